@@ -1,0 +1,6 @@
+package device
+
+import "errors"
+
+// ErrNoRoom says that the hardware refused an allocation.
+var ErrNoRoom = errors.New("out of memory")

@@ -1,0 +1,106 @@
+package kernel
+
+import (
+	"encoding/binary"
+	"slices"
+)
+
+// Builder assembles a Program. It makes a node only once, however often it is asked for.
+// Operands are numbered from 1 and scalars from 0, in the order in which they are added.
+type Builder struct {
+	nodes   []Node
+	inputs  int32
+	scalars int32
+}
+
+// Load adds an operand, and reads it.
+func (b *Builder) Load(t DType) Ref { return b.input(Node{Form: Load, Type: t}) }
+
+// Position adds an operand without a buffer, and gives its position.
+func (b *Builder) Position() Ref { return b.input(Node{Form: Position, Type: Int64}) }
+
+// Gather adds an operand, and reads it at an index of any integer type.
+func (b *Builder) Gather(t DType, index Ref) Ref {
+	return b.input(Node{Form: Gather, Type: t, Args: [3]Ref{b.Cast(index, Int64)}})
+}
+
+// Param adds a scalar.
+func (b *Builder) Param(t DType) Ref {
+	b.scalars++
+	return b.add(Node{Form: Param, Type: t, Slot: b.scalars - 1})
+}
+
+// Cast converts x, unless it has that type already.
+func (b *Builder) Cast(x Ref, t DType) Ref {
+	if b.Type(x) == t {
+		return x
+	}
+	return b.add(Node{Form: Cast, Type: t, Args: [3]Ref{x}})
+}
+
+// Apply calls op, after casting the arguments to a signature that op.Resolve gave.
+func (b *Builder) Apply(op *Op, signature Signature, args ...Ref) Ref {
+	node := Node{Form: Apply, Type: signature.Out, Op: op}
+	for i, arg := range args {
+		node.Args[i] = b.Cast(arg, signature.In[i])
+	}
+	return b.add(node)
+}
+
+// Type returns the dtype of a node.
+func (b *Builder) Type(x Ref) DType { return b.nodes[x].Type }
+
+// Store ends a program that writes value.
+func (b *Builder) Store(value Ref) *Program {
+	return b.finish(Statement{Action: Store, Value: value}, b.Type(value))
+}
+
+// Scatter ends a program that writes value at an index of any integer type.
+func (b *Builder) Scatter(value, index Ref) *Program {
+	return b.finish(Statement{Action: Scatter, Value: value, Index: b.Cast(index, Int64)}, b.Type(value))
+}
+
+// Reduce ends a program that reduces value into an output of type t. See Statement for fold.
+func (b *Builder) Reduce(value Ref, r Reduction, t DType, fold bool) *Program {
+	return b.finish(Statement{Action: Reduce, Value: value, Reduction: r, Fold: fold}, t)
+}
+
+func (b *Builder) input(node Node) Ref {
+	b.inputs++
+	node.Slot = b.inputs
+	return b.add(node)
+}
+
+func (b *Builder) add(node Node) Ref {
+	if i := slices.Index(b.nodes, node); i >= 0 {
+		return Ref(i)
+	}
+	b.nodes = append(b.nodes, node)
+	return Ref(len(b.nodes) - 1)
+}
+
+func (b *Builder) finish(s Statement, t DType) *Program {
+	key := make([]byte, 0, 8+16*len(b.nodes))
+	key = append(key, byte(s.Action), byte(s.Reduction), byte(t), 0)
+	if s.Fold {
+		key[3] = 1
+	}
+	key = appendRefs(key, s.Value, s.Index)
+	for _, node := range b.nodes {
+		key = appendRefs(append(key, byte(node.Form), byte(node.Type)), node.Args[:]...)
+		if node.Op != nil {
+			key = append(append(key, node.Op.Name...), 0)
+		}
+	}
+	return &Program{
+		Nodes: slices.Clip(b.nodes), Statement: s, Type: t,
+		Operands: int(b.inputs) + 1, Scalars: int(b.scalars), key: string(key),
+	}
+}
+
+func appendRefs(key []byte, refs ...Ref) []byte {
+	for _, ref := range refs {
+		key = binary.AppendUvarint(key, uint64(ref))
+	}
+	return key
+}

@@ -1,0 +1,124 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+)
+
+// Region is a range on each axis. Without axes it is one element. Regions are never changed in place.
+type Region []Range
+
+// Whole returns the region of every element of a shape.
+func Whole(shape []int) Region {
+	r := make(Region, len(shape))
+	for axis, length := range shape {
+		r[axis] = Span(0, length)
+	}
+	return r
+}
+
+// Shape returns the number of indices on each axis.
+func (r Region) Shape() []int {
+	shape := make([]int, len(r))
+	for axis, along := range r {
+		shape[axis] = along.Count
+	}
+	return shape
+}
+
+// Size returns the number of elements.
+func (r Region) Size() int {
+	size := 1
+	for _, along := range r {
+		size *= along.Count
+	}
+	return size
+}
+
+// Empty reports whether r has no element.
+func (r Region) Empty() bool { return r.Size() == 0 }
+
+// With returns r with another range on one axis.
+func (r Region) With(axis int, along Range) Region {
+	r = slices.Clone(r)
+	r[axis] = along
+	return r
+}
+
+// String returns r as a NumPy index with explicit bounds: "4:7, 0:16:2".
+func (r Region) String() string {
+	parts := make([]string, len(r))
+	for axis, along := range r {
+		parts[axis] = along.String()
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Contains reports whether every element of s, which is not empty, is in r.
+func (r Region) Contains(s Region) bool {
+	for axis, along := range r {
+		if !along.Contains(s[axis]) {
+			return false
+		}
+	}
+	return true
+}
+
+// Overlaps reports whether the regions have an element in common.
+func (r Region) Overlaps(s Region) bool {
+	for axis, along := range r {
+		if along.Intersect(s[axis]).Count == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// Intersect returns the elements in both regions, and whether there are any.
+func (r Region) Intersect(s Region) (Region, bool) {
+	if !r.Overlaps(s) {
+		return nil, false
+	}
+	common := make(Region, len(r))
+	for axis, along := range r {
+		common[axis] = along.Intersect(s[axis])
+	}
+	return common, true
+}
+
+// Without returns the elements of r that are not in s.
+func (r Region) Without(s Region) Set {
+	common, ok := r.Intersect(s)
+	if !ok {
+		return SetOf(r)
+	}
+	var rest Set
+	for axis := range r {
+		if r[axis] == common[axis] {
+			continue
+		}
+		for _, along := range r[axis].without(common[axis]) {
+			rest = append(rest, r.With(axis, along))
+		}
+		r = r.With(axis, common[axis])
+	}
+	return rest
+}
+
+// join returns the one region that holds exactly two disjoint ones that differ on a single axis.
+func (r Region) join(s Region) (Region, bool) {
+	differs := -1
+	for axis := range r {
+		if r[axis] != s[axis] {
+			if differs >= 0 {
+				return nil, false
+			}
+			differs = axis
+		}
+	}
+	along, ok := r[differs].join(s[differs])
+	if !ok {
+		return nil, false
+	}
+	return r.With(differs, along), true
+}
