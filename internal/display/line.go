@@ -1,0 +1,110 @@
+package display
+
+import "strings"
+
+const (
+	indent   = "  "
+	gutter   = "  "
+	ellipsis = "…"
+)
+
+// span is text in one ink. Text is measured and cut as spans, before it has escape codes.
+type span struct {
+	text string
+	ink  ink
+}
+
+func plain(text string) span { return span{text: text} }
+
+type line []span
+
+func (l line) width() int {
+	width := 0
+	for _, piece := range l {
+		width += ruler.StringWidth(piece.text)
+	}
+	return width
+}
+
+// render returns l, cut off at the style's width.
+func (s Style) render(l line) string {
+	var out strings.Builder
+	cut, room := !s.fits(l.width()), s.Width
+	for _, piece := range l {
+		width := ruler.StringWidth(piece.text)
+		if cut && width >= room {
+			out.WriteString(s.paint(ruler.Truncate(piece.text, room-1, "")+ellipsis, piece.ink))
+			break
+		}
+		out.WriteString(s.paint(piece.text, piece.ink))
+		room -= width
+	}
+	return out.String()
+}
+
+func (s Style) renderAll(lines []line) string {
+	var out strings.Builder
+	for _, l := range lines {
+		out.WriteString(s.render(l) + "\n")
+	}
+	return out.String()
+}
+
+// row has one span for each column.
+type row []span
+
+func heading(names ...string) row {
+	r := make(row, len(names))
+	for i, name := range names {
+		r[i] = span{name, faint}
+	}
+	return r
+}
+
+// columns holds the width of each column of a table.
+type columns []int
+
+func measure(rows []row) columns {
+	var widths columns
+	for _, r := range rows {
+		for i, entry := range r {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], ruler.StringWidth(entry.text))
+		}
+	}
+	return widths
+}
+
+// offset returns how far from the left edge a column starts.
+func (c columns) offset(column int) int {
+	offset := len(indent)
+	for _, width := range c[:column] {
+		offset += width + len(gutter)
+	}
+	return offset
+}
+
+// align pads a row's entries to their columns, shortens those that are too wide, and leaves no space at the end.
+func (c columns) align(r row) line {
+	var l line
+	used := 0
+	for i, entry := range r {
+		if entry.text == "" {
+			continue
+		}
+		entry.text = ruler.Truncate(entry.text, c[i], ellipsis)
+		l = append(l, plain(strings.Repeat(" ", c.offset(i)-used)), entry)
+		used = c.offset(i) + ruler.StringWidth(entry.text)
+	}
+	return l
+}
+
+func tabulate(rows []row) []line {
+	widths, lines := measure(rows), make([]line, len(rows))
+	for i, r := range rows {
+		lines[i] = widths.align(r)
+	}
+	return lines
+}

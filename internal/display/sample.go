@@ -1,0 +1,81 @@
+package display
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/snapshot"
+)
+
+// briefDigits is how many significant digits a float keeps in a table.
+const briefDigits = 4
+
+// sampleText returns as many values from the two ends of a sample as fit the room; never part of a number.
+func sampleText(sample snapshot.Sample, bare bool, room int) string {
+	var words []string
+	for _, value := range slices.Concat(sample.Head, sample.Tail) {
+		words = append(words, brief(value))
+	}
+	if len(words) == 0 {
+		return ""
+	}
+	if bare && len(words[0]) <= room {
+		return words[0]
+	}
+	head, tail := len(sample.Head), len(sample.Tail)
+	if tail == 0 {
+		if text := "[" + strings.Join(words, " ") + "]"; len(text) <= room {
+			return text
+		}
+		head, tail = len(words)/2, (len(words)-1)/2
+	}
+	for {
+		text := "[" + strings.Join(slices.Concat(words[:head], []string{gap}, words[len(words)-tail:]), " ") + "]"
+		switch {
+		case len(text) <= room || head+tail == 0:
+			return text
+		case tail >= head:
+			tail--
+		default:
+			head--
+		}
+	}
+}
+
+func brief(value kernel.Scalar) string {
+	switch value.Type.Kind() {
+	case kernel.KindFloat:
+		re, _ := parts(value)
+		return briefFloat(re, value.Type)
+	case kernel.KindComplex:
+		re, im := parts(value)
+		return briefFloat(re, partType(value.Type)) + signed(briefFloat(im, partType(value.Type))) + "j"
+	}
+	return exactText(value)
+}
+
+// briefFloat keeps the zeros at the end of a rounded number, so that 0.99999 reads 1.0000 and only 1 reads "1.".
+func briefFloat(x float64, t kernel.DType) string {
+	if !finite(x) {
+		return nonFiniteText(x)
+	}
+	x = shortest(x, t)
+	if size := math.Abs(x); size != 0 && (size < 1e-3 || size >= 1e7) {
+		return shorter(strconv.FormatFloat(x, 'e', -1, 64), strconv.FormatFloat(x, 'e', briefDigits-1, 64))
+	}
+	decimals := 1
+	if x != 0 {
+		decimals = max(1, briefDigits-1-int(math.Floor(math.Log10(math.Abs(x)))))
+	}
+	return shorter(withPoint(strconv.FormatFloat(x, 'f', -1, 64)), strconv.FormatFloat(x, 'f', decimals, 64))
+}
+
+func shorter(a, b string) string {
+	if len(b) < len(a) {
+		return b
+	}
+	return a
+}
