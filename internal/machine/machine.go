@@ -1,0 +1,84 @@
+package machine
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/xrepl-go/xrepl/cuda"
+	"github.com/xrepl-go/xrepl/internal/cpu"
+	"github.com/xrepl-go/xrepl/internal/device"
+)
+
+// defaultCount makes one GPU, or a laptop, a small machine of several devices.
+const defaultCount = 4
+
+// By default the CPU devices share half of main memory, and Host has a quarter. The rest is left to
+// Go's heap and to other programs, so that a full device is an error and not a killed process.
+const (
+	deviceShare = 2
+	hostShare   = 4
+)
+
+// Machine is the devices of one program.
+type Machine struct {
+	Devices []device.Device
+	Host    device.Device
+	Choice  string // which devices, and why: "gpu:4 (one GPU, shared by 4 devices)"
+}
+
+// Open opens the devices that a spec names: auto, gpu, gpu:N, cpu or cpu:N. Memory is each one's limit
+// in bytes, but not Host's. An empty spec and a memory of 0 mean the environment's, else the default.
+func Open(spec string, memory int64) (*Machine, error) {
+	asked, err := resolve(spec)
+	if err != nil {
+		return nil, err
+	}
+	if memory < 0 {
+		return nil, fmt.Errorf("a device cannot have %d bytes of memory", memory)
+	}
+	if memory == 0 {
+		if memory, err = ParseMemory(""); err != nil {
+			return nil, err
+		}
+	}
+	chosen, why, err := choose(asked, cuda.Count)
+	if err != nil {
+		return nil, err
+	}
+	m, total := &Machine{Choice: fmt.Sprintf("%s (%s)", chosen, why)}, cpu.MachineMemory()
+	if chosen.kind == cpus {
+		m.Devices = cpu.Open(chosen.count, cmp.Or(memory, total/deviceShare/int64(chosen.count)))
+	} else if m.Devices, err = cuda.Open(chosen.count, memory); err != nil {
+		return nil, refusal(chosen, err)
+	}
+	m.Host = cpu.Host(total / hostShare)
+	return m, nil
+}
+
+// choose settles the kind and the number of devices. It looks for GPUs only if they matter, as that takes time.
+func choose(asked request, countGPUs func() (int, error)) (chosen request, why string, err error) {
+	if asked.kind == cpus {
+		return request{cpus, cmp.Or(asked.count, defaultCount)}, "as asked", nil
+	}
+	found, err := countGPUs()
+	switch {
+	case err != nil && asked.kind == auto:
+		return request{cpus, defaultCount}, err.Error(), nil
+	case err != nil:
+		return asked, "", refusal(asked, err)
+	case asked.kind == auto && found == 1:
+		asked.count = defaultCount
+	}
+	chosen = request{gpus, cmp.Or(asked.count, found)}
+	switch {
+	case chosen.count <= found:
+		return chosen, "a GPU for each device", nil
+	case found == 1:
+		return chosen, fmt.Sprintf("one GPU, shared by %d devices", chosen.count), nil
+	}
+	return chosen, fmt.Sprintf("%d GPUs, shared by %d devices", found, chosen.count), nil
+}
+
+func refusal(r request, cause error) error {
+	return fmt.Errorf("cannot open the devices %s: %w; the devices cpu:%d need no GPU", r, cause, defaultCount)
+}
