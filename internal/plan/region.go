@@ -54,6 +54,15 @@ func (r Region) String() string {
 	return strings.Join(parts, ", ")
 }
 
+// Clipped returns the bounds of r's ranges as a NumPy index has them, with no stop beyond shape.
+func (r Region) Clipped(shape []int) []Item {
+	items := make([]Item, len(r))
+	for axis, along := range r {
+		items[axis] = Item{Slice, along.Start, min(along.Stop(), shape[axis]), along.Step}
+	}
+	return items
+}
+
 // Contains reports whether every element of s, which is not empty, is in r.
 func (r Region) Contains(s Region) bool {
 	for axis, along := range r {

@@ -1,0 +1,8 @@
+// Package coherence keeps the directory of one array: which elements are valid in which buffer.
+//
+// A [Directory] is pure bookkeeping. It plans transfers, and believes that they are carried out.
+// Its invariants:
+//   - Every element is valid somewhere, and all valid copies of an element are equal.
+//   - Entry i is the home of block i. The later entries are copies, each of a part of one block.
+//   - The copies on a device overlap neither each other nor a home on that device.
+package coherence

@@ -1,0 +1,103 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Home is one block: its elements, and the device on which they belong.
+type Home struct {
+	Device int
+	Region Region
+}
+
+// Placement is an array's blocks, one or more. They cover the array, and may be empty or overlap.
+type Placement []Home
+
+// Equal reports whether the placements have the same blocks in the same order.
+func (p Placement) Equal(q Placement) bool { return slices.EqualFunc(p, q, Home.equal) }
+
+func (h Home) equal(g Home) bool { return h.Device == g.Device && slices.Equal(h.Region, g.Region) }
+
+// Devices lists the devices that have a block, each once, in the order of the blocks.
+func (p Placement) Devices() []int {
+	var devices []int
+	for _, home := range p {
+		if !slices.Contains(devices, home.Device) {
+			devices = append(devices, home.Device)
+		}
+	}
+	return devices
+}
+
+// Splits reports whether some block lacks a part of an axis of that length.
+func (p Placement) Splits(axis, length int) bool {
+	return slices.ContainsFunc(p, func(home Home) bool { return home.Region[axis].Count != length })
+}
+
+// IsSplit reports whether some block lacks a part of the array.
+func (p Placement) IsSplit(shape []int) bool {
+	for axis, length := range shape {
+		if p.Splits(axis, length) {
+			return true
+		}
+	}
+	return false
+}
+
+// Owned returns the part of each block that no earlier block has, so that nothing counts twice.
+func (p Placement) Owned() []Set {
+	owned := make([]Set, len(p))
+	for i, home := range p {
+		owned[i] = SetOf(home.Region)
+		for _, earlier := range p[:i] {
+			owned[i] = owned[i].Without(earlier.Region)
+		}
+	}
+	return owned
+}
+
+// Seen returns the parts of the blocks of a base that a view covers, in the view's indices and
+// in their order, and the block that each comes from. Only a view of the whole base keeps empty blocks.
+func (p Placement) Seen(v View, base []int) (seen Placement, from []int) {
+	if v.IsIdentity(base) {
+		return p, Counting(len(p))
+	}
+	all := Whole(v.Shape())
+	whole := slices.Equal(v.Shown(), Whole(base))
+	regions := make([]Region, len(p))
+	for i, home := range p {
+		region, ok := v.Preimage(home.Region, all)
+		if !ok && whole {
+			region = v.pullBack(home.Region, all)
+			ok = region.Empty()
+		}
+		if ok {
+			regions[i], from = region, append(from, i)
+		}
+	}
+	if len(from) == 0 {
+		return Placement{{p[0].Device, all}}, []int{0}
+	}
+	slices.SortStableFunc(from, func(i, j int) int { return compareRegions(regions[i], regions[j]) })
+	for _, i := range from {
+		seen = append(seen, Home{p[i].Device, regions[i]})
+	}
+	return seen, from
+}
+
+// compareRegions orders regions by their first indices; an empty range comes before its neighbour.
+func compareRegions(r, s Region) int {
+	return slices.CompareFunc(r, s, func(a, b Range) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(min(a.Count, 1), min(b.Count, 1)))
+	})
+}
+
+// Counting returns 0 to n-1.
+func Counting(n int) []int {
+	numbers := make([]int, n)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	return numbers
+}
