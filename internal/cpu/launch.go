@@ -1,0 +1,133 @@
+package cpu
+
+import (
+	"fmt"
+	"sync"
+	"unsafe"
+
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+)
+
+// taskPoints is the work that a core takes at a time.
+const taskPoints = 1 << 16
+
+// job is one box of a launch, ready to run. The cores share it, and only read it.
+type job struct {
+	code    *code
+	scalars []kernel.Scalar
+	box     *device.Box
+	buffers [kernel.MaxOperands]unsafe.Pointer
+	grid    grid
+}
+
+var jobs = sync.Pool{New: func() any { return new(job) }}
+
+func (d *cpuDevice) Compile(l *device.Launch) (int, error) {
+	if p := l.Program; p.Operands > kernel.MaxOperands {
+		return 0, fmt.Errorf("a kernel has %d operands, and the limit is %d", p.Operands, kernel.MaxOperands)
+	}
+	if _, fresh := compiled(l.Program); fresh {
+		return 1, nil
+	}
+	return 0, nil
+}
+
+func (d *cpuDevice) Launch(l *device.Launch) {
+	points := 0
+	for i := range l.Boxes {
+		points += l.Boxes[i].Points()
+	}
+	d.submit(points <= quickPoints, func() error { return d.run(l) })
+}
+
+func (d *cpuDevice) run(l *device.Launch) error {
+	j := jobs.Get().(*job)
+	defer func() {
+		j.scalars, j.box = nil, nil
+		clear(j.buffers[:l.Program.Operands])
+		jobs.Put(j)
+	}()
+	j.code, _ = compiled(l.Program)
+	j.scalars = l.Scalars
+	for i := range l.Boxes {
+		j.box = &l.Boxes[i]
+		if err := d.locate(j); err != nil {
+			return err
+		}
+		if err := j.run(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// locate finds the buffers of a box, and makes sure that it stays within them.
+func (d *cpuDevice) locate(j *job) error {
+	for slot, size := range j.code.sizes {
+		access := &j.box.Operands[slot]
+		if size == 0 || j.code.indexed[slot] && access.Limit <= 0 {
+			continue
+		}
+		owner, err := d.group.member(access.Device)
+		if err != nil {
+			return err
+		}
+		data, err := owner.memory.buffer(access.Buffer)
+		if err != nil {
+			return fmt.Errorf("operand %d: %w", slot, err)
+		}
+		if low, high := reach(access, j.box.Shape, j.code.indexed[slot]); low < 0 || high >= len(data)/size {
+			return fmt.Errorf("operand %d reaches elements %d to %d of a buffer of %d", slot, low, high, len(data)/size)
+		}
+		j.buffers[slot] = start(data)
+	}
+	return nil
+}
+
+// reach returns the first and the last element that an access can touch.
+func reach(a *device.Access, shape []int, indexed bool) (low, high int) {
+	low, high = a.Offset, a.Offset
+	extend := func(by int) { low, high = low+min(by, 0), high+max(by, 0) }
+	for axis, length := range shape {
+		extend((length - 1) * a.Strides[axis])
+	}
+	if indexed {
+		extend((a.Limit - 1) * a.Pitch)
+	}
+	return low, high
+}
+
+func (j *job) run() error {
+	j.grid.cut(j.box)
+	if j.code.program.Statement.Action == kernel.Reduce {
+		return j.reduce()
+	}
+	return j.spread(j.grid.keptTiles, j.grid.points, (*frame).write)
+}
+
+// spread does n pieces of work, each of about that many points, on as many cores as they deserve.
+func (j *job) spread(n, points int, do func(f *frame, piece int)) error {
+	tasks := min(n, n*points/taskPoints)
+	if tasks <= 1 {
+		j.serve(0, n, do)
+		return nil
+	}
+	// Few, long tasks keep the cores on different pages, and the prefetchers busy.
+	tasks = min(tasks, maxTasks)
+	return parallel(tasks, func(task int) {
+		from, to := share(n, tasks, task)
+		j.serve(from, to, do)
+	})
+}
+
+// maxTasks is enough to balance the cores of a large machine.
+const maxTasks = 512
+
+func (j *job) serve(from, to int, do func(f *frame, piece int)) {
+	f := newFrame(j)
+	defer f.release()
+	for piece := from; piece < to; piece++ {
+		do(f, piece)
+	}
+}

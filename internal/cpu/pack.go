@@ -1,0 +1,141 @@
+package cpu
+
+import (
+	"unsafe"
+
+	"github.com/xrepl-go/xrepl/internal/kernel"
+)
+
+// walk is the nested loops, two or more, that copy a tile between an operand and a strip. The last is innermost.
+type walk []stride
+
+// stride is one loop of a walk. Its steps are in elements.
+type stride struct{ n, dst, src int }
+
+// shortLoop is the length below which a loop's own cost outweighs the order in which it meets memory.
+const shortLoop = 8
+
+// over returns, in w's memory, the walk from an operand with those strides to a strip.
+func (w walk) over(t *tile, strides []int) walk {
+	w = append(w[:0], stride{n: 1}, stride{n: 1})
+	run := t.points
+	for _, s := range t.spans {
+		if s.length > 1 {
+			run /= s.length
+			w = append(w, stride{s.length, run, strides[s.axis]})
+		}
+	}
+	w = w[:copy(w, w[min(2, len(w)-2):])]
+	inner := &w[len(w)-1]
+	for i := range w {
+		faster := w[i].n >= shortLoop && w[i].src != 0 && abs(w[i].src) < abs(inner.src)
+		if faster || inner.n < shortLoop && w[i].n > inner.n {
+			w[i], *inner = *inner, w[i]
+		}
+	}
+	return w
+}
+
+// reverse makes the walk go from the strip to the operand.
+func (w walk) reverse() {
+	for i := range w {
+		w[i].dst, w[i].src = w[i].src, w[i].dst
+	}
+}
+
+// count writes the offset of each element that the walk would read.
+func (w walk) count(dst []int, offset int) {
+	s := w[0]
+	if len(w) > 1 {
+		for i := range s.n {
+			w[1:].count(dst[i*s.dst:], offset+i*s.src)
+		}
+		return
+	}
+	for i := range s.n {
+		dst[i*s.dst] = offset
+		offset += s.src
+	}
+}
+
+// mover moves elements of one size.
+type mover struct {
+	copy    func(w walk, dst, src unsafe.Pointer)
+	gather  func(l lookup, dst unsafe.Pointer)
+	scatter func(l lookup, src unsafe.Pointer)
+	where   kernel.Loop
+}
+
+// movers is indexed by the bytes of an element.
+var movers = [...]mover{
+	1: moverOf[uint8](), 2: moverOf[uint16](), 4: moverOf[uint32](), 8: moverOf[uint64](), 16: moverOf[complex128](),
+}
+
+type element interface {
+	uint8 | uint16 | uint32 | uint64 | complex128
+}
+
+func moverOf[T element]() mover { return mover{copyWalk[T], gather[T], scatter[T], where[T]} }
+
+func at[T element](p unsafe.Pointer, i int) *T {
+	var zero T
+	return (*T)(unsafe.Add(p, i*int(unsafe.Sizeof(zero))))
+}
+
+func copyWalk[T element](w walk, dst, src unsafe.Pointer) {
+	outer, inner := w[0], w[1]
+	for i := range outer.n {
+		to, from := unsafe.Pointer(at[T](dst, i*outer.dst)), unsafe.Pointer(at[T](src, i*outer.src))
+		switch {
+		case len(w) > 2:
+			copyWalk[T](w[1:], to, from)
+		case inner.dst == 1 && inner.src == 1:
+			copy(elements[T](to, inner.n), elements[T](from, inner.n))
+		default:
+			copyStrided[T](inner, to, from)
+		}
+	}
+}
+
+func copyStrided[T element](s stride, dst, src unsafe.Pointer) {
+	for n, to, from := s.n, 0, 0; n > 0; n, to, from = n-1, to+s.dst, from+s.src {
+		*at[T](dst, to) = *at[T](src, from)
+	}
+}
+
+// lookup is the elements that a Gather or a Scatter names over a tile.
+type lookup struct {
+	buffer             unsafe.Pointer
+	positions, indices []int
+	pitch              int
+	limit              uint
+}
+
+func gather[T element](l lookup, dst unsafe.Pointer) {
+	out, positions := elements[T](dst, len(l.indices)), l.positions[:len(l.indices)]
+	for i, index := range l.indices {
+		if uint(index) < l.limit {
+			out[i] = *at[T](l.buffer, positions[i]+index*l.pitch)
+		} else {
+			out[i] = 0
+		}
+	}
+}
+
+func scatter[T element](l lookup, src unsafe.Pointer) {
+	values, positions := elements[T](src, len(l.indices)), l.positions[:len(l.indices)]
+	for i, index := range l.indices {
+		if uint(index) < l.limit {
+			*at[T](l.buffer, positions[i]+index*l.pitch) = values[i]
+		}
+	}
+}
+
+// fill writes n copies of a scalar.
+func fill(dst unsafe.Pointer, n int, s kernel.Scalar) {
+	data := elements[byte](dst, n*s.Type.Size())
+	s.Put(data, 0)
+	for filled := s.Type.Size(); filled < len(data); filled *= 2 {
+		copy(data[filled:], data[:filled])
+	}
+}

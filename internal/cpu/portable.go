@@ -1,0 +1,171 @@
+package cpu
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/xrepl-go/xrepl/internal/kernel"
+)
+
+// Each function here is a kernel.Loop in portable Go, and does one operation, so that no compiler can fuse two.
+
+// operands returns the slices of a loop with two operands. Their equal lengths spare it the bounds checks.
+func operands[R, T any](n int, dst, x, y unsafe.Pointer) (out []R, xs, ys []T) {
+	return unsafe.Slice((*R)(dst), n), unsafe.Slice((*T)(x), n), unsafe.Slice((*T)(y), n)
+}
+
+func add[T number | complex64 | complex128](n int, dst, x, y, _ unsafe.Pointer) {
+	out, xs, ys := operands[T, T](n, dst, x, y)
+	for i := range out {
+		out[i] = xs[i] + ys[i]
+	}
+}
+
+func sub[T number | complex64 | complex128](n int, dst, x, y, _ unsafe.Pointer) {
+	out, xs, ys := operands[T, T](n, dst, x, y)
+	for i := range out {
+		out[i] = xs[i] - ys[i]
+	}
+}
+
+func mul[T number](n int, dst, x, y, _ unsafe.Pointer) {
+	out, xs, ys := operands[T, T](n, dst, x, y)
+	for i := range out {
+		out[i] = xs[i] * ys[i]
+	}
+}
+
+func div[T float](n int, dst, x, y, _ unsafe.Pointer) {
+	out, xs, ys := operands[T, T](n, dst, x, y)
+	for i := range out {
+		out[i] = xs[i] / ys[i]
+	}
+}
+
+func minimum[T number](n int, dst, x, y, _ unsafe.Pointer) {
+	out, xs, ys := operands[T, T](n, dst, x, y)
+	for i := range out {
+		out[i] = min(xs[i], ys[i])
+	}
+}
+
+func maximum[T number](n int, dst, x, y, _ unsafe.Pointer) {
+	out, xs, ys := operands[T, T](n, dst, x, y)
+	for i := range out {
+		out[i] = max(xs[i], ys[i])
+	}
+}
+
+func and[T integer](n int, dst, x, y, _ unsafe.Pointer) {
+	out, xs, ys := operands[T, T](n, dst, x, y)
+	for i := range out {
+		out[i] = xs[i] & ys[i]
+	}
+}
+
+func or[T integer](n int, dst, x, y, _ unsafe.Pointer) {
+	out, xs, ys := operands[T, T](n, dst, x, y)
+	for i := range out {
+		out[i] = xs[i] | ys[i]
+	}
+}
+
+func xor[T integer](n int, dst, x, y, _ unsafe.Pointer) {
+	out, xs, ys := operands[T, T](n, dst, x, y)
+	for i := range out {
+		out[i] = xs[i] ^ ys[i]
+	}
+}
+
+func shiftLeft[T integer](n int, dst, x, y, _ unsafe.Pointer) {
+	out, xs, ys := operands[T, T](n, dst, x, y)
+	for i := range out {
+		out[i] = xs[i] << uint64(ys[i])
+	}
+}
+
+func shiftRight[T integer](n int, dst, x, y, _ unsafe.Pointer) {
+	out, xs, ys := operands[T, T](n, dst, x, y)
+	for i := range out {
+		out[i] = xs[i] >> uint64(ys[i])
+	}
+}
+
+func equal[T number](n int, dst, x, y, _ unsafe.Pointer) {
+	out, xs, ys := operands[bool, T](n, dst, x, y)
+	for i := range out {
+		out[i] = xs[i] == ys[i]
+	}
+}
+
+func unequal[T number](n int, dst, x, y, _ unsafe.Pointer) {
+	out, xs, ys := operands[bool, T](n, dst, x, y)
+	for i := range out {
+		out[i] = xs[i] != ys[i]
+	}
+}
+
+func less[T number](n int, dst, x, y, _ unsafe.Pointer) {
+	out, xs, ys := operands[bool, T](n, dst, x, y)
+	for i := range out {
+		out[i] = xs[i] < ys[i]
+	}
+}
+
+func atMost[T number](n int, dst, x, y, _ unsafe.Pointer) {
+	out, xs, ys := operands[bool, T](n, dst, x, y)
+	for i := range out {
+		out[i] = xs[i] <= ys[i]
+	}
+}
+
+func neg[T number](n int, dst, x, _, _ unsafe.Pointer) {
+	out := elements[T](dst, n)
+	for i, v := range elements[T](x, n) {
+		out[i] = -v
+	}
+}
+
+func sqrt[T float](n int, dst, x, _, _ unsafe.Pointer) {
+	out := elements[T](dst, n)
+	for i, v := range elements[T](x, n) {
+		out[i] = T(math.Sqrt(float64(v)))
+	}
+}
+
+func magnitude[T float](n int, dst, x, _, _ unsafe.Pointer) {
+	out := elements[T](dst, n)
+	for i, v := range elements[T](x, n) {
+		out[i] = T(math.Abs(float64(v)))
+	}
+}
+
+func not(n int, dst, x, _, _ unsafe.Pointer) {
+	out := elements[bool](dst, n)
+	for i, v := range elements[bool](x, n) {
+		out[i] = !v
+	}
+}
+
+func addWider[Total, T number](n int, dst, x, y, _ unsafe.Pointer) {
+	out, totals := elements[Total](dst, n), elements[Total](x, n)
+	for i, v := range elements[T](y, n) {
+		out[i] = totals[i] + Total(v)
+	}
+}
+
+// where reads both choices before it picks one, which lets the compiler do without a branch.
+func where[T element](n int, dst, condition, x, y unsafe.Pointer) {
+	out, xs, ys := operands[T, T](n, dst, x, y)
+	for i, holds := range elements[bool](condition, n) {
+		chosen, other := ys[i], xs[i]
+		if holds {
+			chosen = other
+		}
+		out[i] = chosen
+	}
+}
+
+func swapped(loop kernel.Loop) kernel.Loop {
+	return func(n int, dst, x, y, _ unsafe.Pointer) { loop(n, dst, y, x, nil) }
+}

@@ -1,0 +1,99 @@
+package cpu
+
+import (
+	"unsafe"
+
+	"github.com/xrepl-go/xrepl/internal/kernel"
+)
+
+// reducer is the loops of a reduction. Totals have the accumulator's dtype, or a wider one for a 16-bit float.
+type reducer struct {
+	input      kernel.DType
+	size       int // of a total
+	identity   kernel.Scalar
+	accumulate kernel.Loop // a total with an input
+	combine    kernel.Loop // a total with a total
+	toOutput   kernel.Loop
+	fromOutput kernel.Loop
+}
+
+func newReducer(r kernel.Reduction, value, output kernel.DType) reducer {
+	t := r.Accumulator(value)
+	combine, sig := loopFor(r.Op(), kernel.Signature{In: [3]kernel.DType{t, t}, Out: t})
+	made := reducer{
+		input: sig.Out, size: sig.Out.Size(), identity: r.Identity(t).Cast(sig.Out), accumulate: combine, combine: combine,
+		toOutput: kernel.Converter(output, sig.Out), fromOutput: kernel.Converter(sig.Out, output),
+	}
+	if widening := wideningSums[value]; widening != nil && r == kernel.Sum {
+		made.input, made.accumulate = value, widening
+	}
+	return made
+}
+
+// reduce runs a Reduce. The tiles that share their outputs form a column. Where there are too few columns
+// for all cores, each is cut into parts, by a rule that looks at the box alone.
+func (j *job) reduce() error {
+	g := &j.grid
+	parts := max(1, min(g.reducedTiles*g.points/taskPoints, g.reducedTiles, maxTasks/g.keptTiles))
+	if parts == 1 {
+		return j.spread(g.keptTiles, g.reducedTiles*g.points, (*frame).reduceColumn)
+	}
+	r := &j.code.reducer
+	rowBytes := r.size
+	for _, a := range g.axes[g.reduced:] {
+		rowBytes *= a.extent
+	}
+	subtotals := make([]byte, g.keptTiles*parts*rowBytes)
+	subtotal := func(column, part int) []byte { return subtotals[(column*parts+part)*rowBytes:][:rowBytes] }
+	err := j.spread(g.keptTiles*parts, taskPoints, func(f *frame, piece int) {
+		column, part := piece/parts, piece%parts
+		from, to := share(g.reducedTiles, parts, part)
+		copy(subtotal(column, part), f.total(column, from, to))
+	})
+	if err != nil {
+		return err
+	}
+	return j.spread(g.keptTiles, parts*rowBytes/r.size, func(f *frame, column int) {
+		f.tile.move(g, column)
+		totals := start(subtotal(column, 0))
+		r.foldRows(totals, parts, rowBytes/r.size)
+		f.deliver(totals)
+	})
+}
+
+func (f *frame) reduceColumn(column int) { f.deliver(start(f.total(column, 0, f.grid.reducedTiles))) }
+
+// total combines some tiles of a column into one total for each of its outputs.
+func (f *frame) total(column, from, to int) []byte {
+	r, totals, filled := &f.code.reducer, f.strip(totalStrip), 0
+	for i := from; i < to; i++ {
+		f.tile.move(&f.grid, i*f.grid.keptTiles+column)
+		if n := f.tile.points; n > filled {
+			fill(unsafe.Add(totals, filled*r.size), n-filled, r.identity)
+			filled = n
+		}
+		r.accumulate(f.tile.points, totals, totals, f.evaluate(nil), nil)
+	}
+	width := f.tile.after(f.grid.reduced).points
+	r.foldRows(totals, filled/width, width)
+	return elements[byte](totals, width*r.size)
+}
+
+// foldRows combines dense rows of totals into the first, by halves.
+func (r *reducer) foldRows(totals unsafe.Pointer, rows, width int) {
+	for ; rows > 1; rows -= rows / 2 {
+		r.combine(rows/2*width, totals, totals, unsafe.Add(totals, (rows-rows/2)*width*r.size), nil)
+	}
+}
+
+// deliver writes the totals of the tile's column to the output.
+func (f *frame) deliver(totals unsafe.Pointer) {
+	r, spare, kept := &f.code.reducer, f.strip(spareStrip), f.tile.after(f.grid.reduced)
+	if f.code.program.Statement.Fold {
+		old := f.strip(foldStrip)
+		r.fromOutput(kept.points, old, f.load(&kept, kernel.Output, spare), nil, nil)
+		r.combine(kept.points, totals, old, totals, nil)
+	}
+	r.toOutput(kept.points, spare, totals, nil, nil)
+	f.store(&kept, spare)
+}

@@ -1,0 +1,49 @@
+package cpu
+
+import (
+	"fmt"
+
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+)
+
+func (d *cpuDevice) Prepare(r device.Routine) (scratch int64, compiled int, err error) {
+	switch r := r.(type) {
+	case device.Bucket:
+		return 0, 0, nil
+	case device.KeepLast:
+		return int64(keepLastWords(r.N) * kernel.Uint64.Size()), 0, nil
+	default:
+		return 0, 0, fmt.Errorf("%s has no routine %T", d.info.Name, r)
+	}
+}
+
+func (d *cpuDevice) Call(r device.Routine, scratch device.Buffer) {
+	switch r := r.(type) {
+	case device.Bucket:
+		d.submit(r.N <= quickPoints, func() error { return d.bucket(r) })
+	case device.KeepLast:
+		d.submit(r.N <= quickPoints, func() error { return d.keepLast(r, scratch) })
+	default:
+		_, _, err := d.Prepare(r)
+		d.queue.Quick(func() error { return err })
+	}
+}
+
+// arguments finds the buffers of a routine, and keeps the first error.
+type arguments struct {
+	memory *memory
+	err    error
+}
+
+// dense returns the first n elements of a buffer, or nil after an error.
+func dense[T integer](a *arguments, b device.Buffer, t kernel.DType, n int) []T {
+	if a.err != nil {
+		return nil
+	}
+	var data []byte
+	if data, a.err = a.memory.span(device.Span{Buffer: b, Bytes: int64(n * t.Size())}); a.err != nil {
+		return nil
+	}
+	return elements[T](start(data), n)
+}
