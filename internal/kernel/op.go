@@ -17,8 +17,10 @@ type Op struct {
 	// Compares marks Eq to Ge, which compare an Int64 with a Uint64 exactly.
 	Compares bool
 	// ULPs is how far the float results of two devices may differ, in units in the last place.
-	// At zero they agree in every bit, NaNs aside. For a complex result the unit is that of its larger part.
+	// At zero they agree in every bit, NaNs aside.
 	ULPs int
+	// ComplexULPs is ULPs for complex operands. The unit of a complex result is that of its larger part.
+	ComplexULPs int
 
 	rule    rule
 	bodies  []body // the first that accepts a signature computes it

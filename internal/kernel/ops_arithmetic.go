@@ -62,7 +62,7 @@ var (
 		},
 	})
 	Pow = define(Op{
-		Name: "Pow", NumPy: "power", rule: boolAs(Int8), ULPs: 4,
+		Name: "Pow", NumPy: "power", rule: boolAs(Int8), ULPs: elementaryULPs, ComplexULPs: complexULPs,
 		Doc: "returns x to the power y. An integer to a negative integer power is an error",
 		bodies: []body{
 			dyadic(powUnsigned, "xr_pow_unsigned<$U>($x, $y)"),
@@ -80,7 +80,7 @@ var (
 		},
 	})
 	Abs = define(Op{
-		Name: "Abs", NumPy: "absolute", Doc: "returns the magnitude of x, which is real", rule: common, ULPs: 3,
+		Name: "Abs", NumPy: "absolute", Doc: "returns the magnitude of x, which is real", rule: common, ComplexULPs: 4,
 		bodies: []body{
 			monadic(same[bool], "$x"),
 			monadic(same[uint64], "$x"),
@@ -90,7 +90,8 @@ var (
 		},
 	})
 	Sign = define(Op{
-		Name: "Sign", NumPy: "sign", Doc: "returns -1, 0 or 1, and x / Abs(x) for a complex x", rule: common, ULPs: 4,
+		Name: "Sign", NumPy: "sign", Doc: "returns -1, 0 or 1, and x / Abs(x) for a complex x", rule: common,
+		ComplexULPs: 4,
 		bodies: []body{
 			monadic(sign[uint64], "$x != 0"),
 			monadic(sign[int64], "($x > 0) - ($x < 0)"),

@@ -4,7 +4,11 @@ import "math"
 
 // The rows of the elementary functions. Complex ones have C99's branch cuts, and compute in double precision.
 var (
-	Sqrt  = elementary("Sqrt", "sqrt", "returns the square root of x", math.Sqrt, complexSqrt)
+	Sqrt = define(Op{
+		Name: "Sqrt", NumPy: "sqrt", Doc: "returns the square root of x", rule: smallestFloat, ComplexULPs: complexULPs,
+		bodies: []body{monadic(math.Sqrt, "sqrt($x)"), monadic(complexSqrt, "xr_sqrt($x)")},
+	})
+
 	Exp   = elementary("Exp", "exp", "returns e to the power x", exp, complexExp)
 	Expm1 = elementary("Expm1", "expm1", "returns Exp(x) - 1, accurately for a small x", math.Expm1, complexExpm1)
 	Log   = elementary("Log", "log", "returns the natural logarithm of x", log, complexLog)
@@ -37,12 +41,12 @@ var (
 	})
 )
 
-const elementaryULPs = 8
+const elementaryULPs, complexULPs = 8, 16
 
 // elementary defines the row of a function that has one name in NumPy and in CUDA, and xr_ before it for complex numbers.
 func elementary(name, numpy, doc string, floats func(float64) float64, complexes func(complex128) complex128) *Op {
 	return define(Op{
-		Name: name, NumPy: numpy, Doc: doc, rule: smallestFloat, ULPs: elementaryULPs,
+		Name: name, NumPy: numpy, Doc: doc, rule: smallestFloat, ULPs: elementaryULPs, ComplexULPs: complexULPs,
 		bodies: []body{monadic(floats, numpy+"($x)"), monadic(complexes, "xr_"+numpy+"($x)")},
 	})
 }

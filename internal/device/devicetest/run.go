@@ -1,0 +1,45 @@
+package devicetest
+
+import (
+	"testing"
+
+	"github.com/xrepl-go/xrepl/internal/device"
+)
+
+// Run tests the devices that open returns, which are numbered from 0. It closes them after each test.
+func Run(t *testing.T, open func(t *testing.T, count int) []device.Device) {
+	for _, test := range []struct {
+		name    string
+		devices int
+		run     func(r *rig)
+	}{
+		{"Info", 3, testInfo},
+		{"BuffersAreApart", 2, testBuffersAreApart},
+		{"NoRoom", 1, testNoRoom},
+		{"UploadAndDownload", 1, testUploadAndDownload},
+		{"QueueOrder", 1, testQueueOrder},
+		{"SeveralGoroutines", 1, testSeveralGoroutines},
+		{"Events", 2, testEvents},
+		{"AllToAll", 4, testAllToAll},
+		{"ReuseAfterSending", 3, testReuseAfterSending},
+		{"DirectLoads", 2, testDirectLoads},
+		{"Compile", 1, testCompile},
+		{"Ops", 1, testOps},
+		{"Casts", 1, testCasts},
+		{"Params", 1, testParams},
+		{"Boxes", 1, testBoxes},
+		{"InPlace", 1, testInPlace},
+		{"Limits", 1, testLimits},
+		{"Gather", 1, testGather},
+		{"Scatter", 1, testScatter},
+		{"Reductions", 1, testReductions},
+		{"ReducedAxes", 1, testReducedAxes},
+		{"Fold", 1, testFold},
+		{"NaNWins", 1, testNaNWins},
+		{"LongSum", 1, testLongSum},
+		{"Bucket", 1, testBucket},
+		{"KeepLast", 1, testKeepLast},
+	} {
+		t.Run(test.name, func(t *testing.T) { test.run(newRig(t, open(t, test.devices))) })
+	}
+}
