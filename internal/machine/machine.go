@@ -3,6 +3,7 @@ package machine
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/xrepl-go/xrepl/cuda"
 	"github.com/xrepl-go/xrepl/internal/cpu"
@@ -63,7 +64,8 @@ func choose(asked request, countGPUs func() (int, error)) (chosen request, why s
 	found, err := countGPUs()
 	switch {
 	case err != nil && asked.kind == auto:
-		return request{cpus, defaultCount}, err.Error(), nil
+		missing, _, _ := strings.Cut(err.Error(), ":") // the details and the remedy are too long for a banner
+		return request{cpus, defaultCount}, missing, nil
 	case err != nil:
 		return asked, "", refusal(asked, err)
 	case asked.kind == auto && found == 1:

@@ -21,7 +21,7 @@ func TestChoiceFollowsTheSpecAndTheHardware(t *testing.T) {
 		{"gpu:6", 2, "gpu:6 2 GPUs, shared by 6 devices"},
 		{"cpu", 2, "cpu:4 as asked"},
 		{" CPU : 1024 ", 0, "cpu:1024 as asked"},
-		{"gpu:2", 0, "cannot open the devices gpu:2: no driver; the devices cpu:4 need no GPU"},
+		{"gpu:2", 0, "cannot open the devices gpu:2: no driver: install one; the devices cpu:4 need no GPU"},
 	} {
 		asked, err := parse(c.spec)
 		if err != nil {
@@ -29,7 +29,7 @@ func TestChoiceFollowsTheSpecAndTheHardware(t *testing.T) {
 		}
 		chosen, why, err := choose(asked, func() (int, error) {
 			if c.gpus == 0 {
-				return 0, errors.New("no driver")
+				return 0, errors.New("no driver: install one")
 			}
 			return c.gpus, nil
 		})
