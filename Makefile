@@ -1,0 +1,49 @@
+CUDA_HOME ?= /usr/local/cuda
+
+# NVIDIA's installer puts the headers under include, and conda under targets/*/include.
+toolkit := $(patsubst %/include/cuda.h,%,$(firstword $(wildcard $(CUDA_HOME)/include/cuda.h $(CUDA_HOME)/targets/*/include/cuda.h)))
+with_cuda := CGO_ENABLED=1 CGO_CFLAGS="-O2 -I$(CURDIR)/cuda/include -I$(toolkit)/include" \
+	CGO_LDFLAGS="-L$(toolkit)/lib64/stubs -L$(toolkit)/lib/stubs"
+
+# A binary built with -tags cuda does not start without a GPU; the plain one starts anywhere, and uses a GPU too.
+flavor := $(if $(and $(toolkit),$(shell nvidia-smi -L 2>/dev/null | grep '^GPU')),cuda,plain)
+
+.PHONY: build build-plain build-cuda need-toolkit test race lint lint-cuda generate bench clean
+
+build: build-$(flavor)
+
+build-plain:
+	go build -o bin/xrepl ./cmd/xrepl
+
+build-cuda: need-toolkit
+	$(with_cuda) go build -tags cuda -o bin/xrepl ./cmd/xrepl
+
+need-toolkit:
+	$(if $(toolkit),,$(error no cuda.h under $(CUDA_HOME); set CUDA_HOME to a CUDA toolkit))
+
+test:
+	go test ./...
+
+# The packages that start goroutines, or that several may call at once.
+race:
+	go test -race ./cuda/... ./collective/... ./xarray/... ./interp \
+		./internal/cpu/... ./internal/device/... ./internal/engine/... ./internal/exchange/... ./internal/terminal/...
+
+# The scripts are programs of one file each, which ./... leaves out.
+lint:
+	go vet ./...
+	golangci-lint run ./...
+	for script in scripts/*.go; do golangci-lint run $$script || exit; done
+
+lint-cuda: need-toolkit
+	$(with_cuda) go vet -tags cuda ./...
+	$(with_cuda) golangci-lint run --build-tags cuda ./cuda/...
+
+generate:
+	go generate ./...
+
+bench:
+	bench/run.sh
+
+clean:
+	rm -rf bin
