@@ -234,11 +234,11 @@ func Log10(x any) *Array { return apply(kernel.Log10, x) }
 // The receiver is x.
 func (a *Array) Log10() *Array { return apply(kernel.Log10, a) }
 
-// Log1p returns Log(1 + x), accurately for a small real x.
+// Log1p returns Log(1 + x), accurately for a small x.
 // It is numpy.log1p.
 func Log1p(x any) *Array { return apply(kernel.Log1p, x) }
 
-// Log1p returns Log(1 + x), accurately for a small real x.
+// Log1p returns Log(1 + x), accurately for a small x.
 // The receiver is x.
 func (a *Array) Log1p() *Array { return apply(kernel.Log1p, a) }
 

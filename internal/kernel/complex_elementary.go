@@ -46,14 +46,14 @@ func complexExp(z complex128) complex128 {
 	case isInf(x) && !isFinite(y):
 		return choose(x < 0, 0, complex(inf, nan))
 	default:
-		return complex(timesExp(math.Cos(y), x), timesExp(math.Sin(y), x))
+		return complex(timesExp(cos(y), x), timesExp(sin(y), x))
 	}
 }
 
 func complexExpm1(z complex128) complex128 {
 	x, y := real(z), imag(z)
-	half := math.Sin(y / 2)
-	return complex(math.Expm1(x)*math.Cos(y)-2*half*half, exp(x)*math.Sin(y))
+	half := sin(y / 2)
+	return complex(math.Expm1(x)*cos(y)-2*half*half, exp(x)*sin(y))
 }
 
 func complexLog(z complex128) complex128 {
@@ -71,7 +71,14 @@ func complexLog(z complex128) complex128 {
 	}
 }
 
-func complexLog1p(z complex128) complex128 { return complexLog(complex(1+real(z), imag(z))) }
+func complexLog1p(z complex128) complex128 {
+	x, y := real(z), imag(z)
+	if math.Abs(x) < 0.5 && math.Abs(y) < 0.5 {
+		return complex(math.Log1p(x*(2+x)+y*y)/2, atan2(y, 1+x))
+	}
+	return complexLog(complex(1+x, y))
+}
+
 func complexLog2(z complex128) complex128  { return scaled(complexLog(z), math.Log2E) }
 func complexLog10(z complex128) complex128 { return scaled(complexLog(z), math.Log10E) }
 func complexSin(z complex128) complex128   { return overI(complexSinh(timesI(z))) }
@@ -86,7 +93,7 @@ func complexSinh(z complex128) complex128 {
 	case !isFinite(y) && (x == 0 || isInf(x)):
 		return complex(x, nan)
 	default:
-		return complex(timesSinh(math.Cos(y), x), timesCosh(math.Sin(y), x))
+		return complex(timesSinh(cos(y), x), timesCosh(sin(y), x))
 	}
 }
 
@@ -99,7 +106,7 @@ func complexCosh(z complex128) complex128 {
 	case !isFinite(y) && isInf(x):
 		return complex(inf, nan)
 	default:
-		return complex(timesCosh(math.Cos(y), x), timesSinh(math.Sin(y), x))
+		return complex(timesCosh(cos(y), x), timesSinh(sin(y), x))
 	}
 }
 
@@ -127,11 +134,11 @@ func complexTanh(z complex128) complex128 {
 	case !isFinite(y) && x == 0:
 		return complex(x, nan)
 	case math.Abs(x) > 22 && isFinite(y):
-		return complex(sign(x), 4*math.Sin(y)*math.Cos(y)*exp(-2*math.Abs(x)))
+		return complex(sign(x), 4*sin(y)*cos(y)*exp(-2*math.Abs(x)))
 	}
-	s, c := math.Sinh(x), math.Cos(y)
+	s, c := math.Sinh(x), cos(y)
 	divisor := s*s + c*c
-	return complex(s*math.Cosh(x)/divisor, math.Sin(y)*c/divisor)
+	return complex(s*math.Cosh(x)/divisor, sin(y)*c/divisor)
 }
 
 // far reports whether 1 is lost beside z², where the inverse functions are logarithms and angles.

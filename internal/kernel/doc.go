@@ -5,7 +5,7 @@
 // products, quotients and square roots of floats have the same bits on every device, NaNs aside; Op.ULPs
 // bounds the rest. 16-bit floats are computed in a wider type, and rounded after every op.
 //
-// To add an op, write its row, name it in testdata/numpy.py, and run that script and go generate.
+// To add an op, write its row, name it in testdata/golden.py, and run that script and go generate.
 // Package xarray's functions, docs/operations.md and the devices' conformance suite all follow from the table.
 package kernel
 

@@ -33,7 +33,15 @@ func Agree(op *kernel.Op, args []kernel.Scalar, got, want kernel.Scalar) bool {
 		}
 		ulps *= 1 + exponent
 	}
+	if g, w := got.Complex128(), want.Complex128(); ulps > 0 && (math.IsNaN(real(w)) || math.IsNaN(imag(w))) {
+		// C leaves open the sign of the part beside a NaN.
+		got, want = unsigned(g).Cast(got.Type), unsigned(w).Cast(want.Type)
+	}
 	return Within(ulps, got, want)
+}
+
+func unsigned(z complex128) kernel.Scalar {
+	return kernel.Complex(complex(math.Abs(real(z)), math.Abs(imag(z))))
 }
 
 // Within reports whether two floats or complex numbers differ by at most so many units in the last place

@@ -1,7 +1,7 @@
 // The complex elementary functions, in double precision, by the steps of complex_elementary.go.
 // They are not inlined: a kernel holds many copies of its expression, and these are long.
 
-#define XR_COMPLEX static __device__ __noinline__ xr_complex128
+#define XR_COMPLEX inline __device__ __noinline__ xr_complex128
 #define XR_INF __longlong_as_double(0x7ff0000000000000ll)
 #define XR_NAN __longlong_as_double(0x7ff8000000000000ll)
 #define XR_HUGE 0x1p1020
@@ -143,7 +143,12 @@ XR_COMPLEX xr_pow(xr_complex128 x, xr_complex128 y) {
     return n < 0 ? xr_div(one, power) : power;
 }
 
-XR_INLINE xr_complex128 xr_log1p(xr_complex128 z) { return xr_log({1 + z.re, z.im}); }
+XR_COMPLEX xr_log1p(xr_complex128 z) {
+    double x = z.re, y = z.im;
+    if (fabs(x) < 0.5 && fabs(y) < 0.5) return {log1p(x * (2 + x) + y * y) / 2, atan2(y, 1 + x)};
+    return xr_log({1 + x, y});
+}
+
 XR_INLINE xr_complex128 xr_log2(xr_complex128 z) { return xr_scaled(xr_log(z), 1.4426950408889634); }
 XR_INLINE xr_complex128 xr_log10(xr_complex128 z) { return xr_scaled(xr_log(z), 0.4342944819032518); }
 XR_INLINE xr_complex128 xr_sin(xr_complex128 z) { return xr_over_i(xr_sinh(xr_times_i(z))); }
