@@ -1,0 +1,110 @@
+package queue_test
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/xrepl-go/xrepl/internal/device/queue"
+)
+
+func eachKind(t *testing.T, test func(t *testing.T, q *queue.Queue)) {
+	t.Run("plain", func(t *testing.T) { test(t, queue.New("cpu:0")) })
+	t.Run("locked", func(t *testing.T) { test(t, queue.NewLocked("cpu:0")) })
+}
+
+func TestWorkRunsInOrder(t *testing.T) {
+	eachKind(t, func(t *testing.T, q *queue.Queue) {
+		var order []int
+		for i := range 3000 {
+			submit := q.Quick
+			if i%100 < 30 {
+				submit = q.Submit
+			}
+			submit(func() error { order = append(order, i); return nil })
+		}
+		if err := q.Close(); err != nil || len(order) != 3000 || !slices.IsSorted(order) {
+			t.Errorf("%d pieces ran, in order: %v, error %v", len(order), slices.IsSorted(order), err)
+		}
+	})
+}
+
+func TestQuickWorkOnAnIdleQueueIsDoneAtOnce(t *testing.T) {
+	q := queue.New("cpu:0")
+	q.Quick(func() error { return nil })
+	if serial := q.Record(); serial != 1 || !q.Passed(serial) {
+		t.Errorf("serial %d has not passed", serial)
+	}
+}
+
+func TestFinishDoesNotWaitForLaterWork(t *testing.T) {
+	eachKind(t, func(t *testing.T, q *queue.Queue) {
+		q.Submit(func() error { return nil })
+		earlier, gate := q.Record(), make(chan error)
+		q.Submit(func() error { return <-gate })
+		if err := q.Finish(earlier); err != nil || q.Passed(q.Record()) {
+			t.Errorf("error %v; the blocked work has passed: %v", err, q.Passed(q.Record()))
+		}
+		close(gate)
+		if err := q.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestAPanicFailsTheQueueForGood(t *testing.T) {
+	eachKind(t, func(t *testing.T, q *queue.Queue) {
+		var told error
+		q.Quick(func() error { panic("boom") })
+		q.Submit(func() error { t.Error("work ran after the failure"); return nil })
+		q.Always(func(failure error) error { told = failure; return errors.New("a second failure") })
+		err := q.Finish(q.Record())
+		if err == nil || !strings.HasPrefix(err.Error(), "cpu:0: ") || !strings.Contains(err.Error(), "boom") {
+			t.Fatalf("the failure is %v", err)
+		}
+		if !errors.Is(told, err) || !errors.Is(q.Close(), err) || q.Passed(0) {
+			t.Errorf("later work was told %v, and Close gives %v", told, q.Close())
+		}
+	})
+}
+
+func TestCallKeepsItsErrorToItself(t *testing.T) {
+	eachKind(t, func(t *testing.T, q *queue.Queue) {
+		refusal := errors.New("no room")
+		if err := q.Call(func() error { return refusal }); !errors.Is(err, refusal) {
+			t.Errorf("Call gives %v", err)
+		}
+		if err := q.Close(); err != nil {
+			t.Errorf("the queue failed with %v", err)
+		}
+	})
+}
+
+func TestWorkAfterCloseIsAnError(t *testing.T) {
+	eachKind(t, func(t *testing.T, q *queue.Queue) {
+		work := func() error { t.Error("work ran after Close"); return nil }
+		if err := q.Close(); err != nil {
+			t.Fatal(err)
+		}
+		q.Submit(work)
+		if called, finished := q.Call(work), q.Finish(q.Record()); !errors.Is(called, queue.ErrClosed) || !errors.Is(finished, queue.ErrClosed) {
+			t.Errorf("Call gives %v, and Finish %v", called, finished)
+		}
+	})
+}
+
+func TestMessagesMeetByAddressAndInOrder(t *testing.T) {
+	var r queue.Rendezvous[int, int]
+	a, b := queue.Address{From: 0, To: 1}, queue.Address{From: 0, To: 1, Tag: 1}
+	go func() {
+		for i, address := range []queue.Address{b, a, a} {
+			offer, reply := r.Receive(address)
+			reply <- offer + i
+		}
+	}()
+	first, second, third := r.Send(a, 10), r.Send(a, 20), r.Send(b, 30)
+	if got := []int{<-first, <-second, <-third}; !slices.Equal(got, []int{11, 22, 30}) {
+		t.Errorf("the replies are %v", got)
+	}
+}
