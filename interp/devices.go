@@ -1,0 +1,51 @@
+package interp
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/display"
+	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/xarray"
+)
+
+func (s *Session) showDevices(string) error {
+	return xarray.Try(func() {
+		var infos []device.Info
+		for _, d := range xarray.Devices() {
+			infos = append(infos, device.Info{ID: d.ID, Name: d.Name, Model: d.Model, Memory: d.Memory})
+		}
+		s.print(display.Devices(infos, s.style()))
+	})
+}
+
+// devicesAndHost opens the devices if need be, and panics if it cannot.
+func devicesAndHost() []xarray.Device {
+	return append(xarray.Devices(), xarray.Device{ID: xarray.Host, Name: "host", Memory: xarray.Memory(xarray.Host).Limit})
+}
+
+func (s *Session) showMemory(string) error {
+	return xarray.Try(func() {
+		xarray.Collect() // so that "in use" is what can still be reached
+		rows := []string{"device\tin use\tcached\tpeak\tlimit"}
+		for _, d := range devicesAndHost() {
+			m := xarray.Memory(d.ID)
+			rows = append(rows, strings.Join([]string{
+				d.Name, display.Bytes(m.InUse), display.Bytes(m.Cached), display.Bytes(m.Peak), display.Bytes(m.Limit),
+			}, "\t"))
+		}
+		s.printColumns(rows)
+	})
+}
+
+// footprint says what an array is, and how much of it each device holds.
+func footprint(array *engine.Array) string {
+	var shares []string
+	for _, d := range devicesAndHost() {
+		if bytes := array.BytesOn(d.ID); bytes > 0 {
+			shares = append(shares, d.Name+" "+display.Bytes(bytes))
+		}
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s%v  %s", array.DType(), array.Shape(), strings.Join(shares, ", ")))
+}

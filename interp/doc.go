@@ -1,0 +1,16 @@
+// Package interp runs Go scripts and prompt cells over arrays. A front end is a thin loop over a [Session].
+//
+// A cell goes one way through the packages under internal:
+//
+//	syntax  text to trees, with the user's positions
+//	check   trees to typed packages, against the export data in symbols
+//	lower   typed packages to functions so simple that yaegi runs them correctly
+//	run     yaegi, and what lies between functions: calls, panics, goroutines, stopping
+//
+// Variables, functions and types live outside yaegi: mirror and rtype give each of the user's types a
+// real run-time type, and host has the session's own versions of os.Exit, flag and the like. So a
+// finished cell leaves behind only what can still be reached.
+//
+// Nothing of a cell runs until all of it has been checked and lowered, and its names are bound only
+// when all of it has run.
+package interp

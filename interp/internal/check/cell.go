@@ -1,0 +1,148 @@
+package check
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/xrepl-go/xrepl/interp/internal/symbols"
+	"github.com/xrepl-go/xrepl/interp/internal/syntax"
+)
+
+// Cell is a checked cell, whose names no other cell sees before Commit.
+type Cell struct {
+	Units []*Unit
+	// Values are the variables that take the values of the last expression, if it is to be shown.
+	Values []*types.Var
+	// Last is the function or method that the last expression calls, if any.
+	Last types.Object
+
+	checker *Checker
+	outputs Outputs
+	names   map[string]types.Object
+	undo    []func()
+}
+
+// Cell checks a cell. Unless it fails, the caller must Commit or Discard the result.
+func (c *Checker) Cell(source syntax.Cell, outputs Outputs) (*Cell, error) {
+	runs, err := source.Parse(c.Files)
+	if err != nil {
+		return nil, err
+	}
+	cell := &Cell{checker: c, outputs: outputs, names: map[string]types.Object{}}
+	for i, run := range runs {
+		if run.Declarations != nil {
+			err = cell.declarations(run.Declarations)
+		} else {
+			err = cell.statements(run.Statements, i == len(runs)-1)
+		}
+		if err != nil {
+			cell.Discard()
+			return nil, err
+		}
+	}
+	return cell, nil
+}
+
+// Names returns the objects that the cell binds.
+func (c *Cell) Names() map[string]types.Object { return c.names }
+
+// Commit binds the cell's names, and returns the objects that have lost theirs.
+func (c *Cell) Commit() (unbound []types.Object) {
+	for name, object := range c.names {
+		if old := c.checker.names[name]; old != nil {
+			unbound = append(unbound, old)
+		}
+		c.checker.names[name] = object
+	}
+	return unbound
+}
+
+// Discard takes back what checking the cell has changed.
+func (c *Cell) Discard() {
+	for _, undo := range slices.Backward(c.undo) {
+		undo()
+	}
+}
+
+// Names returns the objects that committed cells have bound. The caller must not change the map.
+func (c *Checker) Names() map[string]types.Object { return c.names }
+
+// Unbind forgets a name.
+func (c *Checker) Unbind(name string) { delete(c.names, name) }
+
+func (c *Cell) lookup(name string) types.Object {
+	if object := c.names[name]; object != nil {
+		return object
+	}
+	return c.checker.names[name]
+}
+
+// check checks declarations in the scope of the earlier names, mending what is notation and not Go.
+func (c *Cell) check(declarations []ast.Decl) (*Unit, []types.Error) {
+	for {
+		pkg := types.NewPackage("main", "main")
+		file := &ast.File{Name: ast.NewIdent("main"), Decls: append([]ast.Decl{c.bringIn(pkg, declarations)}, declarations...)}
+		unit, faults := c.checker.check(pkg, file)
+		faults = slices.DeleteFunc(faults, func(e types.Error) bool {
+			return strings.Contains(e.Msg, " imported ") && strings.HasSuffix(e.Msg, "not used")
+		})
+		if len(faults) == 0 || !c.nameOutputs(file, faults) {
+			return unit, faults
+		}
+	}
+}
+
+// bringIn puts the earlier names that declarations mention in a package's scope, and returns the
+// imports that they need. The cost of a cell thus does not grow with the session.
+func (c *Cell) bringIn(pkg *types.Package, declarations []ast.Decl) *ast.GenDecl {
+	mentioned := map[string]token.Pos{}
+	qualifies := map[string]bool{}
+	for _, declaration := range declarations {
+		ast.Inspect(declaration, func(node ast.Node) bool {
+			switch node := node.(type) {
+			case *ast.Ident:
+				mentioned[node.Name] = node.Pos()
+			case *ast.SelectorExpr:
+				qualifies[leaf(node.X).Name] = true
+			}
+			return true
+		})
+	}
+	for _, name := range c.declaredBy(declarations) {
+		delete(mentioned, name)
+	}
+	imports := &ast.GenDecl{Tok: token.IMPORT}
+	for _, name := range slices.Sorted(maps.Keys(mentioned)) {
+		path, standard := symbols.Path(name)
+		switch object := c.lookup(name).(type) {
+		case nil:
+			if !standard || !qualifies[name] {
+				continue
+			}
+		case *types.PkgName:
+			path = object.Imported().Path()
+		default:
+			pkg.Scope().Insert(object)
+			continue
+		}
+		at := mentioned[name]
+		imports.Specs = append(imports.Specs, &ast.ImportSpec{
+			Name: &ast.Ident{Name: name, NamePos: at},
+			Path: &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(path), ValuePos: at},
+		})
+	}
+	return imports
+}
+
+// leaf returns the expression if it is a name, and else the blank name.
+func leaf(expression ast.Expr) *ast.Ident {
+	if name, ok := expression.(*ast.Ident); ok {
+		return name
+	}
+	return ast.NewIdent("_")
+}

@@ -1,0 +1,108 @@
+package check
+
+import (
+	"go/ast"
+	"go/types"
+	"strconv"
+)
+
+// declarations checks a run of them. Methods of earlier types make units of their own.
+func (c *Cell) declarations(list []ast.Decl) error {
+	list = c.withGenericReceivers(list)
+	own := map[string]bool{}
+	for _, name := range c.declaredBy(list) {
+		own[name] = true
+	}
+	late := func(declaration ast.Decl) bool {
+		name := receiverName(declaration)
+		return !own[name] && c.userType(name) != nil
+	}
+	for len(list) > 0 {
+		n := 1
+		for n < len(list) && late(list[n]) == late(list[0]) {
+			n++
+		}
+		check := c.declare
+		if late(list[0]) {
+			check = c.extend
+		}
+		if err := check(list[:n]); err != nil {
+			return err
+		}
+		list = list[n:]
+	}
+	return nil
+}
+
+func (c *Cell) declare(list []ast.Decl) error {
+	unit, faults := c.check(list)
+	if len(faults) > 0 {
+		return report(faults)
+	}
+	file := unit.Files[0]
+	unit.Replaces = map[*types.Func]*types.Func{}
+	for _, name := range c.declaredBy(list) {
+		if name == "." {
+			return c.checker.Errorf(list[0].Pos(), "a dot import is not supported in a cell; give the package a short name")
+		}
+		_, object := unit.Info.Scopes[file].LookupParent(name, 0)
+		if object == nil {
+			continue // _ or init
+		}
+		if function, ok := object.(*types.Func); ok && !isGeneric(function) {
+			if old, ok := c.lookup(name).(*types.Func); ok && types.Identical(old.Type(), function.Type()) {
+				unit.Replaces[function] = old
+			}
+		}
+		unit.Generic = unit.Generic || isGeneric(object)
+		c.names[name] = object
+	}
+	if unit.Generic {
+		c.checker.generic[unit.Package] = unit
+	}
+	c.Units = append(c.Units, unit)
+	return nil
+}
+
+func isGeneric(object types.Object) bool {
+	t, ok := object.Type().(interface{ TypeParams() *types.TypeParamList })
+	return ok && t.TypeParams().Len() > 0
+}
+
+// declaredBy returns the names that declarations bind in their file or package.
+func (c *Cell) declaredBy(list []ast.Decl) []string {
+	var names []string
+	for _, declaration := range list {
+		switch declaration := declaration.(type) {
+		case *ast.FuncDecl:
+			if declaration.Recv == nil {
+				names = append(names, declaration.Name.Name)
+			}
+		case *ast.GenDecl:
+			for _, spec := range declaration.Specs {
+				names = append(names, c.specNames(spec)...)
+			}
+		}
+	}
+	return names
+}
+
+func (c *Cell) specNames(spec ast.Spec) (names []string) {
+	switch spec := spec.(type) {
+	case *ast.TypeSpec:
+		return []string{spec.Name.Name}
+	case *ast.ValueSpec:
+		for _, name := range spec.Names {
+			names = append(names, name.Name)
+		}
+	case *ast.ImportSpec:
+		if spec.Name != nil {
+			return []string{spec.Name.Name}
+		}
+		path, _ := strconv.Unquote(spec.Path.Value) // the parser has checked it
+		if pkg, err := (importer{Checker: c.checker}).Import(path); err == nil {
+			return []string{pkg.Name()}
+		}
+	}
+	return names
+}

@@ -1,0 +1,144 @@
+package host
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log"
+	"reflect"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/xrepl-go/xrepl/interp/internal/run"
+)
+
+// Exit is the cause with which os.Exit stops a run.
+type Exit int
+
+func (e Exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+// Library is one session's versions of compiled functions and variables.
+type Library struct {
+	machine        *run.Machine
+	stdin          *input
+	stdout, stderr *output
+	args           []string
+	flags          flags
+	logger         *log.Logger
+	funcs          map[string]any // by the names that types.Func.FullName gives
+}
+
+// New returns the library of a session that has the given streams.
+func New(machine *run.Machine, stdin io.Reader, stdout, stderr io.Writer) *Library {
+	l := &Library{machine: machine, stdin: &input{reader: stdin}, stdout: newOutput(stdout), stderr: newOutput(stderr)}
+	l.logger = log.New(l.stderr, "", log.LstdFlags)
+	l.funcs = map[string]any{"os.Exit": l.exit, "time.Sleep": machine.Sleep, "github.com/xrepl-go/xrepl/xarray.Try": try}
+	l.addPrinting()
+	l.addLogging()
+	l.addGoroutines()
+	l.addFlags()
+	l.SetArgs([]string{"xrepl"})
+	return l
+}
+
+// Stdout is the session's standard output.
+func (l *Library) Stdout() io.Writer { return l.stdout }
+
+// Stderr is the session's standard error.
+func (l *Library) Stderr() io.Writer { return l.stderr }
+
+// Flush passes on what was written to os.Stdout and os.Stderr.
+func (l *Library) Flush() {
+	l.stdout.flush()
+	l.stderr.flush()
+}
+
+// SetArgs sets os.Args, and forgets the flags defined so far.
+func (l *Library) SetArgs(args []string) {
+	l.args = args
+	l.resetFlags()
+}
+
+// Func returns the session's version of a function or method, if it has one.
+func (l *Library) Func(fullName string) (reflect.Value, bool) {
+	if function, ok := l.funcs[fullName]; ok {
+		return reflect.ValueOf(function), true
+	}
+	switch pkg, name, _ := strings.Cut(fullName, "."); pkg {
+	case "flag":
+		return forward(&l.flags.commandLine, name)
+	case "log":
+		return forward(&l.logger, name)
+	}
+	return reflect.Value{}, false
+}
+
+// forward returns a function that calls a method of what a variable holds at the time.
+func forward[T any](variable *T, name string) (reflect.Value, bool) {
+	method := reflect.ValueOf(*variable).MethodByName(name)
+	if !method.IsValid() {
+		return method, false
+	}
+	return reflect.MakeFunc(method.Type(), func(in []reflect.Value) []reflect.Value {
+		current := reflect.ValueOf(*variable).MethodByName(name)
+		if current.Type().IsVariadic() {
+			return current.CallSlice(in)
+		}
+		return current.Call(in)
+	}), true
+}
+
+// Var returns the address of the session's version of a variable, if it has one.
+func (l *Library) Var(fullName string) (reflect.Value, bool) {
+	var address any
+	switch fullName {
+	case "os.Args":
+		address = &l.args
+	case "os.Stdin":
+		address = l.stdin.variable()
+	case "os.Stdout":
+		address = l.stdout.variable()
+	case "os.Stderr":
+		address = l.stderr.variable()
+	case "flag.CommandLine":
+		address = &l.flags.commandLine
+	case "flag.Usage":
+		address = &l.flags.usage
+	}
+	return reflect.ValueOf(address), address != nil
+}
+
+func (l *Library) exit(code int) { l.machine.Abort(Exit(code)) }
+
+func (l *Library) addPrinting() {
+	out := l.stdout.current
+	l.funcs["fmt.Print"] = func(a ...any) (int, error) { return fmt.Fprint(out(), a...) }
+	l.funcs["fmt.Printf"] = func(format string, a ...any) (int, error) { return fmt.Fprintf(out(), format, a...) }
+	l.funcs["fmt.Println"] = func(a ...any) (int, error) { return fmt.Fprintln(out(), a...) }
+	l.funcs["fmt.Scan"] = func(a ...any) (int, error) { return fmt.Fscan(l.stdin.current(), a...) }
+	l.funcs["fmt.Scanf"] = func(format string, a ...any) (int, error) { return fmt.Fscanf(l.stdin.current(), format, a...) }
+	l.funcs["fmt.Scanln"] = func(a ...any) (int, error) { return fmt.Fscanln(l.stdin.current(), a...) }
+}
+
+func (l *Library) addLogging() {
+	fatal := func(logger *log.Logger, message string) {
+		logger.Print(message)
+		l.exit(1)
+	}
+	l.funcs["log.Default"] = func() *log.Logger { return l.logger }
+	l.funcs["log.Fatal"] = func(a ...any) { fatal(l.logger, fmt.Sprint(a...)) }
+	l.funcs["log.Fatalf"] = func(format string, a ...any) { fatal(l.logger, fmt.Sprintf(format, a...)) }
+	l.funcs["log.Fatalln"] = func(a ...any) { fatal(l.logger, fmt.Sprintln(a...)) }
+	l.funcs["(*log.Logger).Fatal"] = func(to *log.Logger, a ...any) { fatal(to, fmt.Sprint(a...)) }
+	l.funcs["(*log.Logger).Fatalf"] = func(to *log.Logger, format string, a ...any) { fatal(to, fmt.Sprintf(format, a...)) }
+	l.funcs["(*log.Logger).Fatalln"] = func(to *log.Logger, a ...any) { fatal(to, fmt.Sprintln(a...)) }
+}
+
+// addGoroutines covers the functions that call theirs on a new goroutine, where a panic would end the process.
+func (l *Library) addGoroutines() {
+	guarded := func(f func()) func() { return func() { l.machine.Guard(f) } }
+	l.funcs["(*sync.WaitGroup).Go"] = func(group *sync.WaitGroup, f func()) { group.Go(guarded(f)) }
+	l.funcs["time.AfterFunc"] = func(d time.Duration, f func()) *time.Timer { return time.AfterFunc(d, guarded(f)) }
+	l.funcs["context.AfterFunc"] = func(ctx context.Context, f func()) func() bool { return context.AfterFunc(ctx, guarded(f)) }
+}

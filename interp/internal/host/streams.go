@@ -1,0 +1,96 @@
+package host
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"sync"
+)
+
+// output is a standard stream. os.Stdout has to be a file, so for a writer that is not one it is a
+// spool, whose content goes to the writer before anything else does.
+type output struct {
+	mu      sync.Mutex
+	writer  io.Writer
+	spool   *os.File
+	drained int64
+	// file is os.Stdout, which the user may assign to; original is what it was at first.
+	file, original *os.File
+}
+
+func newOutput(w io.Writer) *output {
+	file, _ := w.(*os.File)
+	return &output{writer: w, file: file, original: file}
+}
+
+func (o *output) Write(p []byte) (int, error) {
+	o.flush()
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.writer.Write(p)
+}
+
+func (o *output) flush() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.spool != nil {
+		n, _ := io.Copy(o.writer, io.NewSectionReader(o.spool, o.drained, math.MaxInt64-o.drained)) // the rest is tried again
+		o.drained += n
+	}
+}
+
+// current is where fmt.Print writes.
+func (o *output) current() io.Writer {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.file != o.original {
+		return o.file
+	}
+	return o
+}
+
+func (o *output) variable() **os.File {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.original == nil {
+		spool, err := os.CreateTemp("", "xrepl-output-")
+		if err != nil {
+			panic(fmt.Errorf("no file for a standard stream: %w", err))
+		}
+		_ = os.Remove(spool.Name()) // Windows keeps an open file
+		o.spool, o.file, o.original = spool, spool, spool
+	}
+	return &o.file
+}
+
+// input is standard input. For a reader that is not a file, os.Stdin is a pipe that it is copied to.
+type input struct {
+	reader io.Reader
+	file   *os.File
+}
+
+func (in *input) current() io.Reader {
+	if in.file != nil {
+		return in.file
+	}
+	return in.reader
+}
+
+func (in *input) variable() **os.File {
+	if in.file == nil {
+		in.file, _ = in.reader.(*os.File)
+	}
+	if in.file == nil {
+		r, w, err := os.Pipe()
+		if err != nil {
+			panic(fmt.Errorf("no file for standard input: %w", err))
+		}
+		go func() {
+			_, _ = io.Copy(w, in.reader) // a failure reads as the end of input
+			_ = w.Close()
+		}()
+		in.file = r
+	}
+	return &in.file
+}

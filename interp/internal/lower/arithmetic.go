@@ -1,0 +1,78 @@
+package lower
+
+import (
+	"fmt"
+	"go/token"
+	"reflect"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/xrepl-go/xrepl/interp/internal/run"
+)
+
+func (f *function) binary(i *ssa.BinOp) {
+	switch {
+	case f.decidesBranch(i):
+	case !f.native(i):
+		f.mark()
+		equal, result := i.Op == token.EQL, f.value(i)
+		f.helper([]operand{result}, func(in []reflect.Value) []reflect.Value {
+			return values(reflect.ValueOf((in[0].Interface() == in[1].Interface()) == equal).Convert(result.typ))
+		}, f.value(i.X), f.value(i.Y))
+	default:
+		f.guard(i)
+		f.assign(f.value(i), "%s", f.operation(i))
+	}
+}
+
+// native reports whether yaegi does the operation, which leaves out comparing composite values.
+func (f *function) native(i *ssa.BinOp) bool {
+	t := f.types.Type(i.X.Type())
+	return isBasic(t) || t.Kind() == reflect.Pointer || isNil(i.X) || isNil(i.Y)
+}
+
+func isBasic(t reflect.Type) bool {
+	return t.Kind() <= reflect.Complex128 || t.Kind() == reflect.String
+}
+
+func isNil(v ssa.Value) bool {
+	c, ok := v.(*ssa.Const)
+	return ok && c.IsNil()
+}
+
+// decidesBranch reports whether the operation is a comparison that can stand in the if after it.
+func (f *function) decidesBranch(i *ssa.BinOp) bool {
+	instructions := i.Block().Instrs
+	branch, ok := instructions[len(instructions)-1].(*ssa.If)
+	return ok && branch.Cond == i && len(*i.Referrers()) == 1 && f.native(i)
+}
+
+func (f *function) operation(i *ssa.BinOp) string {
+	switch {
+	case isNil(i.Y):
+		return fmt.Sprintf("%s %s nil", f.variable(i.X), i.Op)
+	case isNil(i.X):
+		return fmt.Sprintf("%s %s nil", f.variable(i.Y), i.Op)
+	}
+	x, y := f.variable(i.X), f.value(i.Y)
+	if !isBasic(y.typ) || isShift(i) {
+		y = f.variable(i.Y)
+	}
+	return fmt.Sprintf("%s %s %s", x, i.Op, y)
+}
+
+func isShift(i *ssa.BinOp) bool { return i.Op == token.SHL || i.Op == token.SHR }
+
+// guard prepares for the faults of an operation.
+func (f *function) guard(i *ssa.BinOp) {
+	y := reflect.Zero(f.types.Type(i.Y.Type()))
+	if c, ok := i.Y.(*ssa.Const); !y.CanInt() && !y.CanUint() || ok && c.Int64() > 0 {
+		return
+	}
+	switch {
+	case i.Op == token.QUO || i.Op == token.REM:
+		f.mark()
+	case isShift(i) && y.CanInt():
+		f.failIf(f.variable(i.Y).text+" < 0", func([]reflect.Value) run.Fault { return run.Faultf("negative shift amount") })
+	}
+}

@@ -1,0 +1,117 @@
+package lower
+
+import (
+	"fmt"
+	"io"
+	"reflect"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/xrepl-go/xrepl/interp/internal/run"
+)
+
+// nativeBuiltin lowers the built-in functions that need no helper.
+func (f *function) nativeBuiltin(i *ssa.Call, name string) bool {
+	switch name {
+	case "ssa:deferstack":
+		f.assign(f.value(i), "%s", frame)
+	case "len", "cap":
+		x := f.variable(i.Call.Args[0])
+		if x.typ.Kind() == reflect.Pointer {
+			f.operands[i] = f.symbol(reflect.ValueOf(x.typ.Elem().Len()))
+		} else {
+			f.assign(f.value(i), "%s(%s)", name, x)
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func (f *function) builtin(callee *ssa.Builtin, args []operand) (body, []operand) {
+	name := callee.Name()
+	switch name {
+	case "recover":
+		return func(in []reflect.Value) []reflect.Value {
+			recovered := run.FrameOf(in[0]).Recover()
+			return values(reflect.ValueOf(&recovered).Elem())
+		}, []operand{frame}
+	case "print", "println":
+		stderr := f.library.Stderr()
+		return effect(func(in []reflect.Value) { printValues(stderr, in, name == "println") }), args
+	}
+	if call := builtinEffects[name]; call != nil {
+		return effect(call), args
+	}
+	call := builtinValues[name]
+	if call == nil {
+		refuse("the built-in function "+name, "compile the program with go build instead")
+	}
+	t := f.types.Type(callee.Type()).Out(0)
+	return func(in []reflect.Value) []reflect.Value { return values(call(in).Convert(t)) }, args
+}
+
+var builtinEffects = map[string]func(in []reflect.Value){
+	"clear":  func(in []reflect.Value) { in[0].Clear() },
+	"close":  func(in []reflect.Value) { in[0].Close() },
+	"delete": func(in []reflect.Value) { in[0].SetMapIndex(in[1], reflect.Value{}) },
+	"panic":  func(in []reflect.Value) { panicWith(in) },
+}
+
+var builtinValues = map[string]func(in []reflect.Value) reflect.Value{
+	"append": func(in []reflect.Value) reflect.Value {
+		if in[1].Kind() == reflect.String {
+			in[1] = reflect.ValueOf([]byte(in[1].String()))
+		}
+		return reflect.AppendSlice(in[0], in[1])
+	},
+	"copy":    func(in []reflect.Value) reflect.Value { return reflect.ValueOf(reflect.Copy(in[0], in[1])) },
+	"complex": func(in []reflect.Value) reflect.Value { return reflect.ValueOf(complex(in[0].Float(), in[1].Float())) },
+	"real":    func(in []reflect.Value) reflect.Value { return reflect.ValueOf(real(in[0].Complex())) },
+	"imag":    func(in []reflect.Value) reflect.Value { return reflect.ValueOf(imag(in[0].Complex())) },
+	"min":     func(in []reflect.Value) reflect.Value { return extreme(in, true) },
+	"max":     func(in []reflect.Value) reflect.Value { return extreme(in, false) },
+	"ssa:wrapnilchk": func(in []reflect.Value) reflect.Value {
+		if in[0].IsNil() {
+			panic(run.Fault(fmt.Sprintf("value method %s.%s called using nil *%s pointer", in[1], in[2], in[0].Type().Elem().Name())))
+		}
+		return in[0]
+	},
+}
+
+func extreme(in []reflect.Value, least bool) reflect.Value {
+	switch {
+	case in[0].CanInt():
+		return fold(in, reflect.Value.Int, least)
+	case in[0].CanUint():
+		return fold(in, reflect.Value.Uint, least)
+	case in[0].CanFloat():
+		return fold(in, reflect.Value.Float, least)
+	}
+	return fold(in, reflect.Value.String, least)
+}
+
+func fold[T int64 | uint64 | float64 | string](in []reflect.Value, get func(reflect.Value) T, least bool) reflect.Value {
+	best := get(in[0])
+	for _, v := range in[1:] {
+		if least {
+			best = min(best, get(v))
+		} else {
+			best = max(best, get(v))
+		}
+	}
+	return reflect.ValueOf(best)
+}
+
+// printValues is print and println, whose format Go leaves to the implementation.
+func printValues(w io.Writer, in []reflect.Value, line bool) {
+	for n, v := range in {
+		if line && n > 0 {
+			fmt.Fprint(w, " ")
+		}
+		fmt.Fprint(w, v)
+	}
+	if line {
+		fmt.Fprintln(w)
+	}
+}

@@ -1,0 +1,257 @@
+package lower
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"reflect"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/xrepl-go/xrepl/interp/internal/check"
+	"github.com/xrepl-go/xrepl/interp/internal/host"
+	"github.com/xrepl-go/xrepl/interp/internal/mirror"
+	"github.com/xrepl-go/xrepl/interp/internal/run"
+)
+
+// Linker holds what a session's objects are at run time.
+type Linker struct {
+	checker *check.Checker
+	machine *run.Machine
+	library *host.Library
+	types   mirror.Map
+	globals map[types.Object]reflect.Value // addresses
+	funcs   map[types.Object]*run.Func
+	pinned  map[types.Object]bool // by generic code, which may be instantiated later
+	exposed map[*types.Named]bool // see Expose
+}
+
+// NewLinker returns a linker for the units of one checker.
+func NewLinker(checker *check.Checker, machine *run.Machine, library *host.Library) *Linker {
+	return &Linker{
+		checker: checker, machine: machine, library: library,
+		globals: map[types.Object]reflect.Value{},
+		funcs:   map[types.Object]*run.Func{},
+		pinned:  map[types.Object]bool{},
+		exposed: map[*types.Named]bool{},
+	}
+}
+
+// Value returns a global variable.
+func (l *Linker) Value(variable types.Object) reflect.Value { return l.globals[variable].Elem() }
+
+// Forget drops an object that has no name any more. Code that uses it still has it.
+func (l *Linker) Forget(object types.Object) {
+	if !l.pinned[object] {
+		delete(l.globals, object)
+		delete(l.funcs, object)
+	}
+}
+
+// Program is a linked unit.
+type Program struct {
+	entries      []*run.Func
+	replacements []replacement
+}
+
+// A replacement is new code for an earlier function; once it has been made, the old code.
+type replacement struct {
+	function *run.Func
+	code     *run.Code
+}
+
+// Replace gives the functions that the unit declares again their new code. A second call undoes it.
+func (p *Program) Replace() {
+	for i, r := range p.replacements {
+		p.replacements[i].code = r.function.Swap(r.code)
+	}
+}
+
+// Run calls the unit's initialisers and then its entry.
+func (p *Program) Run() {
+	for _, entry := range p.entries {
+		entry.Call(nil)
+	}
+}
+
+// A refusal is the panic for a construct that cannot be run.
+type refusal string
+
+func refuse(construct, wayRound string) {
+	panic(refusal(construct + " is not supported; " + wayRound))
+}
+
+// link is the work on one unit.
+type link struct {
+	*Linker
+	unit     *check.Unit
+	ssa      *ssa.Program
+	slots    map[*ssa.Function]*run.Func
+	queue    []queued
+	extended []mirror.Made // earlier types that gain methods
+	program  *Program
+	pos      token.Pos // the latest place in the user's code, for errors
+}
+
+type queued struct {
+	function *ssa.Function
+	from     token.Pos
+	replaces bool
+}
+
+// Link lowers and compiles everything that the unit can reach. None of it runs.
+func (l *Linker) Link(unit *check.Unit) (program *Program, err error) {
+	k := &link{Linker: l, unit: unit, slots: map[*ssa.Function]*run.Func{}, program: &Program{}}
+	k.pos = unit.Files[0].Decls[len(unit.Files[0].Decls)-1].Pos()
+	defer func() {
+		if caught := recover(); caught != nil {
+			l.types.Rollback()
+			program, err = nil, l.checker.Errorf(k.pos, "%s", explain(caught))
+		}
+	}()
+	pkg := k.build()
+	k.declare()
+	if init := pkg.Func("init"); len(init.Blocks) > 1 || len(init.Blocks[0].Instrs) > 1 {
+		k.program.entries = append(k.program.entries, k.slot(init))
+	}
+	if unit.Entry != nil {
+		k.program.entries = append(k.program.entries, l.funcs[unit.Entry])
+		delete(l.funcs, unit.Entry)
+	}
+	k.drain()
+	for _, made := range k.extended {
+		k.setMethods(made) // only now that the new methods are known to compile
+	}
+	k.drain()
+	l.types.Commit()
+	return k.program, nil
+}
+
+func explain(caught any) string {
+	switch caught := caught.(type) {
+	case refusal:
+		return string(caught)
+	case mirror.Unknown:
+		return fmt.Sprintf("type %s is not supported; compile the program with go build instead", caught.Type)
+	}
+	return fmt.Sprintf("this code is not supported, through a fault in xrepl: %v", caught)
+}
+
+// build makes the unit's SSA form, in a program that no later unit keeps alive.
+func (k *link) build() *ssa.Package {
+	k.ssa = ssa.NewProgram(k.checker.Files, ssa.InstantiateGenerics|ssa.BareInits)
+	var libraries []*ssa.Package
+	var create func(unit *check.Unit) *ssa.Package
+	create = func(unit *check.Unit) *ssa.Package {
+		pkg := k.ssa.CreatePackage(unit.Package, unit.Files, unit.Info, false)
+		for _, object := range unit.Info.Uses {
+			used := object.Pkg()
+			if used == nil || k.ssa.Package(used) != nil {
+				continue
+			}
+			if source := k.checker.Source(used); source == nil {
+				k.ssa.CreatePackage(used, nil, nil, false)
+			} else if created := create(source); used.Path() != "main" {
+				libraries = append(libraries, created)
+			}
+		}
+		return pkg
+	}
+	pkg := create(k.unit)
+	for _, library := range libraries {
+		library.Build()
+	}
+	pkg.Build()
+	return pkg
+}
+
+// declare gives the unit's variables their memory, and its functions their places.
+func (k *link) declare() {
+	for _, global := range k.unit.Hoisted {
+		k.pos = global.Pos()
+		k.globals[global] = k.allocate(global.Type())
+	}
+	for _, declaration := range k.unit.Files[0].Decls {
+		k.pos = declaration.Pos()
+		switch declaration := declaration.(type) {
+		case *ast.FuncDecl:
+			k.declareFunc(k.unit.Info.Defs[declaration.Name].(*types.Func))
+		case *ast.GenDecl:
+			for _, spec := range declaration.Specs {
+				k.declareSpec(spec)
+			}
+		}
+	}
+	if k.unit.Generic {
+		for _, object := range k.unit.Info.Uses {
+			k.pinned[object] = true
+		}
+	}
+	k.extendTypes()
+}
+
+func (k *link) declareSpec(spec ast.Spec) {
+	switch spec := spec.(type) {
+	case *ast.ValueSpec:
+		for _, name := range spec.Names {
+			if variable, ok := k.unit.Info.Defs[name].(*types.Var); ok {
+				k.globals[variable] = k.allocate(variable.Type())
+			}
+		}
+	case *ast.TypeSpec:
+		// The generic types in it get their methods now, while their source is at hand.
+		if spec.TypeParams == nil {
+			k.types.Type(k.unit.Info.Defs[spec.Name].Type())
+		}
+	}
+}
+
+func (k *link) declareFunc(object *types.Func) {
+	if signature := object.Signature(); signature.TypeParams().Len()+signature.RecvTypeParams().Len() > 0 {
+		return
+	}
+	slot, replaces := k.funcs[k.unit.Replaces[object]]
+	if !replaces {
+		slot = k.machine.NewFunc()
+	}
+	if method := k.unit.Extends[object]; method != nil {
+		k.funcs[method] = slot
+	}
+	function := k.ssa.FuncValue(object)
+	k.funcs[object], k.slots[function] = slot, slot
+	k.queue = append(k.queue, queued{function, object.Pos(), replaces})
+}
+
+// slot returns the place of a function, which drain will give its code.
+func (k *link) slot(function *ssa.Function) *run.Func {
+	if k.slots[function] == nil {
+		k.slots[function] = k.machine.NewFunc()
+		k.queue = append(k.queue, queued{function: function, from: k.pos})
+	}
+	return k.slots[function]
+}
+
+// drain compiles functions and gives types their methods, until neither asks for more.
+func (k *link) drain() {
+	for {
+		if made, ok := k.types.NextMade(); ok {
+			k.setMethods(made)
+			continue
+		}
+		if len(k.queue) == 0 {
+			return
+		}
+		next := k.queue[0]
+		k.queue, k.pos = k.queue[1:], next.from
+		code, err := run.Compile(k.lower(next.function))
+		if err != nil {
+			panic(err)
+		}
+		if slot := k.slots[next.function]; next.replaces {
+			k.program.replacements = append(k.program.replacements, replacement{slot, code})
+		} else {
+			slot.Swap(code)
+		}
+	}
+}

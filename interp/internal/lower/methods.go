@@ -1,0 +1,78 @@
+package lower
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/xrepl-go/xrepl/interp/internal/mirror"
+	"github.com/xrepl-go/xrepl/interp/internal/rtype"
+)
+
+// setMethods gives a run-time type the methods of its checked type.
+func (k *link) setMethods(made mirror.Made) {
+	if err := made.Runtime.SetMethods(k.methodSet(made.Checked), k.methodSet(types.NewPointer(made.Checked))); err != nil {
+		refuse("a type or a session with so many methods", "declare the type again with its methods, or start a new session")
+	}
+}
+
+func (k *link) methodSet(receiver types.Type) []rtype.Method {
+	var methods []rtype.Method
+	for selection := range k.ssa.MethodSets.MethodSet(receiver).Methods() {
+		object := selection.Obj()
+		if !object.Exported() && !mirror.Interpreted(object.Pkg()) {
+			continue // promoted from a compiled type, and out of the user's reach
+		}
+		call, _ := k.callee(k.ssa.MethodValue(selection))
+		methods = append(methods, rtype.Method{Name: object.Name(), Signature: k.types.Type(object.Type()), Body: call})
+	}
+	return methods
+}
+
+// probed are the methods that the standard library asks a value for. It remembers a type's answer.
+var probed = strings.Fields(`As AppendText Error Format GoString Is IsBoolFlag IsZero MarshalJSON MarshalText
+	ReadFrom Scan String UnmarshalJSON UnmarshalText Unwrap WriteString WriteTo`)
+
+// extendTypes adds the unit's methods to the earlier types that declare or embed them.
+func (k *link) extendTypes() {
+	for _, made := range slices.Clone(k.types.AllMade()) {
+		extended := false
+		for _, method := range k.unit.Extends {
+			if found, _, _ := types.LookupFieldOrMethod(made.Checked, true, method.Pkg(), method.Name()); found != method {
+				continue
+			}
+			if named, ok := made.Checked.(*types.Named); ok && k.exposed[named] && slices.Contains(probed, method.Name()) {
+				k.pos = method.Pos()
+				refuse("adding "+method.Name()+" to a type whose values have been printed or put in an interface",
+					"declare "+named.Obj().Name()+" again, and then its methods")
+			}
+			extended = true
+		}
+		if extended {
+			k.extended = append(k.extended, made)
+		}
+	}
+}
+
+// Expose records that compiled code may have seen values of a type, and of the types in it.
+func (l *Linker) Expose(t types.Type) {
+	switch t := types.Unalias(t).(type) {
+	case *types.Named:
+		if mirror.Interpreted(t.Obj().Pkg()) && !l.exposed[t] && t.TypeArgs().Len() == 0 {
+			l.exposed[t] = true
+			l.Expose(t.Underlying())
+		}
+		for argument := range t.TypeArgs().Types() {
+			l.Expose(argument)
+		}
+	case *types.Struct:
+		for field := range t.Fields() {
+			l.Expose(field.Type())
+		}
+	case *types.Map:
+		l.Expose(t.Key())
+		l.Expose(t.Elem())
+	case interface{ Elem() types.Type }:
+		l.Expose(t.Elem())
+	}
+}

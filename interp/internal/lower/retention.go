@@ -1,0 +1,84 @@
+package lower
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// yaegi keeps each intermediate value in its frame until the same expression runs again, and an array
+// that it keeps holds device memory. So in a function that has arrays, memory that may hold one is
+// reached through helpers, which leave nothing behind, and a register is cleared when it is dead.
+
+const arrayPackage = "github.com/xrepl-go/xrepl/xarray"
+
+// IsArray reports whether the type is *xarray.Array.
+func IsArray(t types.Type) bool {
+	pointer, ok := types.Unalias(t).(*types.Pointer)
+	if !ok {
+		return false
+	}
+	named, ok := types.Unalias(pointer.Elem()).(*types.Named)
+	return ok && named.Obj().Name() == "Array" && named.Obj().Pkg().Path() == arrayPackage
+}
+
+func mentionsArrays(source *ssa.Function) bool {
+	seen := map[types.Type]bool{}
+	for _, b := range source.Blocks {
+		for _, instruction := range b.Instrs {
+			for _, operand := range instruction.Operands(nil) {
+				if *operand != nil && reaches((*operand).Type(), false, seen) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// retains reports whether an address may keep an array alive, through the variable that it is part of.
+func (f *function) retains(address ssa.Value) bool {
+	if !f.hasArrays {
+		return false
+	}
+	switch address := address.(type) {
+	case *ssa.FieldAddr:
+		return f.retains(address.X)
+	case *ssa.IndexAddr:
+		return f.retains(address.X)
+	}
+	return reaches(address.Type(), true, map[types.Type]bool{})
+}
+
+// reaches reports whether a value of the type can lead to an array; if hidden, also through an
+// interface or a function.
+func reaches(t types.Type, hidden bool, seen map[types.Type]bool) bool {
+	if seen[t] {
+		return false
+	}
+	seen[t] = true
+	if IsArray(t) {
+		return true
+	}
+	var parts []types.Type
+	switch t := t.Underlying().(type) {
+	case *types.Interface:
+		return hidden
+	case *types.Signature:
+		return hidden || reaches(t.Results(), hidden, seen)
+	case *types.Tuple:
+		for v := range t.Variables() {
+			parts = append(parts, v.Type())
+		}
+	case *types.Struct:
+		for field := range t.Fields() {
+			parts = append(parts, field.Type())
+		}
+	case *types.Map:
+		parts = append(parts, t.Key(), t.Elem())
+	case interface{ Elem() types.Type }:
+		parts = append(parts, t.Elem())
+	}
+	return slices.ContainsFunc(parts, func(part types.Type) bool { return reaches(part, hidden, seen) })
+}

@@ -1,0 +1,8 @@
+// ENTRIES repeats ENTRY for each number below entryCount.
+#define ENTRIES4(i) ENTRY(4*(i)); ENTRY(4*(i)+1); ENTRY(4*(i)+2); ENTRY(4*(i)+3)
+#define ENTRIES16(i) ENTRIES4(4*(i)); ENTRIES4(4*(i)+1); ENTRIES4(4*(i)+2); ENTRIES4(4*(i)+3)
+#define ENTRIES64(i) ENTRIES16(4*(i)); ENTRIES16(4*(i)+1); ENTRIES16(4*(i)+2); ENTRIES16(4*(i)+3)
+#define ENTRIES256(i) ENTRIES64(4*(i)); ENTRIES64(4*(i)+1); ENTRIES64(4*(i)+2); ENTRIES64(4*(i)+3)
+#define ENTRIES1K(i) ENTRIES256(4*(i)); ENTRIES256(4*(i)+1); ENTRIES256(4*(i)+2); ENTRIES256(4*(i)+3)
+#define ENTRIES4K(i) ENTRIES1K(4*(i)); ENTRIES1K(4*(i)+1); ENTRIES1K(4*(i)+2); ENTRIES1K(4*(i)+3)
+#define ENTRIES ENTRIES4K(0); ENTRIES4K(1); ENTRIES4K(2); ENTRIES4K(3)

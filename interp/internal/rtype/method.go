@@ -1,0 +1,104 @@
+package rtype
+
+import (
+	"cmp"
+	"errors"
+	"go/token"
+	"reflect"
+	"slices"
+	"sync"
+	"unsafe"
+)
+
+// Method is one member of a method set.
+type Method struct {
+	Name      string
+	Signature reflect.Type // without the receiver
+	// Body takes the receiver first, and variadic arguments as one slice.
+	Body func([]reflect.Value) []reflect.Value
+}
+
+// ErrTooManyMethods says that a type, or the process, has no room for more methods.
+var ErrTooManyMethods = errors.New("too many methods")
+
+type methodKey struct {
+	receiver reflect.Type
+	name     string
+}
+
+// bodies serves Lookup, since reflect calls no unexported method.
+var bodies sync.Map
+
+// Lookup returns the body of a method that SetMethods gave to a type.
+func Lookup(receiver reflect.Type, name string) (func([]reflect.Value) []reflect.Value, bool) {
+	body, ok := bodies.Load(methodKey{receiver, name})
+	if !ok {
+		return nil, false
+	}
+	return body.(func([]reflect.Value) []reflect.Value), true
+}
+
+// SetMethods replaces the method sets of the type and of its pointer type, which includes the former.
+func (t *Type) SetMethods(ofValue, ofPointer []Method) error {
+	if len(ofPointer) > t.room {
+		return ErrTooManyMethods
+	}
+	pointerTable, err := table(t.pointer, ofPointer)
+	if err != nil {
+		return err
+	}
+	valueTable, err := table(t.value, ofValue)
+	if err != nil {
+		return err
+	}
+	ofValue, ofPointer = sorted(ofValue), sorted(ofPointer)
+	if t.value.flags&flagDirect == 0 {
+		// The interface holds an address, so calls through it are calls on the pointer type.
+		for i, m := range ofValue {
+			at := slices.IndexFunc(ofPointer, func(p Method) bool { return p.Name == m.Name })
+			valueTable[i].viaInterface = pointerTable[at].direct
+		}
+	}
+	install(t.value, ofValue, valueTable)
+	install(t.pointer, ofPointer, pointerTable)
+	return nil
+}
+
+func table(receiver *header, methods []Method) ([]method, error) {
+	var entries []method
+	for _, m := range sorted(methods) {
+		in := slices.AppendSeq([]reflect.Type{receiver.reflected()}, m.Signature.Ins())
+		signature := reflect.FuncOf(in, slices.Collect(m.Signature.Outs()), m.Signature.IsVariadic())
+		code, err := entryPoint(reflect.MakeFunc(signature, m.Body).Interface())
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, method{nameOffset(m.Name), typeOffset(m.Signature), code, code})
+	}
+	return entries, nil
+}
+
+func install(h *header, methods []Method, entries []method) {
+	u := h.uncommon()
+	copy(unsafe.Slice((*method)(unsafe.Add(unsafe.Pointer(u), u.methodsAt)), len(entries)), entries)
+	u.count, u.exported = uint16(len(methods)), 0
+	for _, m := range methods {
+		if token.IsExported(m.Name) {
+			u.exported++
+		}
+		bodies.Store(methodKey{h.reflected(), m.Name}, m.Body)
+	}
+}
+
+// sorted puts methods in the runtime's order: the exported ones first, and then by name.
+func sorted(methods []Method) []Method {
+	rank := func(m Method) int {
+		if token.IsExported(m.Name) {
+			return 0
+		}
+		return 1
+	}
+	return slices.SortedFunc(slices.Values(methods), func(a, b Method) int {
+		return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Name, b.Name))
+	})
+}

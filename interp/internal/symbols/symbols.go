@@ -1,0 +1,59 @@
+package symbols
+
+import (
+	"embed"
+	"io/fs"
+	"reflect"
+	"strings"
+	"sync"
+)
+
+//go:embed data
+var data embed.FS
+
+// Package is the compiled side of a package.
+type Package struct {
+	Values map[string]any // each function, and the address of each variable
+	Types  map[string]reflect.Type
+	// Constants are those whose values in the export data hold only for Linux on amd64.
+	Constants map[string]any
+}
+
+var loaded sync.Map
+
+// Compiled returns the compiled side of a package, which is empty if it has none.
+func Compiled(path string) Package {
+	if known, ok := loaded.Load(path); ok {
+		return known.(Package)
+	}
+	pkg := compiled(path)
+	loaded.Store(path, pkg)
+	return pkg
+}
+
+// Path returns the package that a name stands for in a cell that has not imported it.
+func Path(name string) (path string, ok bool) {
+	path, ok = paths[name]
+	return path, ok
+}
+
+// ExportData returns a package's types, in the format of gcexportdata.
+func ExportData(path string) (fs.File, error) { return data.Open(fileName(path) + ".export") }
+
+// HasSource reports whether a package is interpreted.
+func HasSource(path string) bool {
+	_, err := fs.Stat(data, fileName(path)+"/"+path+".go.txt")
+	return err == nil
+}
+
+// Source returns the files of a package that is interpreted.
+func Source(path string) map[string][]byte {
+	entries, _ := data.ReadDir(fileName(path))
+	files := map[string][]byte{}
+	for _, entry := range entries {
+		files[path+"/"+entry.Name()], _ = data.ReadFile(fileName(path) + "/" + entry.Name())
+	}
+	return files
+}
+
+func fileName(path string) string { return "data/" + strings.ReplaceAll(path, "/", "-") }

@@ -1,0 +1,92 @@
+package syntax
+
+import (
+	"go/token"
+	"slices"
+	"strings"
+)
+
+// Cell is some text, and where it stands.
+type Cell struct {
+	Text string
+	File string // "In[5]", or a script's name
+	Line int    // of its first line, from 1
+}
+
+// Clean removes a byte-order mark, and makes a comment of a first line that starts with #!.
+func Clean(text string) string {
+	text = strings.TrimPrefix(text, "\uFEFF")
+	if rest, ok := strings.CutPrefix(text, "#!"); ok {
+		return "// " + rest
+	}
+	return text
+}
+
+// Blank reports whether the text holds only comments and space.
+func Blank(text string) bool {
+	s := scan(text)
+	return len(s.lexemes) == 0 && !s.runsOn
+}
+
+// HasPackageClause reports whether the text is a Go file.
+func HasPackageClause(text string) bool {
+	s := scan(text)
+	return len(s.lexemes) > 0 && s.lexemes[0].token == token.PACKAGE
+}
+
+// Silenced reports whether the text ends with a semicolon that the user wrote.
+func Silenced(text string) bool {
+	s := scan(text)
+	return len(s.lexemes) > 0 && s.lexemes[len(s.lexemes)-1].text == ";"
+}
+
+// Magic returns what follows the percent sign of a magic, which no Go starts with.
+func Magic(text string) (command string, ok bool) {
+	s := scan(text)
+	if len(s.lexemes) == 0 || s.lexemes[0].token != token.REM {
+		return "", false
+	}
+	return strings.TrimSpace(text[s.lexemes[0].offset+1:]), true
+}
+
+// Incomplete reports whether more lines could still make the text a valid cell.
+func Incomplete(text string) bool {
+	s := scan(text)
+	switch {
+	case len(s.lexemes) == 0:
+		return s.runsOn
+	case s.lexemes[0].token == token.REM, s.mismatched:
+		return false
+	case s.cutShort:
+		// The rest of a block must not run as cells of its own.
+		return slices.Contains(s.open, token.LBRACE)
+	}
+	last := s.lexemes[len(s.lexemes)-1].token
+	return s.runsOn || len(s.open) > 0 || last != token.SEMICOLON && last != token.ILLEGAL
+}
+
+// Cells cuts a script where the prompt would, but keeps neighbouring declarations together so that
+// they may refer to each other.
+func Cells(file, text string) []Cell {
+	var cells []Cell
+	start, end, line := 0, 0, 1
+	joinable, joinedStart := false, 0
+	for next := range strings.Lines(text) {
+		end += len(next)
+		cell := text[start:end]
+		if end < len(text) && Incomplete(cell) {
+			continue
+		}
+		if s := scan(cell); len(s.lexemes) > 0 || s.runsOn {
+			declares := declarationStarts(s.lexemes)
+			if declares && joinable {
+				cells[len(cells)-1].Text = text[joinedStart:end]
+			} else {
+				cells, joinedStart = append(cells, Cell{cell, file, line}), start
+			}
+			joinable = declares
+		}
+		start, line = end, line+strings.Count(cell, "\n")
+	}
+	return cells
+}

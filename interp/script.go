@@ -1,0 +1,55 @@
+package interp
+
+import (
+	"errors"
+
+	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/interp/internal/syntax"
+)
+
+// errScriptEnded ends the goroutines that a program leaves running.
+var errScriptEnded = errors.New("the program has ended")
+
+// RunScript runs a script, for which os.Args is name and then args, and waits for the devices.
+//
+// With a package clause it is a Go program, and neither sees nor binds the session's names. Without
+// one it is a series of cells that stops at the first error. Such a script shows only what it prints,
+// until it says %status on.
+func (s *Session) RunScript(name string, source []byte, args []string) error {
+	defer s.library.Flush()
+	s.library.SetArgs(append([]string{name}, args...))
+	text := syntax.Clean(string(source))
+	run := s.runCells
+	if syntax.HasPackageClause(text) {
+		run = s.runProgram
+	}
+	if err := run(name, text); err != nil {
+		return err
+	}
+	return engine.Sync()
+}
+
+func (s *Session) runProgram(name, text string) error {
+	unit, err := s.checker.Script(name, text)
+	if err != nil {
+		return err
+	}
+	program, err := s.linker.Link(unit)
+	if err != nil {
+		return err
+	}
+	defer s.machine.Stop(errScriptEnded)
+	return s.explain(s.machine.Run(program.Run))
+}
+
+func (s *Session) runCells(name, text string) error {
+	defer func(status, script bool) { s.status, s.script = status, script }(s.status, s.script)
+	s.status, s.script = false, true
+	for _, cell := range syntax.Cells(name, text) {
+		s.count++
+		if err := s.execute(cell); err != nil {
+			return err
+		}
+	}
+	return nil
+}
