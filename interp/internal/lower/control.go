@@ -61,6 +61,11 @@ func (f *function) edge(from *ssa.BasicBlock, successor int) {
 }
 
 func (f *function) returnValues(i *ssa.Return) {
+	if len(i.Results) == 0 {
+		// yaegi loops for ever if two jumps lead straight to a bare return.
+		f.emit("goto R%d; R%[1]d: return", f.current.label)
+		return
+	}
 	f.emit("return %s", list(f.values(i.Results...)))
 }
 
