@@ -22,10 +22,10 @@ func ownerMap(a snapshot.Array, s Style) []line {
 	}
 	rows := []row{heading("owners")}
 	for _, part := range across {
-		rows[0] = append(rows[0], span{part.String(), faint})
+		rows[0] = append(rows[0], span{part.Index(a.Shape[1]), faint})
 	}
 	for _, part := range down {
-		rows = append(rows, append(heading(part.String()), make(row, len(across))...))
+		rows = append(rows, append(heading(part.Index(a.Shape[0])), make(row, len(across))...))
 	}
 	for _, b := range a.Blocks {
 		if b.Region.Empty() {

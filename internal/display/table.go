@@ -42,7 +42,7 @@ func Bytes(n int64) string { return bytesize.Format(n) }
 
 // Table returns a headline and a row for each block of a, with its copies under it. The name may be empty.
 func Table(name string, a snapshot.Array, s Style) string {
-	lines := append([]line{headline(name, a)}, blockLines(listBlocks(a.Blocks), s)...)
+	lines := append([]line{headline(name, a)}, blockLines(listBlocks(a.Blocks, a.Shape), s)...)
 	if len(a.Combined.Head) > 0 {
 		label := span{indent + "combined: ", faint}
 		lines = append(lines, line{label, plain(sampleText(a.Combined, len(a.Shape) == 0, s.roomAfter(len(label.text))))})
@@ -70,7 +70,7 @@ type entry struct {
 	note   string
 }
 
-func listBlocks(blocks []snapshot.Block) []entry {
+func listBlocks(blocks []snapshot.Block, shape []int) []entry {
 	var entries []entry
 	for i, b := range blocks {
 		if !Listed(i, len(blocks)) {
@@ -79,20 +79,20 @@ func listBlocks(blocks []snapshot.Block) []entry {
 			}
 			continue
 		}
-		entries = append(entries, entry{row: copyRow(strconv.Itoa(i), b.Copy), values: b.Values, bare: len(b.Region) == 0})
+		entries = append(entries, entry{row: copyRow(strconv.Itoa(i), b.Copy, shape), values: b.Values, bare: len(b.Region) == 0})
 		for k, c := range b.Copies {
 			if len(b.Copies) > maxCopies && k == maxCopies-1 {
 				entries = append(entries, entry{note: fmt.Sprintf("%s %d more copies", ellipsis, len(b.Copies)-k)})
 				break
 			}
-			entries = append(entries, entry{row: copyRow("", c)})
+			entries = append(entries, entry{row: copyRow("", c, shape)})
 		}
 	}
 	return entries
 }
 
-func copyRow(block string, c snapshot.Copy) row {
-	index := c.Region.String()
+func copyRow(block string, c snapshot.Copy, shape []int) row {
+	index := c.Region.Index(shape)
 	if len(c.Region) == 0 {
 		index = "()"
 	}

@@ -153,6 +153,11 @@ func (l Layout) split(shape, devices []int) (Placement, error) {
 	return splitAxis(shape, axes[0], devices, l.sizes), nil
 }
 
+// SplitEvenly cuts one axis of a shape over some devices.
+func SplitEvenly(shape []int, axis int, devices []int) Placement {
+	return splitAxis(shape, axis, devices, evenSizes(shape[axis], len(devices)))
+}
+
 func splitAxis(shape []int, axis int, devices, sizes []int) Placement {
 	homes, all, at := make(Placement, len(sizes)), Whole(shape), 0
 	for i, size := range sizes {

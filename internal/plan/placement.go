@@ -101,3 +101,31 @@ func Counting(n int) []int {
 	}
 	return numbers
 }
+
+// Overlap is elements that the same blocks have.
+type Overlap struct {
+	Region Region
+	Blocks []int
+}
+
+// Overlaps cuts a region along the borders of the blocks.
+func (p Placement) Overlaps(region Region) []Overlap {
+	if region.Empty() {
+		return nil
+	}
+	overlaps := []Overlap{{Region: region}}
+	for block, home := range p {
+		for i := range len(overlaps) {
+			o := overlaps[i]
+			common, ok := o.Region.Intersect(home.Region)
+			if !ok {
+				continue
+			}
+			for _, rest := range o.Region.Without(common) {
+				overlaps = append(overlaps, Overlap{rest, slices.Clone(o.Blocks)})
+			}
+			overlaps[i] = Overlap{common, append(o.Blocks, block)}
+		}
+	}
+	return overlaps
+}

@@ -31,6 +31,9 @@ func (r Range) Last() int { return r.At(r.Count - 1) }
 // Stop returns the bound that a NumPy index of r ends with.
 func (r Range) Stop() int { return r.At(r.Count) }
 
+// StopWithin is Stop on an axis of that length.
+func (r Range) StopWithin(length int) int { return min(r.Stop(), length) }
+
 // Has reports whether i is one of the indices.
 func (r Range) Has(i int) bool { return i >= r.Start && i <= r.Last() && (i-r.Start)%r.Step == 0 }
 
@@ -39,9 +42,9 @@ func (r Range) Contains(s Range) bool {
 	return s.Count == 0 || r.Has(s.Start) && s.Last() <= r.Last() && (s.Count == 1 || s.Step%r.Step == 0)
 }
 
-// String returns r as a NumPy index with explicit bounds: "0:5", "0:16:2".
-func (r Range) String() string {
-	text := strconv.Itoa(r.Start) + ":" + strconv.Itoa(r.Stop())
+// Index returns r as a NumPy index into an axis of that length, with explicit bounds: "0:5", "0:16:2".
+func (r Range) Index(length int) string {
+	text := strconv.Itoa(r.Start) + ":" + strconv.Itoa(r.StopWithin(length))
 	if r.Step != 1 {
 		text += ":" + strconv.Itoa(r.Step)
 	}

@@ -26,6 +26,15 @@ func (r Region) Shape() []int {
 	return shape
 }
 
+// Bounds returns the least shape that has the region.
+func (r Region) Bounds() []int {
+	shape := make([]int, len(r))
+	for axis, along := range r {
+		shape[axis] = along.Last() + 1
+	}
+	return shape
+}
+
 // Size returns the number of elements.
 func (r Region) Size() int {
 	size := 1
@@ -45,22 +54,13 @@ func (r Region) With(axis int, along Range) Region {
 	return r
 }
 
-// String returns r as a NumPy index with explicit bounds: "4:7, 0:16:2".
-func (r Region) String() string {
+// Index returns r as a NumPy index into an array of that shape, with explicit bounds: "4:7, 0:16:2".
+func (r Region) Index(shape []int) string {
 	parts := make([]string, len(r))
 	for axis, along := range r {
-		parts[axis] = along.String()
+		parts[axis] = along.Index(shape[axis])
 	}
 	return strings.Join(parts, ", ")
-}
-
-// Clipped returns the bounds of r's ranges as a NumPy index has them, with no stop beyond shape.
-func (r Region) Clipped(shape []int) []Item {
-	items := make([]Item, len(r))
-	for axis, along := range r {
-		items[axis] = Item{Slice, along.Start, min(along.Stop(), shape[axis]), along.Step}
-	}
-	return items
 }
 
 // Contains reports whether every element of s, which is not empty, is in r.

@@ -69,7 +69,7 @@ func (o Operand) Carried(from, shape []int, fallback int) Placement {
 		if len(shape) == 0 {
 			return Placement{{devices[0], Region{}}}
 		}
-		return splitAxis(shape, fallback, devices, evenSizes(shape[fallback], len(devices)))
+		return SplitEvenly(shape, fallback, devices)
 	}
 	var homes Placement
 	for _, home := range o.Homes {

@@ -69,6 +69,28 @@ func Broadcast(a, b []int) ([]int, error) {
 	return shape, CheckShape(shape)
 }
 
+// Reshaped returns the shape that a reshape asks for, with its one -1 inferred.
+func Reshaped(old, given []int) ([]int, error) {
+	shape, size := append([]int{}, given...), Size(old)
+	unknown := slices.Index(shape, -1)
+	if unknown >= 0 {
+		if shape[unknown] = 1; slices.Contains(shape, -1) {
+			return nil, fmt.Errorf("shape %v has more than one -1", given)
+		}
+	}
+	if err := CheckShape(shape); err != nil {
+		return nil, err
+	}
+	known := Size(shape)
+	if unknown >= 0 && known > 0 {
+		shape[unknown] = size / known
+	}
+	if Size(shape) != size || unknown >= 0 && known == 0 {
+		return nil, fmt.Errorf("the %d elements of shape %v do not fill shape %v", size, old, given)
+	}
+	return shape, nil
+}
+
 // AxisOf returns an axis of shape counted from the front.
 func AxisOf(axis int, shape []int) (int, error) {
 	if axis < -len(shape) || axis >= len(shape) {

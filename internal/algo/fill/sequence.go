@@ -1,0 +1,97 @@
+package fill
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+func position(shape []int) *engine.Expr { return engine.Position(shape, plan.RowMajor(shape)) }
+
+func integer(v int) *engine.Expr { return engine.Constant(kernel.Int(int64(v))) }
+
+// Progression is the values First, Second, and so on at equal steps: Count of them.
+type Progression struct {
+	First, Second kernel.Scalar
+	Count         int
+}
+
+// Between returns the progression from start up to, but without, stop. It is of Int64 if all three are integers.
+func Between(start, stop, step kernel.Scalar) (Progression, error) {
+	whole := true
+	for _, number := range []kernel.Scalar{start, stop, step} {
+		if number.Type.Kind() == kernel.KindComplex || math.IsNaN(number.Float64()) || math.IsInf(number.Float64(), 0) {
+			return Progression{}, fmt.Errorf("%v is not a finite real number", number)
+		}
+		whole = whole && number.Type.Kind() != kernel.KindFloat && engine.Holds(kernel.Int64, number)
+	}
+	if step.Float64() == 0 {
+		return Progression{}, errors.New("the step is 0")
+	}
+	count := math.Ceil((stop.Float64() - start.Float64()) / step.Float64())
+	if count > plan.MaxElements {
+		return Progression{}, fmt.Errorf("%v to %v by %v are %g elements, which overflows the limit of 2^58", start, stop, step, count)
+	}
+	if !whole {
+		return Progression{kernel.Float(start.Float64()), kernel.Float(start.Float64() + step.Float64()), int(max(count, 0))}, nil
+	}
+	p := Progression{First: kernel.Int(start.Int64()), Second: kernel.Int(start.Int64() + step.Int64())}
+	low, high, by := start.Int64(), stop.Int64(), uint64(step.Int64())
+	if step.Int64() < 0 {
+		low, high, by = high, low, -by
+	}
+	if low < high {
+		p.Count = int((uint64(high-low)-1)/by + 1)
+	}
+	return p, nil
+}
+
+// Arange returns a progression in f's dtype. As in NumPy, the step is the difference of the first two
+// values once they have that dtype.
+func Arange(op *engine.Op, f engine.Form, p Progression) (*engine.Array, error) {
+	t := f.DType
+	if t == kernel.Bool && p.Count > 2 {
+		return nil, fmt.Errorf("bool has 2 values, not %d", p.Count)
+	}
+	for _, number := range []kernel.Scalar{p.First, p.Second}[:min(p.Count, 2)] {
+		if _, err := engine.Convert(number, t); err != nil {
+			return nil, err
+		}
+	}
+	working := t
+	if t.IsHalf() {
+		working = kernel.Float32
+	} else if t == kernel.Bool {
+		working = kernel.Int8
+	}
+	first, second := p.First.Cast(t).Cast(working), p.Second.Cast(t).Cast(working)
+	step := kernel.Sub.Eval(kernel.Signature{In: [3]kernel.DType{working, working}, Out: working}, second, first)
+	offset := engine.Apply(kernel.Mul, position(f.Shape).Cast(working), engine.Constant(step))
+	return op.Define(f, engine.Apply(kernel.Add, engine.Constant(first), offset).Cast(t))
+}
+
+// Linspace returns evenly spaced values whose ends are exactly start and stop.
+func Linspace(op *engine.Op, f engine.Form, start, stop float64) (*engine.Array, error) {
+	for _, end := range []float64{start, stop} {
+		if _, err := engine.Convert(kernel.Float(end), f.DType); err != nil {
+			return nil, err
+		}
+	}
+	at, gaps := position(f.Shape), max(plan.Size(f.Shape)-1, 1)
+	offset := engine.Apply(kernel.Mul, at.Cast(kernel.Float64), engine.Constant(kernel.Float((stop-start)/float64(gaps))))
+	value := engine.Apply(kernel.Add, offset, engine.Constant(kernel.Float(start)))
+	value = engine.Apply(kernel.Where, engine.Apply(kernel.Eq, at, integer(gaps)), engine.Constant(kernel.Float(stop)), value)
+	if f.DType.IsInteger() {
+		value = engine.Apply(kernel.Floor, value)
+	}
+	return op.Define(f, value.Cast(f.DType))
+}
+
+// Eye returns a matrix with ones on its diagonal.
+func Eye(op *engine.Op, f engine.Form) (*engine.Array, error) {
+	return op.Define(f, engine.Apply(kernel.Eq, engine.Position(f.Shape, []int{1, -1}), integer(0)).Cast(f.DType))
+}

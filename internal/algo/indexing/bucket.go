@@ -1,0 +1,107 @@
+package indexing
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+// keyType returns the narrowest dtype for places along axes of those lengths.
+func keyType(lengths ...int) kernel.DType {
+	if slices.Max(lengths) <= math.MaxInt32 {
+		return kernel.Int32
+	}
+	return kernel.Int64
+}
+
+// vector returns scratch for n elements.
+func vector(s *engine.Step, on int, t kernel.DType, n int) engine.Place {
+	return s.Temporary(on, t.Size(), plan.Region{plan.Span(0, n)})
+}
+
+// segment returns count elements of a vector from first on, as a vector of their own.
+func segment(v engine.Place, first, count int) engine.Place {
+	v.Extent, v.Access.Offset = plan.Region{plan.Span(0, count)}, v.Access.Offset+first
+	return v
+}
+
+// run is the keys that fell in one range, in their order.
+type run struct {
+	count    int
+	places   engine.Place // where each key stood
+	ordinals engine.Place // which index of the range it is
+}
+
+// buckets is keys sorted by the ranges that hold them. A key is in one range of each layer at most.
+type buckets []layer
+
+type layer struct {
+	ranges           []plan.Range
+	last             int // the highest index in them
+	places, ordinals engine.Place
+	counts           []byte // arrive when the step is flushed
+}
+
+// bucket sorts a dense vector of keys, of dtype from, by ranges. Its places and ordinals have dtype t.
+func bucket(s *engine.Step, keys engine.Place, from, t kernel.DType, ranges []plan.Range) buckets {
+	on, n := keys.Access.Device, keys.Extent.Size()
+	layers := layersOf(ranges)
+	for i := range layers {
+		l := &layers[i]
+		counts := vector(s, on, kernel.Int64, len(l.ranges))
+		if l.places = vector(s, on, t, n); from != kernel.Bool {
+			l.ordinals = vector(s, on, t, n)
+		}
+		routine := device.Bucket{
+			N: n, Keys: keys.Access.Buffer, KeyType: from, OutType: t,
+			Places: l.places.Access.Buffer, Ordinals: l.ordinals.Access.Buffer, Counts: counts.Access.Buffer,
+		}
+		for _, r := range l.ranges {
+			routine.Bins = append(routine.Bins, device.Bin(r))
+		}
+		s.Call(on, routine)
+		l.counts = make([]byte, len(l.ranges)*kernel.Int64.Size())
+		read := engine.Piece(engine.InGo(counts.Extent), counts)
+		s.Download([]exchange.Piece{read}, l.counts, kernel.Int64, exchange.Purpose{Cargo: exchange.Overhead})
+	}
+	return layers
+}
+
+func compareRanges(a, b plan.Range) int {
+	return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.Step, b.Step), cmp.Compare(a.Count, b.Count))
+}
+
+// layersOf deals the distinct ranges into layers of disjoint ones. Most layouts need a single layer.
+func layersOf(ranges []plan.Range) (layers buckets) {
+	for _, r := range slices.Compact(slices.SortedFunc(slices.Values(ranges), compareRanges)) {
+		meets := func(other plan.Range) bool { return other.Intersect(r).Count > 0 }
+		at := slices.IndexFunc(layers, func(l layer) bool { return l.last < r.Start || !slices.ContainsFunc(l.ranges, meets) })
+		if at < 0 {
+			at, layers = len(layers), append(layers, layer{})
+		}
+		layers[at].ranges, layers[at].last = append(layers[at].ranges, r), max(layers[at].last, r.Last())
+	}
+	return layers
+}
+
+// in returns the keys that fell in one of the ranges. The step must have been flushed.
+func (b buckets) in(r plan.Range) run {
+	for _, l := range b {
+		at, ok := slices.BinarySearchFunc(l.ranges, r, compareRanges)
+		if !ok {
+			continue
+		}
+		first, count := 0, 0
+		for i := range at + 1 {
+			first, count = first+count, int(kernel.ScalarAt(l.counts, kernel.Int64, i).Int64())
+		}
+		return run{count, segment(l.places, first, count), segment(l.ordinals, first, count)}
+	}
+	return run{}
+}

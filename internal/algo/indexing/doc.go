@@ -1,0 +1,10 @@
+// Package indexing is the second mover: the one for operations in which data decides where elements go.
+//
+// The device that needs elements sorts its indices by the block that holds them, and the host reads only
+// the counts. Indices then go to those blocks' devices, which gather the elements and send them back.
+// So an element moves only if it changes device, and never by way of the host. Take, Shuffle and
+// AllToAllV pull in this way. Put first sends each index to the block that it writes, which drops all
+// but the last of any repeats and pulls the values that are left.
+//
+// Every index is checked, in a kernel, before anything is written.
+package indexing

@@ -1,0 +1,60 @@
+package indexing
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+func integer(v int) *engine.Expr { return engine.Constant(kernel.Int(int64(v))) }
+
+// check refuses an index that is not of integers, and names its first value that an axis lacks.
+func check(op *engine.Op, index *engine.Array, axis, length int) error {
+	if index.DType() == kernel.Bool {
+		return errors.New("the index is of bools; for a mask, use Filter or SetWhere")
+	}
+	if !index.DType().IsInteger() {
+		return fmt.Errorf("the index is of %v, not of integers; convert it with AsType", index.DType())
+	}
+	if err := op.Prepare(index); err != nil || index.Size() == 0 {
+		return err
+	}
+	shape, value := index.Shape(), engine.Read(index)
+	bad := engine.Apply(kernel.Or, engine.Apply(kernel.Lt, value, integer(-length)), engine.Apply(kernel.Ge, value, integer(length)))
+	where := engine.Apply(kernel.Where, bad, engine.Position(shape, plan.RowMajor(shape)), integer(math.MaxInt))
+	first, err := op.Verdict(index.Form(), where, kernel.Min)
+	if err != nil || first.Int64() == math.MaxInt {
+		return err
+	}
+	culprit, err := op.Item(index.Part(plan.Whole(shape).Slab(int(first.Int64()), 1)), exchange.Overhead)
+	if err != nil {
+		return err
+	}
+	if culprit.Type == kernel.Uint64 {
+		return plan.OutOfRange(culprit.Uint64(), axis, length)
+	}
+	return plan.OutOfRange(culprit.Int64(), axis, length)
+}
+
+// fromFront returns checked indices with the negative ones counted from the end.
+func fromFront(index *engine.Array, length int) *engine.Expr {
+	value := engine.Read(index).Cast(kernel.Int64)
+	if index.DType().Kind() == kernel.KindUnsigned {
+		return value
+	}
+	negative := engine.Apply(kernel.Lt, value, integer(0))
+	return engine.Apply(kernel.Where, negative, engine.Apply(kernel.Add, value, integer(length)), value)
+}
+
+// keysOf computes a region of an index or a mask, whose shape is given, as a dense vector on a device.
+func keysOf(op *engine.Op, s *engine.Step, value *engine.Expr, shape []int, region plan.Region, on int) engine.Place {
+	keys := s.Temporary(on, value.DType().Size(), region)
+	s.Run(engine.Job{Shape: shape, Value: value, Targets: []engine.Place{keys}, Why: op.Purpose(exchange.Overhead)})
+	keys, _ = flatten(keys, 0, len(region))
+	return keys
+}

@@ -1,0 +1,200 @@
+package indexing
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+// slabsOf returns blocks whose first axes, taken together, are runs of the row-major order, which are
+// equal or disjoint, and rising. They are the array's own blocks if those will do.
+func slabsOf(f engine.Form, axes int) plan.Placement {
+	fit, last := true, plan.Span(0, 0)
+	for _, home := range f.Homes {
+		if !home.Region.Empty() {
+			along := home.Region[0]
+			fit = fit && along.Step == 1 && (along == last || along.Start >= last.Stop())
+			fit = fit && slices.Equal(home.Region[1:axes], plan.Whole(f.Shape[1:axes]))
+			last = along
+		}
+	}
+	if fit && plan.Size(f.Shape) > 0 {
+		return slices.Clone(f.Homes)
+	}
+	return plan.SplitEvenly(f.Shape, 0, f.Homes.Devices())
+}
+
+// masker finds the elements of an array that a mask selects.
+type masker struct {
+	op      *engine.Op
+	a, mask *engine.Array
+	slabs   plan.Placement
+	keys    kernel.DType
+}
+
+func newMasker(op *engine.Op, a, mask *engine.Array) (masker, error) {
+	if mask.DType() != kernel.Bool {
+		return masker{}, fmt.Errorf("the mask is of %v, not of bools; for indices, use Take or Put", mask.DType())
+	}
+	if mask.NDim() > a.NDim() || !slices.Equal(mask.Shape(), a.Shape()[:mask.NDim()]) {
+		return masker{}, fmt.Errorf("a mask of shape %v does not match the first axes of shape %v", mask.Shape(), a.Shape())
+	}
+	if mask.NDim() == 0 {
+		a, mask = a.Spread(append([]int{1}, a.Shape()...), 1), mask.Spread([]int{1}, 1)
+	}
+	return masker{op, a, mask, slabsOf(a.Form(), mask.NDim()), keyType(mask.Size())}, nil
+}
+
+// selection is the rows of one slab that the mask selects, and their region of the array of all such rows.
+type selection struct {
+	run
+	region plan.Region
+}
+
+// choose returns the selection in each slab, and the shape of them all. It flushes the step.
+func (m masker) choose(s *engine.Step) ([]selection, []int, error) {
+	axes, selected := m.mask.NDim(), plan.Span(1, 2)
+	sorted := make([]buckets, len(m.slabs))
+	for i, slab := range m.slabs {
+		if region := slab.Region[:axes]; !region.Empty() {
+			keys := keysOf(m.op, s, engine.Read(m.mask), m.mask.Shape(), region, slab.Device)
+			sorted[i] = bucket(s, keys, kernel.Bool, m.keys, []plan.Range{selected})
+		}
+	}
+	if err := s.Flush(); err != nil {
+		return nil, nil, err
+	}
+	selections, firsts, total := make([]selection, len(m.slabs)), map[plan.Range]int{}, 0
+	for i, slab := range m.slabs {
+		r := sorted[i].in(selected)
+		first, ok := firsts[slab.Region[0]]
+		if !ok {
+			first, firsts[slab.Region[0]] = total, total
+			total += r.count
+		}
+		selections[i] = selection{r, splice(slab.Region, 0, axes, plan.Span(first, first+r.count))}
+	}
+	return selections, splice(m.a.Shape(), 0, axes, total), nil
+}
+
+// Filter returns the elements that a mask selects, in row-major order. They stay on their devices
+// where the array's blocks follow that order.
+func Filter(op *engine.Op, a, mask *engine.Array) (result *engine.Array, err error) {
+	m, err := newMasker(op, a, mask)
+	if err == nil {
+		err = op.Settle(a)
+	}
+	if err == nil {
+		err = op.Prepare(mask)
+	}
+	if err != nil {
+		return nil, err
+	}
+	err = op.Step(func(s *engine.Step) (err error) {
+		result, err = m.filter(s)
+		return err
+	})
+	return result, err
+}
+
+func (m masker) filter(s *engine.Step) (*engine.Array, error) {
+	selections, shape, err := m.choose(s)
+	if err != nil {
+		return nil, err
+	}
+	f := engine.Form{DType: m.a.DType(), Shape: shape, Hint: m.a.Form().Hint}
+	for i, selected := range selections {
+		f.Homes = append(f.Homes, plan.Home{Device: m.slabs[i].Device, Region: selected.region})
+	}
+	result, homes := s.NewArray(f)
+	sources := m.assemble(s, selections)
+	for i, selected := range selections {
+		if !selected.region.Empty() {
+			r := rowsOf(selected.region, 0, selected.count)
+			value := engine.Gather(f.DType, r.among(sources[i]), r.each(m.keys, selected.places))
+			r.store(s, engine.Place{Extent: r.region, Access: homes[i].Access}, value)
+		}
+	}
+	return result, nil
+}
+
+// assemble returns each slab that has a selection in one buffer on its device, with the mask's axes joined.
+func (m masker) assemble(s *engine.Step, selections []selection) []engine.Place {
+	sources := make([]engine.Place, len(m.slabs))
+	var pieces []exchange.Piece
+	for i, slab := range m.slabs {
+		if selections[i].region.Empty() {
+			continue
+		}
+		found := engine.Locate(m.a, slab.Region, slab.Device)
+		flat, even := flatten(found[0], 0, m.mask.NDim())
+		if len(found) > 1 || !even || flat.Access.Device != slab.Device {
+			whole := s.Temporary(slab.Device, m.a.DType().Size(), slab.Region)
+			for _, src := range found {
+				pieces = append(pieces, engine.Piece(whole, src))
+			}
+			flat, _ = flatten(whole, 0, m.mask.NDim())
+		}
+		sources[i] = flat
+	}
+	s.Move(pieces, m.a.DType(), m.op.Purpose(exchange.Elements))
+	return sources
+}
+
+// SetWhere writes value to the elements that a mask selects. It broadcasts to the shape that Filter gives.
+func SetWhere(op *engine.Op, a, mask *engine.Array, value engine.Operand) error {
+	m, err := newMasker(op, a, mask)
+	if err != nil {
+		return err
+	}
+	shape, rest := m.a.Shape(), m.a.NDim()-m.mask.NDim()
+	if v := value.Array; v != nil && plan.Size(v.Shape()[:max(0, v.NDim()-rest)]) != 1 {
+		if value.Array, err = m.expand(v); err != nil {
+			return err
+		}
+		defer op.Free(value.Array)
+	}
+	e, err := engine.Value(value, a.DType(), shape)
+	if err != nil {
+		return err
+	}
+	selected := engine.Read(m.mask.Spread(shape, 0))
+	return op.Write(m.a, engine.Apply(kernel.Where, selected, e.Cast(a.DType()), engine.Read(m.a)))
+}
+
+// expand returns an array like the masked one, with the rows of values where the mask is true, and zeros.
+func (m masker) expand(values *engine.Array) (expanded *engine.Array, err error) {
+	if err := m.op.Prepare(m.mask); err != nil {
+		return nil, err
+	}
+	if err := m.op.Prepare(values); err != nil {
+		return nil, err
+	}
+	t := values.DType()
+	err = m.op.Step(func(s *engine.Step) error {
+		selections, shape, err := m.choose(s)
+		if err != nil {
+			return err
+		}
+		fitted, err := values.Fit(shape)
+		if err != nil {
+			return fmt.Errorf("the mask selects %d: %w; to choose between whole arrays, use Where", shape[0], err)
+		}
+		var homes []engine.Place
+		expanded, homes = s.NewArray(engine.Form{DType: t, Shape: m.a.Shape(), Homes: m.slabs})
+		s.Run(engine.Job{Shape: m.a.Shape(), Value: engine.Constant(kernel.Scalar{Type: t}), Targets: homes})
+		for i, selected := range selections {
+			if !selected.region.Empty() {
+				r, own := rowsOf(selected.region, 0, selected.count), plan.Whole(shape).With(0, selected.region[0])
+				home, _ := flatten(homes[i], 0, m.mask.NDim())
+				r.scatter(s, home, r.each(m.keys, selected.places), engine.Read(fitted.Part(own)), m.op.Purpose(exchange.Elements))
+			}
+		}
+		return nil
+	})
+	return expanded, err
+}

@@ -1,0 +1,195 @@
+package indexing
+
+import (
+	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+// Put writes values to the rows of a, across an axis, that index names. Of repeats, the last wins.
+func Put(op *engine.Op, a, index *engine.Array, values engine.Operand, axis int) error {
+	axis, shape, err := taken(a, index, axis)
+	if err != nil {
+		return err
+	}
+	constant, err := engine.Value(values, a.DType(), shape)
+	if err != nil {
+		return err
+	}
+	if err := check(op, index, axis, a.Shape()[axis]); err != nil || plan.Size(shape) == 0 {
+		return err
+	}
+	p := putter{puller: puller{op: op, axis: axis, keys: keyType(a.Shape()[axis], index.Size())}, target: a, index: index, constant: constant}
+	if values.Array != nil {
+		if err := p.arrange(values.Array, shape); err != nil {
+			return err
+		}
+	}
+	if index.NDim() != 1 {
+		if p.index, err = op.Reshape(index, []int{-1}); err != nil {
+			return err
+		}
+		defer op.Free(p.index)
+	}
+	if err := op.Settle(a); err != nil {
+		return err
+	}
+	return op.Step(p.put)
+}
+
+// putter writes rows at a flat index. They come from the puller's source, which has one for each
+// index; or else each is the same row; or else each element is the constant.
+type putter struct {
+	puller
+	target, index *engine.Array
+	row           *engine.Array // has length 1 on the axis
+	constant      *engine.Expr
+}
+
+// arrange sets the source or the row from values that broadcast to shape.
+func (p *putter) arrange(values *engine.Array, shape []int) (err error) {
+	if values.SameBase(p.target) {
+		values, err = p.op.Reshard(values, values.Form())
+	}
+	if err == nil {
+		err = p.op.Settle(values)
+	}
+	if err != nil {
+		return err
+	}
+	axes, own := p.index.NDim(), values.Shape()
+	own = slices.Concat(slices.Repeat([]int{1}, len(shape)), own)[len(own):]
+	if plan.Size(own[p.axis:p.axis+axes]) == 1 {
+		values = values.Spread(splice(shape, p.axis, axes, own[p.axis:p.axis+axes]...), len(shape)-values.NDim())
+		items := slices.Repeat([]plan.Item{{Kind: plan.Slice, Start: plan.Open, Stop: plan.Open, Step: 1}}, p.axis)
+		p.row, err = values.Index(append(append(items, make([]plan.Item, axes)...), plan.Item{Kind: plan.NewAxis})...)
+		return err
+	}
+	if p.source, err = values.Fit(shape); err == nil && axes > 1 {
+		p.source, err = p.op.Reshape(p.source, splice(shape, p.axis, axes, p.index.Size()))
+	}
+	return err
+}
+
+// arrival is the indices that name rows of one home of the target, in their order, on its device.
+type arrival struct {
+	plan.Home
+	rows     rows
+	ordinals engine.Place // among the home's rows; -1 where a later index is the same
+	sources  engine.Place // where each index stood: the row of the source that it takes
+	values   engine.Place
+}
+
+func (p putter) put(s *engine.Step) error {
+	p.step = s
+	arrivals, err := p.send()
+	if err != nil {
+		return err
+	}
+	var requests []request
+	var written []plan.Region
+	for i := range arrivals {
+		a := &arrivals[i]
+		if written = append(written, a.Region); p.source != nil {
+			a.values = s.Temporary(a.Device, p.source.DType().Size(), a.rows.region)
+			requests = append(requests, request{a.sources, a.values})
+		}
+	}
+	if err := p.pull(requests); err != nil {
+		return err
+	}
+	for _, place := range s.Modify(p.target, written) {
+		at := slices.IndexFunc(arrivals, func(a arrival) bool { return slices.Equal(a.Region, place.Extent) && a.Device == place.Access.Device })
+		if at < 0 {
+			continue // the home overlaps one that is written, but not in a row that is
+		}
+		a, value := arrivals[at], p.constant
+		if p.source != nil {
+			value = engine.Load(p.source.DType(), a.values)
+		} else if p.row != nil {
+			value = engine.Read(p.row.Spread(splice(p.target.Shape(), p.axis, 1, a.ordinals.Extent.Size()), 0))
+		}
+		a.rows.scatter(s, place, a.rows.each(p.keys, a.ordinals), value.Cast(p.target.DType()), p.op.Purpose(exchange.Elements))
+	}
+	return nil
+}
+
+// send sorts the index where it lies, and sends each home of the target its share.
+func (p putter) send() ([]arrival, error) {
+	s, homes := p.step, slices.DeleteFunc(slices.Clone(p.target.Homes()), func(h plan.Home) bool { return h.Region.Empty() })
+	ranges := make([]plan.Range, len(homes))
+	for i, home := range homes {
+		ranges[i] = home.Region[p.axis]
+	}
+	parts := slices.CompactFunc(slabsOf(p.index.Form(), 1), func(a, b plan.Home) bool { return a.Region[0] == b.Region[0] })
+	sorted := make([]buckets, len(parts))
+	for i, part := range parts {
+		if !part.Region.Empty() {
+			value := fromFront(p.index, p.target.Shape()[p.axis]).Cast(p.keys)
+			sorted[i] = bucket(s, keysOf(p.op, s, value, p.index.Shape(), part.Region, part.Device), p.keys, p.keys, ranges)
+		}
+	}
+	if err := s.Flush(); err != nil {
+		return nil, err
+	}
+	var arrivals []arrival
+	var pieces []exchange.Piece
+	var finish []func()
+	for _, home := range homes {
+		runs, total := make([]run, len(parts)), 0
+		for i := range parts {
+			runs[i] = sorted[i].in(home.Region[p.axis])
+			total += runs[i].count
+		}
+		if total > 0 {
+			a := arrival{Home: home, rows: rowsOf(home.Region, p.axis, total), ordinals: vector(s, home.Device, p.keys, total)}
+			if p.source != nil {
+				a.sources = vector(s, home.Device, p.keys, total)
+			}
+			arrivals, pieces = append(arrivals, a), append(pieces, a.collect(runs)...)
+			finish = append(finish, func() { p.dropRepeats(a, parts, runs) })
+		}
+	}
+	s.Move(pieces, p.keys, p.op.Purpose(exchange.Overhead))
+	for _, f := range finish {
+		f()
+	}
+	return arrivals, nil
+}
+
+// collect returns the copies that join runs into the arrival.
+func (a arrival) collect(runs []run) (pieces []exchange.Piece) {
+	at := 0
+	for _, r := range runs {
+		if r.count == 0 {
+			continue
+		}
+		pieces = append(pieces, engine.Piece(segment(a.ordinals, at, r.count), r.ordinals))
+		if a.sources.Extent != nil {
+			pieces = append(pieces, engine.Piece(segment(a.sources, at, r.count), r.places))
+		}
+		at += r.count
+	}
+	return pieces
+}
+
+// dropRepeats strikes out all but the last of equal indices, so that only its value moves and is written.
+// It also turns each place within a part of the index into a place within the whole.
+func (p putter) dropRepeats(a arrival, parts plan.Placement, runs []run) {
+	p.step.Call(a.Device, device.KeepLast{N: a.ordinals.Extent.Size(), Keys: a.ordinals.Access.Buffer, KeyType: p.keys})
+	at := 0
+	for i, r := range runs {
+		if r.count == 0 || p.source == nil {
+			continue
+		}
+		sources := segment(a.sources, at, r.count)
+		lost := engine.Apply(kernel.Lt, engine.Load(p.keys, segment(a.ordinals, at, r.count)), integer(0))
+		source := engine.Apply(kernel.Add, engine.Load(p.keys, sources), integer(parts[i].Region[0].Start))
+		rows{sources.Extent, 0}.store(p.step, sources, engine.Apply(kernel.Where, lost, integer(-1), source).Cast(p.keys))
+		at += r.count
+	}
+}

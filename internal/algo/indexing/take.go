@@ -1,0 +1,153 @@
+package indexing
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+// Take returns the rows of a, across an axis, that index names. The result lies as the index does.
+func Take(op *engine.Op, a, index *engine.Array, axis int) (*engine.Array, error) {
+	axis, shape, err := taken(a, index, axis)
+	if err != nil {
+		return nil, err
+	}
+	if err := check(op, index, axis, a.Shape()[axis]); err != nil {
+		return nil, err
+	}
+	from, f := slices.Repeat([]int{plan.NoAxis}, index.NDim()), a.Form()
+	if index.Foreign() {
+		f.Homes = f.Operand().Carried(splice(plan.Counting(a.NDim()), axis, 1, from...), shape, min(axis, len(shape)-1))
+	} else {
+		f.Homes, f.Hint = nil, index.Form().Hint
+		for _, home := range index.Form().Homes {
+			home.Region = splice(plan.Whole(shape), axis, index.NDim(), home.Region...)
+			f.Homes = append(f.Homes, home)
+		}
+	}
+	f.Shape = shape
+	return take(op, a, index, axis, f)
+}
+
+// taken returns the axis counted from the front, and the shape of the rows that index names.
+func taken(a, index *engine.Array, axis int) (int, []int, error) {
+	axis, err := plan.AxisOf(axis, a.Shape())
+	if err != nil {
+		return 0, nil, err
+	}
+	shape := splice(a.Shape(), axis, 1, index.Shape()...)
+	return axis, shape, plan.CheckShape(shape)
+}
+
+// TakeInto sets recv[k] = send[index[k]] along axis 0. recv may be send.
+func TakeInto(op *engine.Op, send, index, recv *engine.Array) error {
+	_, shape, err := taken(send, index, 0)
+	if err != nil {
+		return err
+	}
+	if !slices.Equal(shape, recv.Shape()) {
+		return fmt.Errorf("an index of shape %v takes shape %v from send's %v, but recv has shape %v",
+			index.Shape(), shape, send.Shape(), recv.Shape())
+	}
+	if err := errors.Join(engine.CheckCast(send.DType(), recv.DType()), check(op, index, 0, send.Shape()[0])); err != nil {
+		return err
+	}
+	arrived, err := take(op, send, index, 0, engine.Form{DType: send.DType(), Shape: shape, Homes: recv.Homes()})
+	if err != nil {
+		return err
+	}
+	defer op.Free(arrived)
+	return op.Write(recv, engine.Read(arrived))
+}
+
+// Permute returns a with its rows across axis 0 in the order of a permutation, which is not checked.
+func Permute(op *engine.Op, a, permutation *engine.Array) (*engine.Array, error) {
+	if err := op.Prepare(permutation); err != nil {
+		return nil, err
+	}
+	return take(op, a, permutation, 0, a.Form())
+}
+
+// take fills a new array of that form. It goes in rounds, as long as there is scratch for.
+func take(op *engine.Op, a, index *engine.Array, axis int, f engine.Form) (*engine.Array, error) {
+	if err := op.Settle(a); err != nil {
+		return nil, err
+	}
+	result, homes, err := op.Allocate(f)
+	if err != nil {
+		return nil, err
+	}
+	t := taker{puller{op, nil, a, axis, keyType(a.Shape()[axis], index.Size())}, index, f.Shape}
+	homes = slices.DeleteFunc(homes, func(home engine.Place) bool { return home.Extent.Empty() })
+	longest := 0
+	for _, home := range homes {
+		longest = max(longest, t.indices(home.Extent).Size())
+	}
+	for done, limit := 0, longest; done < longest; {
+		err := op.Step(func(s *engine.Step) error { return t.round(s, homes, done, done+limit) })
+		if full := (*device.FullError)(nil); errors.As(err, &full) && limit > max(1, longest/maxRounds) {
+			limit = (limit + 3) / 4
+			continue
+		}
+		if err != nil {
+			op.Free(result)
+			return nil, err
+		}
+		done += limit
+	}
+	return result, nil
+}
+
+// Beyond about this many rounds, a device counts as full.
+const maxRounds = 256
+
+type taker struct {
+	puller
+	index *engine.Array
+	shape []int // of the result
+}
+
+// indices returns the part of the index that a region of the result comes from.
+func (t taker) indices(r plan.Region) plan.Region { return r[t.axis : t.axis+t.index.NDim()] }
+
+// round fills, in each home, the rows of its indices number from to to-1.
+func (t taker) round(s *engine.Step, homes []engine.Place, from, to int) error {
+	t.step = s
+	length := t.source.Shape()[t.axis]
+	var requests []request
+	for _, home := range homes {
+		indices, on := t.indices(home.Extent), home.Access.Device
+		for _, slab := range indices.Slabs(from, min(to, indices.Size()), to) {
+			part := home.Part(splice(home.Extent, t.axis, len(slab), slab...))
+			out, _ := flatten(part, t.axis, len(slab))
+			pieces := t.pieces(out.Extent, on)
+			if !slices.ContainsFunc(pieces, func(p engine.Place) bool { return p.Access.Device != on || p.Extent[t.axis].Count < length }) {
+				t.gather(part, pieces)
+				continue
+			}
+			keys := keysOf(t.op, s, fromFront(t.index, length).Cast(t.keys), t.index.Shape(), slab, on)
+			requests = append(requests, request{keys, out})
+		}
+	}
+	return t.pull(requests)
+}
+
+// gather fills a part of the result whose device has every row, with one kernel and no array of keys.
+func (t taker) gather(part engine.Place, pieces []engine.Place) {
+	slab := t.indices(part.Extent)
+	index := fromFront(t.index.Spread(t.shape, t.axis), t.source.Shape()[t.axis])
+	for _, piece := range pieces {
+		from := rowsOf(piece.Extent, t.axis, 1).among(piece)
+		from.Extent = splice(from.Extent, t.axis, 1, slab...)
+		from.Access.Strides = splice(from.Access.Strides, t.axis, 1, make([]int, len(slab))...)
+		t.step.Run(engine.Job{
+			Shape: t.shape, Value: engine.Gather(t.source.DType(), from, index),
+			Targets: []engine.Place{part.Part(from.Extent)}, Why: t.op.Purpose(exchange.Overhead),
+		})
+	}
+}

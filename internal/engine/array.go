@@ -1,0 +1,148 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+// Array is a view of a storage. It never changes, so its shape and its views need no lock.
+type Array struct {
+	base *handle
+	view plan.View
+	only int // one more than the base's block that the view was taken from, or zero
+}
+
+// Check refuses what is not an array.
+func (a *Array) Check() error {
+	if a == nil || a.base == nil {
+		return errors.New("the array is nil")
+	}
+	return nil
+}
+
+// DType returns the type of the elements.
+func (a *Array) DType() kernel.DType { return a.base.DType }
+
+// Shape returns the lengths of the axes, in a new slice.
+func (a *Array) Shape() []int { return a.view.Shape() }
+
+// NDim returns the number of axes.
+func (a *Array) NDim() int { return len(a.view.Axes) }
+
+// Size returns the number of elements.
+func (a *Array) Size() int { return plan.Size(a.Shape()) }
+
+// Bytes returns the bytes of the elements, each counted once.
+func (a *Array) Bytes() int64 { return int64(a.Size() * a.DType().Size()) }
+
+// SameBase reports whether the arrays are views of one storage.
+func (a *Array) SameBase(b *Array) bool { return a.base == b.base }
+
+// Foreign reports whether the array stands for a Go slice, and so lies nowhere that a result should follow.
+func (a *Array) Foreign() bool { return a.base.foreign }
+
+func (a *Array) seenAs(v plan.View) *Array { return &Array{a.base, v, a.only} }
+
+// Index returns the view that a NumPy index gives.
+func (a *Array) Index(items ...plan.Item) (*Array, error) {
+	v, err := a.view.Index(items)
+	return a.seenAs(v), err
+}
+
+// Transpose returns a view with the axes in that order, or reversed.
+func (a *Array) Transpose(order []int) (*Array, error) {
+	v, err := a.view.Transpose(order)
+	return a.seenAs(v), err
+}
+
+// Part returns the view of a region.
+func (a *Array) Part(r plan.Region) *Array { return a.seenAs(a.view.Part(r)) }
+
+// Spread returns a view of that shape in which a's axes begin at axis first, and the others repeat it.
+func (a *Array) Spread(shape []int, first int) *Array {
+	outer := plan.View{Axes: make([]plan.Axis, len(shape)), Origin: make([]int, a.NDim())}
+	for i, length := range shape {
+		outer.Axes[i] = plan.Axis{Base: plan.NoAxis, Step: 1, Len: length}
+		if own := i - first; own >= 0 && own < a.NDim() && a.view.Axes[own].Len == length {
+			outer.Axes[i].Base = own
+		}
+	}
+	return a.seenAs(a.view.Through(outer))
+}
+
+// Fit broadcasts a value to the shape that it is to be written to. As in NumPy, it may have
+// more axes than that, if they come first and have length 1.
+func (a *Array) Fit(shape []int) (*Array, error) {
+	own := a.Shape()
+	for axis, length := range own {
+		if at := axis + len(shape) - len(own); length != 1 && (at < 0 || length != shape[at]) {
+			return nil, fmt.Errorf("a value of shape %v does not broadcast to shape %v", own, shape)
+		}
+	}
+	return a.Spread(shape, len(shape)-len(own)), nil
+}
+
+// blocks returns the array's actual blocks, and the base's block that each is a part of.
+func (a *Array) blocks() (plan.Placement, []int) {
+	if a.only == 0 {
+		return a.base.Homes.Seen(a.view, a.base.Shape)
+	}
+	home := plan.Home{Device: a.base.Homes[a.only-1].Device, Region: plan.Whole(a.Shape())}
+	return plan.Placement{home}, []int{a.only - 1}
+}
+
+// Form returns the array's dtype, its shape and its actual blocks.
+func (a *Array) Form() Form {
+	homes, _ := a.blocks()
+	f := Form{a.DType(), a.Shape(), homes, a.base.Hint}
+	if a.only != 0 {
+		f.Hint = plan.On(homes[0].Device)
+	}
+	return f
+}
+
+// Operand returns where the form lies, for planning.
+func (f Form) Operand() plan.Operand { return plan.Operand{Shape: f.Shape, Homes: f.Homes} }
+
+// Place returns the form of a new array in a layout. It refuses one that no device could ever hold.
+func (op *Op) Place(t kernel.DType, shape []int, l plan.Layout) (Form, error) {
+	if err := plan.CheckShape(shape); err != nil {
+		return Form{}, err
+	}
+	homes, err := l.Place(shape, op.NumDevices())
+	if err != nil {
+		return Form{}, err
+	}
+	f := Form{t, shape, homes, l}
+	return f, op.checkLimits(f)
+}
+
+// Layout returns the layout that reproduces a's actual blocks.
+func (op *Op) Layout(a *Array) plan.Layout {
+	f := a.Form()
+	return plan.Describe(f.Operand(), op.NumDevices(), f.Hint)
+}
+
+// Block returns the view of one block: of a partial array, that block's own contribution.
+func (op *Op) Block(a *Array, i int) (*Array, error) {
+	homes, from := a.blocks()
+	if i < -len(homes) || i >= len(homes) {
+		return nil, fmt.Errorf("there is no block %d: the array has %d", i, len(homes))
+	}
+	i = (i + len(homes)) % len(homes)
+	view := a.view.Part(homes[i].Region)
+	if a.base.partial != nil {
+		return &Array{a.base.partial.parts[from[i]].base, view, 1}, nil
+	}
+	return &Array{a.base, view, from[i] + 1}, nil
+}
+
+// BytesOn returns the memory that a's storage holds on a device, copies included.
+func (a *Array) BytesOn(device int) int64 {
+	process.Lock()
+	defer process.Unlock()
+	return a.base.bytesOn(device)
+}

@@ -1,0 +1,16 @@
+// Package engine holds arrays: their storage, their views, and the expressions that are not yet computed.
+//
+// An [Array] is a view of a storage, which is in one of three conditions:
+//   - pending: it has an [Expr], whose leaves read other storages as they were when it was recorded;
+//   - partial: it has one contribution to a reduction for each block;
+//   - computed: it has a coherence directory of buffers.
+//
+// All work happens inside [Do], under one lock, so each operation is atomic and the devices' queues get
+// their commands in one global order. An operation acts in steps. A [Step] leases and compiles all that
+// it needs before it queues anything; if a device is full, the step is undone, room is made, and it is
+// built again.
+//
+// A write never computes the pending arrays that read what it overwrites. It hands them the old
+// elements instead: a small write copies them aside, and a large one leaves them the old buffer.
+// So states and traffic do not depend on which temporaries the garbage collector has found yet.
+package engine

@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"sync"
+
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/machine"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+// process is the one set of devices that a program has, and what is known of all its arrays.
+var process struct {
+	sync.Mutex
+	fabric   *exchange.Fabric // nil until the devices are opened
+	choice   string
+	memory   int64
+	ledger   exchange.Ledger
+	storages int      // made so far
+	pending  registry // storages whose expressions may pin buffers
+	copied   registry // storages that have had copies
+	watchers []*Meter
+}
+
+// Configure opens the devices that spec names, before the first array. A memory of zero keeps the
+// limit that an earlier call gave, or else the default.
+func Configure(spec string, memory int64) error {
+	process.Lock()
+	defer process.Unlock()
+	if process.storages > 0 {
+		return errors.New("the devices cannot change after the first array is made")
+	}
+	return open(spec, cmp.Or(memory, process.memory))
+}
+
+func open(spec string, memory int64) error {
+	m, err := machine.Open(spec, memory)
+	if err != nil {
+		return err
+	}
+	process.memory = memory
+	return install(m)
+}
+
+// Install replaces the devices, for tests. Earlier arrays must not be used again.
+func Install(m *machine.Machine) error {
+	process.Lock()
+	defer process.Unlock()
+	return install(m)
+}
+
+func install(m *machine.Machine) error {
+	old := process.fabric
+	process.fabric, process.choice = exchange.NewFabric(m.Host, m.Devices, &process.ledger), m.Choice
+	process.storages, process.pending, process.copied = 0, registry{}, registry{}
+	if old == nil {
+		return nil
+	}
+	return old.Close()
+}
+
+// Choice says which devices are open, and why.
+func Choice() string {
+	process.Lock()
+	defer process.Unlock()
+	return process.choice
+}
+
+// Sync waits for the work that the devices have been given, without holding up other goroutines.
+func Sync() error {
+	process.Lock()
+	if process.fabric == nil {
+		process.Unlock()
+		return nil
+	}
+	wait := process.fabric.Mark()
+	process.Unlock()
+	return wait()
+}
+
+// Op is one operation in progress, which holds the engine's lock.
+type Op struct {
+	name      string
+	fabric    *exchange.Fabric
+	relieving bool
+}
+
+// Do runs one atomic operation, after opening the devices if that has not happened.
+// Its name appears in the ledger and in errors.
+func Do(name string, run func(op *Op) error) error {
+	process.Lock()
+	defer process.Unlock()
+	if process.fabric == nil {
+		if err := open("", 0); err != nil {
+			return err
+		}
+	}
+	return run(&Op{name: name, fabric: process.fabric})
+}
+
+// NumDevices returns the number of devices, without Host.
+func (op *Op) NumDevices() int { return op.fabric.Count() }
+
+// Device describes a device, which may be Host.
+func (op *Op) Device(id int) (device.Info, device.Usage, error) {
+	if err := plan.CheckDevice(id, op.NumDevices()); err != nil {
+		return device.Info{}, device.Usage{}, err
+	}
+	return op.fabric.Device(id).Info(), op.fabric.Budget.Usage(id), nil
+}
+
+// Purpose returns the operation as the reason for a cargo.
+func (op *Op) Purpose(cargo exchange.Cargo) exchange.Purpose {
+	return exchange.Purpose{Cargo: cargo, Reason: op.name}
+}

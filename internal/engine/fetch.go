@@ -1,0 +1,145 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/coherence"
+	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+// Locate says where a region of a computed array lies, as disjoint places in the array's own indices.
+// They lie on the given device wherever it has a valid copy.
+func Locate(a *Array, region plan.Region, near int) []Place {
+	in := input{Read(a), a.view}
+	return in.narrow(in.find(region, near), region)
+}
+
+// find returns places, in the source's indices, that hold what a region of the kernel reads.
+func (in input) find(region plan.Region, near int) []Place {
+	var found []Place
+	old, rest := plan.Cover(plan.SetOf(in.view.Image(region)), near, in.saved)
+	for _, source := range old {
+		found = append(found, in.saved[source.Holding].place().Part(source.Region))
+	}
+	current, _ := plan.Cover(rest, near, in.source.dir)
+	for _, source := range current {
+		found = append(found, in.source.place(source.Holding).Part(source.Region))
+	}
+	return found
+}
+
+// narrow returns the places in the kernel's indices, within a region.
+func (in input) narrow(places []Place, region plan.Region) []Place {
+	narrowed := places[:0]
+	for _, p := range places {
+		if box, ok := in.view.Preimage(p.Extent, region); ok {
+			narrowed = append(narrowed, p.seen(in.view, box))
+		}
+	}
+	return narrowed
+}
+
+// fetch brings each target's device what it lacks of the inputs, and returns where each input then
+// lies, by target and by input.
+func (s *Step) fetch(j Job, inputs []input) [][][]Place {
+	if j.keep {
+		s.share(j, inputs)
+	}
+	var moves [kernel.NumDTypes][]exchange.Piece
+	located := make([][][]Place, len(j.Targets))
+	for t, target := range j.Targets {
+		if target.Extent.Empty() {
+			continue
+		}
+		here := target.Access.Device
+		located[t] = make([][]Place, len(inputs))
+		for i, in := range inputs {
+			if in.source == nil {
+				located[t][i] = []Place{in.place.seen(in.view, target.Extent)}
+				located[t][i][0].Access.Device = here // a position lies nowhere
+				continue
+			}
+			places := in.find(target.Extent, here)
+			for n, p := range places {
+				if p.Access.Device != here {
+					places[n] = s.Temporary(here, in.dtype.Size(), p.Extent)
+					moves[in.dtype] = append(moves[in.dtype], Piece(places[n], p))
+				}
+			}
+			located[t][i] = in.narrow(places, target.Extent)
+		}
+	}
+	for t, pieces := range moves {
+		s.Move(pieces, kernel.DType(t), j.Why)
+	}
+	return located
+}
+
+// Piece returns the copy of all of src into dst, whose extent holds it.
+func Piece(dst, src Place) exchange.Piece {
+	return exchange.Piece{Shape: src.Extent.Shape(), To: dst.At(src.Extent), From: src.Access}
+}
+
+// share gives the targets' devices Shared copies of the current elements that they lack.
+func (s *Step) share(j Job, inputs []input) {
+	for i, in := range inputs {
+		st := in.source
+		if st == nil || slices.ContainsFunc(inputs[:i], func(earlier input) bool { return earlier.source == st }) {
+			continue
+		}
+		var unmet []coherence.Need
+		needed, lacking := 0, 0
+		for _, need := range j.needs(st, inputs) {
+			needed += need.Region.Size()
+			if missing := st.dir.Lacks(need).Size(); missing > 0 {
+				unmet, lacking = append(unmet, need), lacking+missing
+			}
+		}
+		switch {
+		case lacking == 0:
+		case 2*lacking < needed:
+			s.copy(st, unmet, "halo of "+j.Why.Reason)
+		default:
+			s.copy(st, unmet, "operand of "+j.Why.Reason)
+		}
+	}
+}
+
+// needs lists what the job reads of a storage's current elements, and where.
+func (j Job) needs(st *storage, inputs []input) (needs []coherence.Need) {
+	for _, target := range j.Targets {
+		for _, in := range inputs {
+			if in.source != st || target.Extent.Empty() {
+				continue
+			}
+			for _, region := range in.saved.outside(in.view.Image(target.Extent)) {
+				needs = append(needs, coherence.Need{Device: target.Access.Device, Region: region})
+			}
+		}
+	}
+	return needs
+}
+
+// copy enters copies in a storage's directory, and adds the transfers that fill them.
+func (s *Step) copy(st *storage, needs []coherence.Need, reason string) {
+	if s.before == nil {
+		s.before = map[*storage]*directory{}
+	}
+	if s.before[st] == nil {
+		s.before[st], st.dir = st.dir, st.dir.Clone()
+	}
+	if !st.listed {
+		st.listed = true
+		process.copied.add(st, func(*storage) bool { return true })
+	}
+	var pieces []exchange.Piece
+	for _, t := range st.dir.Fetch(needs) {
+		if e := &st.dir.Entries[t.To]; e.Buffer == nil {
+			e.Buffer = s.Lease(e.Device, st.bytes(e.Region))
+		}
+		pieces = append(pieces, Piece(st.place(t.To), st.place(t.From).Part(t.Region)))
+	}
+	s.Move(pieces, st.DType, exchange.Purpose{Reason: reason})
+}

@@ -1,0 +1,132 @@
+package engine
+
+import (
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+// slabBytes bounds the memory that a stream takes, in Go and on a device.
+const slabBytes = 32 << 20
+
+// Fill returns a new array whose elements come from Go in row-major order, as dtype t.
+// next returns count of them from number first on; that memory is free again at its next call.
+func (op *Op) Fill(f Form, t kernel.DType, cargo exchange.Cargo, next func(first, count int) ([]byte, error)) (*Array, error) {
+	a, homes, err := op.Allocate(f)
+	if err != nil {
+		return nil, err
+	}
+	var converted []byte
+	for first, slab := range plan.Whole(f.Shape).Slabs(0, a.Size(), slabBytes/max(t.Size(), f.DType.Size())) {
+		data, err := next(first, slab.Size())
+		if err == nil && t != f.DType {
+			converted = sized(converted, slab.Size()*f.DType.Size())
+			kernel.Convert(converted, f.DType, data, t)
+			data = converted
+		}
+		if err == nil {
+			err = op.Step(func(s *Step) error {
+				var pieces []exchange.Piece
+				for _, home := range homes {
+					if part, ok := slab.Intersect(home.Extent); ok {
+						pieces = append(pieces, Piece(home, InGo(slab).Part(part)))
+					}
+				}
+				s.Upload(pieces, data, f.DType, op.Purpose(cargo))
+				return nil
+			})
+		}
+		if err != nil {
+			op.Free(a)
+			return nil, err
+		}
+	}
+	return a, nil
+}
+
+// InGo returns the place of a region that fills a Go slice.
+func InGo(extent plan.Region) Place { return Dense(&device.Lease{Device: device.Host}, extent) }
+
+// Upload returns a new array with the elements of data, which have dtype t and are cast to f's.
+func (op *Op) Upload(f Form, data []byte, t kernel.DType, cargo exchange.Cargo) (*Array, error) {
+	return op.Fill(f, t, cargo, func(first, count int) ([]byte, error) { return data[first*t.Size():][:count*t.Size()], nil })
+}
+
+func sized(buffer []byte, bytes int) []byte {
+	if cap(buffer) < bytes {
+		return make([]byte, bytes)
+	}
+	return buffer[:bytes]
+}
+
+// Foreign returns a Go slice as an operand. It lies on Host, and each device fetches what it needs.
+func (op *Op) Foreign(data []byte, t kernel.DType, shape []int) (*Array, error) {
+	f, err := op.Place(t, shape, plan.On(device.Host))
+	if err != nil {
+		return nil, err
+	}
+	a, err := op.Upload(f, data, t, exchange.Elements)
+	if err == nil {
+		a.base.foreign = true
+	}
+	return a, err
+}
+
+// Stream hands a's elements to Go in row-major order, a slab at a time, and leaves no copy. If into is
+// not nil, it has room for them all, and the slabs are its parts. A partial array is combined on the way.
+func (op *Op) Stream(a *Array, cargo exchange.Cargo, into []byte, take func(first int, slab []byte) error) error {
+	if err := op.Eval(a); err != nil {
+		return err
+	}
+	if st := a.base.storage; st.partial != nil && a.Size() > 0 {
+		shown := a.view.Shown()
+		value, err := op.combined(st, Form{DType: st.DType, Shape: st.Shape, Homes: plan.Placement{{Device: device.Host, Region: shown}}}, cargo)
+		if err != nil {
+			return err
+		}
+		defer op.Free(value)
+		a = value.seenAs(a.view)
+	}
+	var data []byte
+	size := a.DType().Size()
+	for first, slab := range plan.Whole(a.Shape()).Slabs(0, a.Size(), slabBytes/size) {
+		if into != nil {
+			data = into[first*size:]
+		}
+		data = sized(data, slab.Size()*size)
+		err := op.Step(func(s *Step) error {
+			var pieces []exchange.Piece
+			for _, src := range Locate(a, slab, device.Host) {
+				pieces = append(pieces, Piece(InGo(slab), src))
+			}
+			s.Download(pieces, data, a.DType(), op.Purpose(cargo))
+			return nil
+		})
+		if err == nil {
+			err = take(first, data)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Scalars returns the elements of a small array.
+func (op *Op) Scalars(a *Array, cargo exchange.Cargo) ([]kernel.Scalar, error) {
+	scalars := make([]kernel.Scalar, a.Size())
+	err := op.Stream(a, cargo, nil, func(first int, slab []byte) error {
+		for i := range len(slab) / a.DType().Size() {
+			scalars[first+i] = kernel.ScalarAt(slab, a.DType(), i)
+		}
+		return nil
+	})
+	return scalars, err
+}
+
+// Item returns the element of an array that has one.
+func (op *Op) Item(a *Array, cargo exchange.Cargo) (kernel.Scalar, error) {
+	scalars, err := op.Scalars(a, cargo)
+	return scalars[0], err
+}

@@ -1,0 +1,106 @@
+package engine
+
+import (
+	"github.com/xrepl-go/xrepl/internal/device"
+)
+
+// relieve makes room on a full device, by a stronger means at each attempt, and reports whether
+// another attempt is worth making. The budget has already collected what nothing refers to.
+func (op *Op) relieve(full *device.FullError, attempt int) bool {
+	if full.Needs > full.Limit {
+		return false
+	}
+	switch attempt {
+	case 0:
+		// The collection may have ended readers that a write was keeping old elements for.
+	case 1:
+		for _, st := range process.copied.alive() {
+			op.release(st.dir.Drop(full.Device)...)
+		}
+	case 2:
+		return !op.relieving && op.unpin(full.Device)
+	default:
+		return false
+	}
+	return true
+}
+
+// unpin computes the pending arrays that alone keep buffers alive, and reports whether there were any.
+func (op *Op) unpin(id int) (freed bool) {
+	op.relieving = true
+	defer func() { op.relieving = false }()
+	for _, st := range process.pending.alive() {
+		if st.expr == nil || !st.named() {
+			continue
+		}
+		if _, ends := st.expr.reach(); pinned(ends, id) > st.needs()[id] && op.evaluate(st) == nil {
+			freed = true
+		}
+	}
+	return freed
+}
+
+// pinned returns the bytes on a device that only expressions can still reach through these leaves.
+func pinned(ends []*Expr, id int) (bytes int64) {
+	storages, leases := map[*storage]bool{}, map[*device.Lease]bool{}
+	for _, leaf := range ends {
+		if !storages[leaf.source] && !leaf.source.named() {
+			storages[leaf.source] = true
+			bytes += leaf.source.bytesOn(id)
+		}
+		for _, part := range leaf.saved {
+			if part.lease.Device == id && !leases[part.lease] {
+				leases[part.lease] = true
+				bytes += part.lease.Bytes
+			}
+		}
+	}
+	return bytes
+}
+
+// pinsTooMuch reports whether a pending storage had better be computed now: it keeps more memory alive
+// than it would take, and soon there would be no room to compute it in.
+func (op *Op) pinsTooMuch(st *storage, ends []*Expr) bool {
+	if len(ends) < 2 {
+		return false
+	}
+	budget := op.fabric.Budget
+	for _, home := range st.Homes {
+		needs := st.bytes(home.Region)
+		tight := func() bool { u := budget.Usage(home.Device); return u.Limit-u.InUse < 3*needs }
+		if tight() && budget.Grown(home.Device) {
+			budget.Collect()
+		}
+		if tight() && pinned(ends, home.Device) > needs {
+			return true
+		}
+	}
+	return false
+}
+
+// couldHold reports whether the devices could hold an array of that form if they held nothing else.
+func (op *Op) couldHold(f Form) bool { return op.checkLimits(f) == nil }
+
+func (op *Op) checkLimits(f Form) error {
+	needs := f.needs()
+	for _, home := range f.Homes {
+		if needs[home.Device] > op.fabric.Budget.Usage(home.Device).Limit {
+			return op.fabric.Budget.Full(home.Device, needs[home.Device])
+		}
+	}
+	return nil
+}
+
+// CheckGoMemory refuses to copy more bytes into Go than Host's limit leaves room for.
+func (op *Op) CheckGoMemory(bytes int64) error {
+	if u := op.fabric.Budget.Usage(device.Host); bytes > u.Limit {
+		return op.fabric.Budget.Full(device.Host, bytes)
+	}
+	return nil
+}
+
+// Collect frees the arrays that nothing refers to, and gives cached buffers back to the devices.
+func (op *Op) Collect() {
+	op.fabric.Budget.Collect()
+	op.fabric.Budget.Empty()
+}

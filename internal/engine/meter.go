@@ -1,0 +1,57 @@
+package engine
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/exchange"
+)
+
+// Meter counts the work of every goroutine while it runs.
+type Meter struct {
+	meter  *exchange.Meter
+	unused map[*storage]*Array // pending arrays made meanwhile that no operation has read
+}
+
+// StartMeter returns a running meter. It opens no device.
+func StartMeter() *Meter {
+	process.Lock()
+	defer process.Unlock()
+	return &Meter{meter: process.ledger.Start()}
+}
+
+// StartWatch returns a meter that also keeps the pending arrays that nothing has used, for Complete.
+func StartWatch() *Meter {
+	m := StartMeter()
+	process.Lock()
+	defer process.Unlock()
+	m.unused, process.watchers = map[*storage]*Array{}, append(process.watchers, m)
+	return m
+}
+
+// Complete computes the pending arrays that were made under a watch and not used, in their order.
+func (m *Meter) Complete(op *Op) error {
+	order := slices.SortedFunc(maps.Keys(m.unused), func(a, b *storage) int { return cmp.Compare(a.serial, b.serial) })
+	for i, st := range order {
+		if err := op.evaluate(st); err != nil {
+			return err
+		}
+		order[i] = nil // its memory may be needed for the next
+	}
+	return nil
+}
+
+// Stop ends the meter, and returns what it counted. A second call returns the same.
+func (m *Meter) Stop() exchange.Stats {
+	process.Lock()
+	defer process.Unlock()
+	process.watchers = slices.DeleteFunc(process.watchers, func(other *Meter) bool { return other == m })
+	return process.ledger.Stop(m.meter)
+}
+
+func (st *storage) unwatch() {
+	for _, m := range process.watchers {
+		delete(m.unused, st)
+	}
+}

@@ -1,0 +1,204 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+// maxPending is how many recorded operations an expression may be made of before it is computed.
+const maxPending = 32
+
+var errRetired = errors.New("this block was a contribution to a reduction, which has since been combined; take Block again")
+
+// Define returns a pending array with the values of e, over the indices of f.Shape. f's dtype is e's.
+func (op *Op) Define(f Form, e *Expr) (*Array, error) {
+	leaves := e.leaves()
+	if err := op.use(leaves); err != nil {
+		return nil, err
+	}
+	f.DType = e.dtype
+	a := op.newArray(f)
+	st := a.base.storage
+	st.record(e)
+	if len(leaves) > 0 {
+		process.pending.add(st, func(st *storage) bool { return st.expr != nil })
+		if pending, ends := e.reach(); len(pending) >= maxPending {
+			return a, op.evaluate(st)
+		} else if op.pinsTooMuch(st, ends) {
+			return a, unlessFull(op.evaluate(st))
+		}
+	}
+	for _, m := range process.watchers {
+		m.unused[st] = a
+	}
+	return a, nil
+}
+
+// record makes e the storage's expression, and enlists it with the arrays that it reads.
+func (st *storage) record(e *Expr) {
+	st.expr = e
+	for _, leaf := range e.leaves() {
+		leaf.source.readers.add(st, leaf.view.Shown())
+	}
+}
+
+// use notes that an operation reads the leaves' arrays, which combines the partial ones.
+func (op *Op) use(leaves []*Expr) error {
+	for _, leaf := range leaves {
+		if leaf.source.retired {
+			return errRetired
+		}
+		if err := op.combine(leaf.source); err != nil {
+			return err
+		}
+		leaf.source.unwatch()
+	}
+	return nil
+}
+
+// Eval computes a if it is pending. A partial array stays so.
+func (a *Array) Eval() error { return Do("Eval", func(op *Op) error { return op.Eval(a) }) }
+
+// Eval computes a if it is pending. A partial array stays so.
+func (op *Op) Eval(a *Array) error {
+	if a.base.retired {
+		return errRetired
+	}
+	return op.evaluate(a.base.storage)
+}
+
+// Settle leaves each array computed, so that Locate can find its elements.
+func (op *Op) Settle(arrays ...*Array) error {
+	for _, a := range arrays {
+		if err := op.Eval(a); err != nil {
+			return err
+		}
+		if err := op.combine(a.base.storage); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Prepare is Settle for an array that only jobs will read. One that follows from its indices alone
+// stays pending: each device computes what it needs of it, and nothing moves.
+func (op *Op) Prepare(a *Array) error {
+	if e := a.base.expr; e != nil {
+		if _, ends := e.reach(); len(ends) == 0 {
+			return op.Ready(Read(a), a.Shape())
+		}
+	}
+	return op.Settle(a)
+}
+
+func (op *Op) evaluate(st *storage) error {
+	if st.expr == nil {
+		return nil
+	}
+	err := op.ready(st.expr, st.Shape)
+	if err == nil {
+		err = op.Step(func(s *Step) error {
+			if st.expr == nil { // making room has computed it
+				return nil
+			}
+			dir, places := s.homes(st.Form)
+			s.Run(Job{Shape: st.Shape, Value: st.expr, Targets: places, Why: exchange.Purpose{Reason: st.name}, keep: true})
+			s.after = append(s.after, func() { st.dir, st.expr = dir, nil })
+			return nil
+		})
+	}
+	if err != nil && st.name != op.name {
+		return fmt.Errorf("computing the result of %s: %w", st.name, err)
+	}
+	st.unwatch()
+	return err
+}
+
+// Ready prepares the arrays that an expression over a shape reads, so that a job can run it.
+func (op *Op) Ready(e *Expr, shape []int) error {
+	if err := op.use(e.leaves()); err != nil {
+		return err
+	}
+	return op.ready(e, shape)
+}
+
+// ready computes the pending arrays that should not be fused into e, and marks the rest as fused.
+func (op *Op) ready(e *Expr, shape []int) error {
+	if err := op.unfuse(e, map[*storage]bool{}); err != nil {
+		return err
+	}
+	pending, _ := e.reach()
+	if len(pending) == 0 {
+		return nil
+	}
+	var l lowering
+	if l.lower(e, plan.Identity(shape)); !l.fits() {
+		for _, leaf := range e.leaves() {
+			if err := op.evaluate(leaf.source); err != nil {
+				return err
+			}
+		}
+	}
+	for _, st := range pending {
+		st.fused = true
+	}
+	return nil
+}
+
+// unfuse computes the pending arrays under e that have been fused once before, or of which only a part
+// is read: fusing the parts of a stencil's earlier steps would multiply the work. One for which there is
+// no room is fused after all.
+func (op *Op) unfuse(e *Expr, seen map[*storage]bool) error {
+	for _, leaf := range e.leaves() {
+		st := leaf.source
+		if st.expr == nil || st.expr.form == kernel.Param {
+			continue
+		}
+		inPart := len(st.expr.leaves()) > 0 && !slices.Equal(leaf.view.Shown(), plan.Whole(st.Shape))
+		if (st.fused || inPart) && op.couldHold(st.Form) {
+			if err := unlessFull(op.evaluate(st)); err != nil {
+				return err
+			}
+		}
+		if st.expr != nil && !seen[st] {
+			seen[st] = true
+			if err := op.unfuse(st.expr, seen); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func unlessFull(err error) error {
+	if full := (*device.FullError)(nil); errors.As(err, &full) {
+		return nil
+	}
+	return err
+}
+
+// Compute returns a computed array with the values of e, over the indices of f.Shape.
+func (op *Op) Compute(f Form, e *Expr) (a *Array, err error) {
+	if err := op.Ready(e, f.Shape); err != nil {
+		return nil, err
+	}
+	f.DType = e.dtype
+	err = op.Step(func(s *Step) error {
+		var places []Place
+		a, places = s.NewArray(f)
+		s.Run(op.job(f.Shape, e, places))
+		return nil
+	})
+	return a, err
+}
+
+// job returns the job of an elementwise operation, whose operands stay where they were fetched.
+func (op *Op) job(shape []int, e *Expr, targets []Place) Job {
+	return Job{Shape: shape, Value: e, Targets: targets, Why: op.Purpose(exchange.Elements), keep: true}
+}

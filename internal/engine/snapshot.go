@@ -1,0 +1,151 @@
+package engine
+
+import (
+	"fmt"
+
+	"github.com/xrepl-go/xrepl/internal/coherence"
+	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/plan"
+	"github.com/xrepl-go/xrepl/internal/snapshot"
+)
+
+// maxExcerpt bounds the values of an excerpt, which arrays with many axes would multiply.
+const maxExcerpt = 1 << 20
+
+// Snapshot describes a's blocks, with up to edge values from each end of each. It changes nothing,
+// and counts as no traffic. With an edge of zero it touches no device.
+func (a *Array) Snapshot(edge int) (shot snapshot.Array, err error) {
+	err = Do("Snapshot", func(op *Op) error {
+		shot, err = op.Snapshot(a, edge)
+		return err
+	})
+	return shot, err
+}
+
+// Snapshot is Array.Snapshot within an operation.
+func (op *Op) Snapshot(a *Array, edge int) (snapshot.Array, error) {
+	st := a.base.storage
+	shot := snapshot.Array{
+		DType: st.DType, Shape: a.Shape(), Bytes: a.Bytes(), Layout: op.Layout(a).String(),
+		View: !a.view.IsIdentity(st.Shape) || a.only != 0,
+	}
+	homes, from := a.blocks()
+	for i, home := range homes {
+		block := op.describe(a, home, from[i])
+		if edge > 0 && st.expr == nil {
+			view, err := op.Block(a, i)
+			if err == nil {
+				block.Values, err = op.sample(view, edge)
+			}
+			if err != nil {
+				return shot, err
+			}
+		}
+		shot.Blocks = append(shot.Blocks, block)
+	}
+	var err error
+	if edge > 0 && st.partial != nil {
+		shot.Combined, err = op.sample(a, edge)
+	}
+	return shot, err
+}
+
+// describe reports on a home of a, which is a part of that block of its base.
+func (op *Op) describe(a *Array, home plan.Home, block int) snapshot.Block {
+	st := a.base.storage
+	row := func(on int, region plan.Region, state coherence.State, version int) snapshot.Copy {
+		return snapshot.Copy{
+			Device: on, DeviceName: op.fabric.Device(on).Info().Name,
+			Region: region, Bytes: st.bytes(region), State: state, Version: version,
+		}
+	}
+	switch {
+	case st.expr != nil:
+		return snapshot.Block{Copy: row(home.Device, home.Region, coherence.Pending, 1)}
+	case st.partial != nil:
+		version := st.partial.parts[block].base.dir.Entries[0].Version
+		return snapshot.Block{Copy: row(home.Device, home.Region, coherence.Partial, version)}
+	case home.Region.Empty():
+		return snapshot.Block{Copy: row(home.Device, home.Region, coherence.Modified, st.dir.Entries[block].Version)}
+	}
+	state, copies := st.dir.Report(block, a.view.Image(home.Region))
+	b := snapshot.Block{Copy: row(home.Device, home.Region, state, st.dir.Entries[block].Version)}
+	for _, c := range copies {
+		if region, ok := a.view.Preimage(c.Region, home.Region); ok {
+			b.Copies = append(b.Copies, row(c.Device, region, c.State, c.Version))
+		}
+	}
+	return b
+}
+
+func (op *Op) sample(a *Array, edge int) (s snapshot.Sample, err error) {
+	size := a.Size()
+	if size <= 2*edge {
+		s.Head, err = op.run(a, 0, size)
+		return s, err
+	}
+	if s.Head, err = op.run(a, 0, edge); err == nil {
+		s.Tail, err = op.run(a, size-edge, size)
+	}
+	return s, err
+}
+
+// run glances at a's elements number from to to-1.
+func (op *Op) run(a *Array, from, to int) (values []kernel.Scalar, err error) {
+	for _, slab := range plan.Whole(a.Shape()).Slabs(from, to, to) {
+		part, err := op.Scalars(a.Part(slab), exchange.Glance)
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, part...)
+	}
+	return values, nil
+}
+
+// Excerpt returns a's values; if there are more than threshold, only edge from each end of each axis.
+// It computes a pending array, and otherwise changes nothing and counts as no traffic.
+func (op *Op) Excerpt(a *Array, threshold, edge int) (snapshot.Excerpt, error) {
+	e := snapshot.Excerpt{DType: a.DType(), Shape: a.Shape(), Shown: a.Shape()}
+	for axis, length := range e.Shape {
+		if a.Size() > threshold && length > 2*edge {
+			e.Shown[axis] = 2 * edge
+		}
+	}
+	if plan.Size(e.Shown) > maxExcerpt {
+		return e, fmt.Errorf("shape %v has too many axes to be printed; print a slice of it", e.Shape)
+	}
+	e.Values = make([]kernel.Scalar, plan.Size(e.Shown))
+	return e, op.corners(a, &e, plan.Whole(e.Shape), 0)
+}
+
+// corners fills in the shown part of a region, whose axes before axis are already cut down.
+func (op *Op) corners(a *Array, e *snapshot.Excerpt, region plan.Region, axis int) error {
+	if axis == len(region) {
+		values, err := op.Scalars(a.Part(region), exchange.Glance)
+		for n, value := range values {
+			e.Values[shownAt(e, region, n)] = value
+		}
+		return err
+	}
+	length, half := e.Shape[axis], e.Shown[axis]/2
+	if e.Shown[axis] == length {
+		return op.corners(a, e, region, axis+1)
+	}
+	if err := op.corners(a, e, region.With(axis, plan.Span(0, half)), axis+1); err != nil {
+		return err
+	}
+	return op.corners(a, e, region.With(axis, plan.Span(length-half, length)), axis+1)
+}
+
+// shownAt returns where element n of a corner belongs among an excerpt's values.
+func shownAt(e *snapshot.Excerpt, corner plan.Region, n int) (at int) {
+	for axis, stride := len(corner)-1, 1; axis >= 0; axis-- {
+		index := corner[axis].At(n % corner[axis].Count)
+		if corner[axis].Start > 0 {
+			index -= e.Shape[axis] - e.Shown[axis]
+		}
+		at, n, stride = at+index*stride, n/corner[axis].Count, stride*e.Shown[axis]
+	}
+	return at
+}

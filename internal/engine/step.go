@@ -1,0 +1,107 @@
+package engine
+
+import (
+	"errors"
+
+	"github.com/xrepl-go/xrepl/internal/coherence"
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+// Step is a batch of work that changes the arrays only if all of it can be queued.
+type Step struct {
+	*exchange.Batch
+	op     *Op
+	before map[*storage]*directory // of the storages that the step has fetched from
+	after  []func()
+}
+
+// Step builds and queues a step. When a device is full, it makes room and calls build again, so build
+// must keep nothing from an earlier call.
+func (op *Op) Step(build func(s *Step) error) error {
+	for attempt := 0; ; attempt++ {
+		err := op.attempt(build)
+		var full *device.FullError
+		if !errors.As(err, &full) || !op.relieve(full, attempt) {
+			return err
+		}
+	}
+}
+
+func (op *Op) attempt(build func(s *Step) error) error {
+	s := &Step{Batch: op.fabric.Begin(), op: op}
+	err := build(s)
+	if err == nil {
+		err = s.Flush()
+	}
+	s.Close(err == nil)
+	if err != nil {
+		for st, dir := range s.before {
+			st.dir = dir
+		}
+		return err
+	}
+	for _, change := range s.after {
+		change()
+	}
+	for st := range s.before {
+		op.release(st.dir.Trim()...)
+	}
+	return nil
+}
+
+// homes leases a buffer for each block of a form, and returns the directory of them and their places.
+func (s *Step) homes(f Form) (*directory, []Place) {
+	dir, places := coherence.New[*device.Lease](f.Homes), make([]Place, len(f.Homes))
+	for i, home := range f.Homes {
+		dir.Entries[i].Buffer = s.Lease(home.Device, f.bytes(home.Region))
+		places[i] = Dense(dir.Entries[i].Buffer, home.Region)
+	}
+	return dir, places
+}
+
+// NewArray returns an array whose blocks the step, or a later one, is to fill, and their places.
+func (s *Step) NewArray(f Form) (*Array, []Place) {
+	a := s.op.newArray(f)
+	dir, places := s.homes(f)
+	a.base.dir = dir
+	return a, places
+}
+
+// Temporary returns a dense place on a device that lasts until the step ends.
+func (s *Step) Temporary(on int, size int, extent plan.Region) Place {
+	return Dense(s.Scratch(on, int64(extent.Size()*size)), extent)
+}
+
+// Allocate returns an array whose blocks later steps are to fill, and their places.
+func (op *Op) Allocate(f Form) (a *Array, places []Place, err error) {
+	err = op.Step(func(s *Step) error {
+		a, places = s.NewArray(f)
+		return nil
+	})
+	return a, places, err
+}
+
+// Free releases the memory of an array that the operation made for itself, and that no pending array reads.
+func (op *Op) Free(a *Array) {
+	if a == nil {
+		return
+	}
+	if a.base.partial != nil {
+		for _, part := range a.base.partial.parts {
+			op.Free(part)
+		}
+	}
+	if a.base.dir != nil {
+		for _, e := range a.base.dir.Entries {
+			op.release(e.Buffer)
+		}
+	}
+}
+
+func (op *Op) release(leases ...*device.Lease) {
+	for _, lease := range leases {
+		op.fabric.Budget.Release(lease)
+	}
+}

@@ -1,0 +1,123 @@
+package engine
+
+import (
+	"slices"
+	"weak"
+
+	"github.com/xrepl-go/xrepl/internal/coherence"
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+type directory = coherence.Directory[*device.Lease]
+
+// Form is all that there is to know of an array before it has values.
+type Form struct {
+	DType kernel.DType
+	Shape []int
+	Homes plan.Placement
+	Hint  plan.Layout // how the user put it, where several layouts give the same blocks
+}
+
+// storage is the elements that an array and its views share.
+type storage struct {
+	Form
+	name    string // of the operation that made it
+	serial  int
+	foreign bool // a Go slice, which lies on Host and has no say in where a result lies
+
+	// Exactly one of these is set.
+	expr    *Expr
+	partial *partial
+	dir     *directory
+
+	self    weak.Pointer[storage] // made when first needed
+	handle  weak.Pointer[handle]
+	readers readers
+	fused   bool // expr has been computed once, within another kernel
+	listed  bool // in process.copied
+	retired bool // a contribution that has been combined
+}
+
+// handle is held by an array and its views, and not by the expressions that read them. Once it is gone,
+// nobody can ask for the storage by name again.
+type handle struct{ *storage }
+
+func (op *Op) newArray(f Form) *Array {
+	process.storages++
+	h := &handle{&storage{Form: f, name: op.name, serial: process.storages}}
+	h.handle = weak.Make(h)
+	return &Array{base: h, view: plan.Identity(f.Shape)}
+}
+
+func (st *storage) weak() weak.Pointer[storage] {
+	if st.self == (weak.Pointer[storage]{}) {
+		st.self = weak.Make(st)
+	}
+	return st.self
+}
+
+func (st *storage) named() bool { return st.handle.Value() != nil }
+
+func (f Form) bytes(r plan.Region) int64 { return int64(r.Size() * f.DType.Size()) }
+
+// needs returns the bytes of the homes on each device.
+func (f Form) needs() map[int]int64 {
+	needs := map[int]int64{}
+	for _, home := range f.Homes {
+		needs[home.Device] += f.bytes(home.Region)
+	}
+	return needs
+}
+
+// bytesOn returns the memory that the storage holds on a device.
+func (st *storage) bytesOn(id int) (bytes int64) {
+	switch {
+	case st.partial != nil:
+		for _, part := range st.partial.parts {
+			bytes += part.base.bytesOn(id)
+		}
+	case st.dir != nil:
+		for _, e := range st.dir.Entries {
+			if e.Device == id {
+				bytes += st.bytes(e.Region)
+			}
+		}
+	}
+	return bytes
+}
+
+// place returns where an entry of the directory lies.
+func (st *storage) place(entry int) Place {
+	e := &st.dir.Entries[entry]
+	return Dense(e.Buffer, e.Region)
+}
+
+// registry lists storages without keeping them alive.
+type registry struct {
+	list []weak.Pointer[storage]
+	kept int // at the last pruning
+}
+
+// add lists a storage. From time to time it forgets those that are gone or no longer belong.
+func (r *registry) add(st *storage, belongs func(*storage) bool) {
+	if len(r.list) >= 2*r.kept+64 {
+		r.list = slices.DeleteFunc(r.list, func(p weak.Pointer[storage]) bool {
+			st := p.Value()
+			return st == nil || !belongs(st)
+		})
+		r.kept = len(r.list)
+	}
+	r.list = append(r.list, st.weak())
+}
+
+func (r *registry) alive() []*storage {
+	var alive []*storage
+	for _, p := range r.list {
+		if st := p.Value(); st != nil {
+			alive = append(alive, st)
+		}
+	}
+	return alive
+}

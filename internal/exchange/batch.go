@@ -1,0 +1,122 @@
+package exchange
+
+import (
+	"cmp"
+	"math/bits"
+
+	"github.com/xrepl-go/xrepl/internal/device"
+)
+
+// Batch is work that is ready to be queued. After its first failure it ignores what it is given,
+// and hands out leases without a buffer, so a builder needs to look only at what Flush returns.
+type Batch struct {
+	fabric   *Fabric
+	commands []func() error
+	arrivals []func()     // run when the devices in awaited have caught up
+	awaited  map[int]bool // devices that use Go memory
+	results  []*device.Lease
+	scratch  []*device.Lease
+	err      error
+}
+
+// Begin returns an empty batch. It ends with Close.
+func (f *Fabric) Begin() *Batch { return &Batch{fabric: f} }
+
+// Lease returns a buffer that outlives the batch, unless that fails. Zero bytes get no buffer.
+func (b *Batch) Lease(on int, bytes int64) *device.Lease {
+	lease := b.lease(on, bytes)
+	b.results = append(b.results, lease)
+	return lease
+}
+
+// Scratch returns a buffer that lasts until the batch is closed.
+func (b *Batch) Scratch(on int, bytes int64) *device.Lease {
+	// Sizes that depend on data differ a little from call to call; classes let the buffers be used again.
+	class := int64(1) << max(0, bits.Len64(uint64(bytes))-5)
+	lease := b.lease(on, (bytes+class-1)/class*class)
+	b.scratch = append(b.scratch, lease)
+	return lease
+}
+
+func (b *Batch) lease(on int, bytes int64) *device.Lease {
+	if b.err == nil && bytes > 0 {
+		lease, err := b.fabric.Budget.Lease(on, bytes)
+		if b.err = err; err == nil {
+			return lease
+		}
+	}
+	return &device.Lease{Device: on}
+}
+
+// Launch adds a kernel that computes, which the ledger counts unless it only serves a Glance.
+func (b *Batch) Launch(on int, l *device.Launch, cargo Cargo) {
+	if cargo == Glance {
+		b.launch(on, l, 0)
+	} else {
+		b.launch(on, l, 1)
+	}
+}
+
+func (b *Batch) launch(on int, l *device.Launch, counts int) {
+	if len(l.Boxes) == 0 || b.err != nil {
+		return
+	}
+	d := b.fabric.Device(on)
+	compiled, err := d.Compile(l)
+	b.compiled(compiled, err)
+	b.queue(func() {
+		d.Launch(l)
+		b.fabric.ledger.worked(counts, 0)
+	})
+}
+
+// Call adds a routine.
+func (b *Batch) Call(on int, r device.Routine) {
+	if b.err != nil {
+		return
+	}
+	d := b.fabric.Device(on)
+	bytes, compiled, err := d.Prepare(r)
+	b.compiled(compiled, err)
+	scratch := b.Scratch(on, bytes)
+	b.queue(func() {
+		d.Call(r, scratch.Buffer)
+		b.fabric.ledger.worked(1, 0)
+	})
+}
+
+func (b *Batch) compiled(kernels int, err error) {
+	b.fabric.ledger.worked(0, kernels)
+	b.err = err
+}
+
+func (b *Batch) queue(command func()) {
+	b.commands = append(b.commands, func() error { command(); return nil })
+}
+
+// Flush queues the work that has been added, unless some of it could not be readied.
+// It waits only for the devices that upload or download.
+func (b *Batch) Flush() error {
+	for i := 0; i < len(b.commands) && b.err == nil; i++ {
+		b.err = b.commands[i]()
+	}
+	for id := range b.awaited {
+		d := b.fabric.Device(id)
+		b.err = cmp.Or(b.err, d.Finish(d.Record()))
+	}
+	for i := 0; i < len(b.arrivals) && b.err == nil; i++ {
+		b.arrivals[i]()
+	}
+	b.commands, b.arrivals, b.awaited = nil, nil, nil
+	return b.err
+}
+
+// Close releases the scratch, and the other leases too unless they are to be kept.
+func (b *Batch) Close(keep bool) {
+	if !keep {
+		b.scratch = append(b.scratch, b.results...)
+	}
+	for _, lease := range b.scratch {
+		b.fabric.Budget.Release(lease)
+	}
+}

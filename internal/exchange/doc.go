@@ -1,0 +1,8 @@
+// Package exchange carries out planned work on the devices, and keeps the ledger of what moved.
+//
+// Work is gathered in a [Batch], which leases its memory and compiles its kernels as it is built, and
+// queues nothing until it is flushed. So a batch that cannot run has changed nothing. The [Ledger] is
+// written by the same commands that queue the transfers: it holds what happened, not what was meant.
+//
+// Nothing here is safe for several goroutines; the engine's lock guards it.
+package exchange

@@ -1,0 +1,54 @@
+package exchange
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/device"
+)
+
+// Fabric is a machine's devices, with their memory and the ledger of their traffic.
+type Fabric struct {
+	Budget  *device.Budget
+	devices []device.Device // Host first
+	ledger  *Ledger
+	tag     uint64 // of the last message
+}
+
+// NewFabric joins the devices.
+func NewFabric(host device.Device, devices []device.Device, ledger *Ledger) *Fabric {
+	all := slices.Concat([]device.Device{host}, devices)
+	return &Fabric{Budget: device.NewBudget(all...), devices: all, ledger: ledger}
+}
+
+// Count returns the number of devices, without Host.
+func (f *Fabric) Count() int { return len(f.devices) - 1 }
+
+// Device returns the device with that ID, which may be Host.
+func (f *Fabric) Device(id int) device.Device { return f.devices[id-device.Host] }
+
+// Mark returns a function that waits for the work queued so far. Any goroutine may call that.
+func (f *Fabric) Mark() (wait func() error) {
+	events := make([]device.Event, len(f.devices))
+	for i, d := range f.devices {
+		events[i] = d.Record()
+	}
+	return func() error {
+		var first error
+		for i, d := range f.devices {
+			if err := d.Finish(events[i]); first == nil {
+				first = err
+			}
+		}
+		return first
+	}
+}
+
+// Close releases the devices.
+func (f *Fabric) Close() error {
+	var errs []error
+	for _, d := range f.devices {
+		errs = append(errs, d.Close())
+	}
+	return errors.Join(errs...)
+}

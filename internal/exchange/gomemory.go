@@ -1,0 +1,105 @@
+package exchange
+
+import (
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+// Up to this many scattered elements are fetched one run at a time, which needs no kernel.
+const fewPoints = 32
+
+// Upload adds copies from Go memory to devices. Each piece's From is a place in data.
+func (b *Batch) Upload(pieces []Piece, data []byte, t kernel.DType, why Purpose) {
+	size := t.Size()
+	for _, p := range pieces {
+		box, d := p.box(), b.fabric.Device(p.To.Device)
+		message := window(data, &box, from, size)
+		if message == nil {
+			message = make([]byte, box.Points()*size)
+			eachRun(&box, from, size, func(at int, run device.Span) { copy(message[at:], data[run.Offset:][:run.Bytes]) })
+		}
+		b.queue(func() {
+			eachRun(&box, to, size, func(at int, run device.Span) { d.Upload(run, message[at:][:run.Bytes]) })
+			b.usedGoMemory(p.To.Device, device.Host, p.To.Device, len(message), why)
+		})
+	}
+	b.queue(func() { b.fabric.ledger.step++ })
+}
+
+// Download adds copies from devices to Go memory, which holds them after Flush. Each piece's To is a place in data.
+func (b *Batch) Download(pieces []Piece, data []byte, t kernel.DType, why Purpose) {
+	size := t.Size()
+	for _, p := range pieces {
+		box, d := p.box(), b.fabric.Device(p.From.Device)
+		message := window(data, &box, to, size)
+		if message == nil {
+			message = make([]byte, box.Points()*size)
+			b.arrivals = append(b.arrivals, func() {
+				eachRun(&box, to, size, func(at int, run device.Span) { copy(data[run.Offset:][:run.Bytes], message[at:]) })
+			})
+		}
+		packed := b.pack(box, size)
+		b.queue(func() {
+			eachRun(&packed, from, size, func(at int, run device.Span) { d.Download(message[at:][:run.Bytes], run) })
+			b.usedGoMemory(p.From.Device, p.From.Device, device.Host, len(message), why)
+		})
+	}
+	b.queue(func() { b.fabric.ledger.step++ })
+}
+
+// pack returns box with its source made dense on the device, if that pays and there is room.
+// A full device can so still be read, if slowly.
+func (b *Batch) pack(box device.Box, size int) device.Box {
+	src := box.Operands[from]
+	if dense(&box, from) || box.Points() <= fewPoints || b.err != nil {
+		return box
+	}
+	scratch := b.Scratch(src.Device, int64(box.Points()*size))
+	if b.err != nil {
+		b.err = nil
+		return box
+	}
+	packed := device.Access{Device: src.Device, Buffer: scratch.Buffer, Strides: plan.RowMajor(box.Shape)}
+	b.copyAll(map[int][]device.Box{src.Device: {Piece{box.Shape, packed, src}.box()}}, size)
+	return device.Box{Shape: box.Shape, Operands: []device.Access{box.Operands[to], packed}}
+}
+
+func (b *Batch) usedGoMemory(on, from, to, bytes int, why Purpose) {
+	if b.awaited == nil {
+		b.awaited = map[int]bool{}
+	}
+	b.awaited[on] = true
+	b.fabric.ledger.moved(from, to, int64(bytes), why)
+}
+
+// window returns the bytes of data at one end of a box, or nil unless they are a single run.
+func window(data []byte, box *device.Box, end, size int) []byte {
+	if !dense(box, end) {
+		return nil
+	}
+	return data[box.Operands[end].Offset*size:][:box.Points()*size]
+}
+
+// eachRun visits the runs of memory at one end of a box, each with its byte offset in the box's own order.
+func eachRun(box *device.Box, end, size int, visit func(at int, run device.Span)) {
+	a, outer, points := box.Operands[end], len(box.Shape), 1
+	for outer > 0 && a.Strides[outer-1] == points {
+		outer--
+		points *= box.Shape[outer]
+	}
+	index := make([]int, outer)
+	for at := 0; ; at += points * size {
+		visit(at, spanOf(a, points, size))
+		axis := outer - 1
+		for ; axis >= 0 && index[axis] == box.Shape[axis]-1; axis-- {
+			a.Offset -= index[axis] * a.Strides[axis]
+			index[axis] = 0
+		}
+		if axis < 0 {
+			return
+		}
+		index[axis]++
+		a.Offset += a.Strides[axis]
+	}
+}

@@ -1,0 +1,214 @@
+package exchange
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+const (
+	// A dense piece of this many bytes goes to the copy engines, though a kernel could read it.
+	largeMessage = 1 << 20
+	relayChunk   = 32 << 20 // bytes of Go memory for a transfer by way of it
+)
+
+// Piece is a box of elements to be copied from one buffer to another.
+type Piece struct {
+	Shape    []int
+	To, From device.Access
+}
+
+// The operands of a copying kernel.
+const to, from = kernel.Output, 1
+
+// box returns the piece with the fewest axes, in the order in which it lies at its destination.
+func (p Piece) box() device.Box {
+	box := device.Box{Shape: p.Shape, Operands: []device.Access{p.To, p.From}}
+	return box.Simplify()
+}
+
+// link is what goes from one device to another in a step.
+type link struct {
+	from, to int
+	boxes    []device.Box
+	points   int
+}
+
+// step sorts the work of one Move by when it is queued.
+type step struct {
+	size            int
+	packs, unpacks  map[int][]device.Box // by the device that runs them
+	reads           map[int][]device.Box // from the device's own buffers, or straight from a peer's
+	direct          []*link
+	sends, receives map[int][]device.Message
+	relays          []relay
+}
+
+type relay struct {
+	from, to int
+	src, dst device.Span
+}
+
+// Move adds one step of transfers, in which each device sends each peer one message at most.
+// No piece may read what another writes. Pieces within a device are copied, and count as nothing.
+func (b *Batch) Move(pieces []Piece, t kernel.DType, why Purpose) {
+	if len(pieces) == 0 || b.err != nil {
+		return
+	}
+	s := step{
+		size: t.Size(), packs: map[int][]device.Box{}, unpacks: map[int][]device.Box{}, reads: map[int][]device.Box{},
+		sends: map[int][]device.Message{}, receives: map[int][]device.Message{},
+	}
+	links := linksOf(pieces)
+	for _, l := range links {
+		b.route(&s, l)
+	}
+	b.copyAll(s.packs, s.size)
+	b.queue(func() { b.order(s.direct, func(l *link) (int, int) { return l.from, l.to }) })
+	b.copyAll(s.reads, s.size)
+	b.queue(func() { b.order(s.direct, func(l *link) (int, int) { return l.to, l.from }) })
+	b.commands = append(b.commands, func() error { return b.deliver(&s) })
+	b.copyAll(s.unpacks, s.size)
+	b.queue(func() {
+		b.fabric.ledger.step++
+		for _, l := range links {
+			b.fabric.ledger.moved(l.from, l.to, int64(l.points*s.size), why)
+		}
+	})
+}
+
+func linksOf(pieces []Piece) []*link {
+	var links []*link
+	known := map[[2]int]*link{}
+	for _, p := range pieces {
+		ends := [2]int{p.From.Device, p.To.Device}
+		if known[ends] == nil {
+			known[ends] = &link{from: ends[0], to: ends[1]}
+			links = append(links, known[ends])
+		}
+		l := known[ends]
+		l.boxes, l.points = append(l.boxes, p.box()), l.points+plan.Size(p.Shape)
+	}
+	slices.SortFunc(links, func(a, b *link) int { return slices.Compare([]int{a.from, a.to}, []int{b.from, b.to}) })
+	return links
+}
+
+func (b *Batch) route(s *step, l *link) {
+	if l.from == l.to {
+		s.reads[l.to] = append(s.reads[l.to], l.boxes...)
+		return
+	}
+	route := b.fabric.Device(l.to).RouteFrom(l.from)
+	if large := l.points*s.size >= largeMessage && l.dense(from) && l.dense(to); route == device.Direct && !large {
+		s.reads[l.to], s.direct = append(s.reads[l.to], l.boxes...), append(s.direct, l)
+		return
+	}
+	src, dst := b.stage(l, from, s.size, s.packs), b.stage(l, to, s.size, s.unpacks)
+	if route == device.Relay {
+		s.relays = append(s.relays, relay{l.from, l.to, src, dst})
+		return
+	}
+	b.fabric.tag++
+	s.sends[l.from] = append(s.sends[l.from], device.Message{Peer: l.to, Tag: b.fabric.tag, Span: src})
+	s.receives[l.to] = append(s.receives[l.to], device.Message{Peer: l.from, Tag: b.fabric.tag, Span: dst})
+}
+
+func (l *link) dense(end int) bool { return len(l.boxes) == 1 && dense(&l.boxes[0], end) }
+
+// dense reports whether one end of a simplified box is a single run of memory.
+func dense(box *device.Box, end int) bool {
+	return slices.Equal(box.Operands[end].Strides, plan.RowMajor(box.Shape))
+}
+
+func spanOf(a device.Access, points, size int) device.Span {
+	return device.Span{Buffer: a.Buffer, Offset: int64(a.Offset * size), Bytes: int64(points * size)}
+}
+
+// stage returns the message at one end of a link. Unless the elements lie there as one run, that is
+// scratch, and the copies between the two are added to work.
+func (b *Batch) stage(l *link, end, size int, work map[int][]device.Box) device.Span {
+	own := l.boxes[0].Operands[end]
+	if l.dense(end) {
+		return spanOf(own, l.points, size)
+	}
+	message := device.Access{Device: own.Device, Buffer: b.Scratch(own.Device, int64(l.points*size)).Buffer}
+	span := spanOf(message, l.points, size)
+	for _, box := range l.boxes {
+		message.Strides = plan.RowMajor(box.Shape)
+		box.Operands = slices.Clone(box.Operands)
+		box.Operands[from+to-end] = message
+		work[own.Device] = append(work[own.Device], box.Simplify())
+		message.Offset += box.Points()
+	}
+	return span
+}
+
+// order makes the second device of each link wait for the work queued on the first.
+func (b *Batch) order(links []*link, ends func(*link) (first, second int)) {
+	events := map[int]device.Event{}
+	for _, l := range links {
+		first, _ := ends(l)
+		if _, ok := events[first]; !ok {
+			events[first] = b.fabric.Device(first).Record()
+		}
+	}
+	for _, l := range links {
+		first, second := ends(l)
+		b.fabric.Device(second).Wait(events[first])
+	}
+}
+
+func (b *Batch) deliver(s *step) error {
+	if len(s.sends) > 0 {
+		for id := range b.fabric.Count() {
+			if len(s.sends[id])+len(s.receives[id]) > 0 {
+				b.fabric.Device(id).Exchange(s.sends[id], s.receives[id])
+			}
+		}
+	}
+	for _, r := range s.relays {
+		if err := b.relay(r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// relay copies through Go memory, between devices that have no other route.
+func (b *Batch) relay(r relay) error {
+	src, dst := b.fabric.Device(r.from), b.fabric.Device(r.to)
+	buffer := make([]byte, min(r.src.Bytes, relayChunk))
+	for at := int64(0); at < r.src.Bytes; at += relayChunk {
+		if at > 0 { // the buffer is still the last upload's
+			if err := dst.Finish(dst.Record()); err != nil {
+				return err
+			}
+		}
+		bytes := min(relayChunk, r.src.Bytes-at)
+		src.Download(buffer[:bytes], device.Span{Buffer: r.src.Buffer, Offset: r.src.Offset + at, Bytes: bytes})
+		if err := src.Finish(src.Record()); err != nil {
+			return err
+		}
+		dst.Upload(device.Span{Buffer: r.dst.Buffer, Offset: r.dst.Offset + at, Bytes: bytes}, buffer[:bytes])
+	}
+	return nil
+}
+
+// copiers has a program for each size of element, since a copy cares for nothing else.
+var copiers = func() map[int]*kernel.Program {
+	programs := map[int]*kernel.Program{}
+	for _, t := range []kernel.DType{kernel.Uint8, kernel.Uint16, kernel.Uint32, kernel.Uint64, kernel.Complex128} {
+		var b kernel.Builder
+		programs[t.Size()] = b.Store(b.Load(t))
+	}
+	return programs
+}()
+
+func (b *Batch) copyAll(work map[int][]device.Box, size int) {
+	for _, id := range slices.Sorted(maps.Keys(work)) {
+		b.launch(id, &device.Launch{Program: copiers[size], Boxes: work[id]}, 0)
+	}
+}

@@ -1,0 +1,71 @@
+package xarray
+
+import (
+	"github.com/xrepl-go/xrepl/internal/algo/indexing"
+	"github.com/xrepl-go/xrepl/internal/call"
+	"github.com/xrepl-go/xrepl/internal/engine"
+)
+
+// Set writes a number, a Go slice or an array, broadcast to a's shape. It may overlap a. It returns a.
+func (a *Array) Set(value any) *Array {
+	return a.write("Set", value, func(op *engine.Op, target *engine.Array, value engine.Operand) error {
+		e, err := engine.Value(value, target.DType(), target.Shape())
+		if err != nil {
+			return err
+		}
+		return op.Write(target, e)
+	})
+}
+
+// SetWhere is a[mask] = value, where value broadcasts to the shape of a.Filter(mask). It returns a.
+func (a *Array) SetWhere(mask *Array, value any) *Array {
+	selected := mask.inner("SetWhere")
+	return a.write("SetWhere", value, func(op *engine.Op, target *engine.Array, value engine.Operand) error {
+		return indexing.SetWhere(op, target, selected, value)
+	})
+}
+
+// Put is a[index] = values, along axis 0 by default. The index is as for Take; of repeats, the last
+// wins. It returns a.
+func (a *Array) Put(index, values any, axis ...int) *Array {
+	index, along := argument("Put", index), optional("Put", "axis", axis, 0)
+	return a.write("Put", values, func(op *engine.Op, target *engine.Array, values engine.Operand) error {
+		rows, err := call.Array(op, index)
+		if err != nil {
+			return err
+		}
+		return indexing.Put(op, target, rows, values, along)
+	})
+}
+
+func (a *Array) write(name string, value any, run func(*engine.Op, *engine.Array, engine.Operand) error) *Array {
+	target, value := a.inner(name), argument(name, value)
+	check(name, engine.Do(name, func(op *engine.Op) error {
+		operand, err := call.Written(op, value, target.DType())
+		if err != nil {
+			return err
+		}
+		return run(op, target, operand)
+	}))
+	return a
+}
+
+// Take is a[index], along axis 0 by default. The index is an integer array, in any layout, or a Go slice
+// of integers; one out of range is an error. The result is laid out as an index array is.
+func (a *Array) Take(index any, axis ...int) *Array {
+	inner, index, along := a.inner("Take"), argument("Take", index), optional("Take", "axis", axis, 0)
+	return produce("Take", func(op *engine.Op) (*engine.Array, error) {
+		rows, err := call.Array(op, index)
+		if err != nil {
+			return nil, err
+		}
+		return indexing.Take(op, inner, rows, along)
+	})
+}
+
+// Filter is a[mask], in row-major order. The mask is of Bool, and has the shape of a's first axes.
+// Elements stay on their devices where the order allows.
+func (a *Array) Filter(mask *Array) *Array {
+	inner, selected := a.inner("Filter"), mask.inner("Filter")
+	return produce("Filter", func(op *engine.Op) (*engine.Array, error) { return indexing.Filter(op, inner, selected) })
+}

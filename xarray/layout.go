@@ -1,0 +1,69 @@
+package xarray
+
+import (
+	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+// Layout is a value that says which device holds which elements. Its zero value is Split(0).
+//
+// An array lies at its blocks' homes, wherever its valid copies are. Blocks are numbered in index order,
+// and a grid with more blocks than devices is an error. Where results lie, unless a call says otherwise:
+//   - Operands that all lie on one device give a result there, and replicated ones a replicated result.
+//   - An elementwise result takes the actual blocks of the first split operand that has its shape; else of
+//     the first split operand, stretched over the broadcast axes; else of the first that is on one device.
+//     So a[1:] - a[:-1] lies as a[1:] does.
+//     A fused expression runs where its final result lies, or where the target of its Set lies.
+//   - In other operations an axis that survives keeps its split. If none does, the result is Split(0) over
+//     the operands' devices; a reduction's lies on each of them.
+type Layout struct{ rule plan.Layout }
+
+// On is the layout of one block.
+func On(device int) Layout { return Layout{plan.On(device)} }
+
+// Split cuts those axes evenly: 10 over 3 devices is 4, 3, 3. Blocks may be empty.
+func Split(axes ...int) Layout { return Layout{plan.Split(axes...)} }
+
+// Replicated is the layout in which every device holds everything.
+func Replicated() Layout { return Layout{plan.Replicated()} }
+
+// On returns l over these devices, in this order. Host may be one.
+func (l Layout) On(devices ...int) Layout { return refine("On", l.rule.WithDevices, devices) }
+
+// Sizes returns l with uneven blocks along its one split axis.
+func (l Layout) Sizes(sizes ...int) Layout { return refine("Sizes", l.rule.WithSizes, sizes) }
+
+// Grid returns l with that many parts for each split axis, whose devices are dealt row by row.
+// The default grid is as square as can be.
+func (l Layout) Grid(parts ...int) Layout { return refine("Grid", l.rule.WithGrid, parts) }
+
+func refine(name string, with func([]int) (plan.Layout, error), numbers []int) Layout {
+	rule, err := with(numbers)
+	check(name, err)
+	return Layout{rule}
+}
+
+// String returns the layout in words, such as "split(0)" or "split(0) sizes 1,3 on 2,0".
+func (l Layout) String() string { return l.rule.String() }
+
+// Equal reports whether the layouts give the same blocks: for the array that one of them was taken
+// from, or else for every array.
+func (l Layout) Equal(other Layout) bool { return l.rule.Equal(other.rule, NumDevices()) }
+
+// Layout reproduces a's actual blocks, a view's too, for an array of the same shape.
+func (a *Array) Layout() Layout {
+	inner := a.inner("Layout")
+	return must("Layout", func(op *engine.Op) (Layout, error) { return Layout{op.Layout(inner)}, nil })
+}
+
+// Reshard returns a copy in another layout. Only elements that their new device lacks move, once each.
+func (a *Array) Reshard(l Layout) *Array {
+	inner := a.inner("Reshard")
+	return produce("Reshard", func(op *engine.Op) (*engine.Array, error) {
+		f, err := op.Place(inner.DType(), inner.Shape(), l.rule)
+		if err != nil {
+			return nil, err
+		}
+		return op.Reshard(inner, f)
+	})
+}
