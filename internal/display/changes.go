@@ -109,15 +109,12 @@ func blockList(blocks []int) string {
 		return "block " + strconv.Itoa(blocks[0])
 	}
 	var runs []string
-	for first, last := 0, 0; first < len(blocks); first = last + 1 {
-		for last = first; last+1 < len(blocks) && blocks[last+1] == blocks[last]+1; {
-			last++
+	for i, block := range blocks {
+		if i == 0 || blocks[i-1] != block-1 {
+			runs = append(runs, strconv.Itoa(block))
+		} else if i == len(blocks)-1 || blocks[i+1] != block+1 {
+			runs[len(runs)-1] += "-" + strconv.Itoa(block)
 		}
-		run := strconv.Itoa(blocks[first])
-		if last > first {
-			run += "-" + strconv.Itoa(blocks[last])
-		}
-		runs = append(runs, run)
 	}
 	if len(runs) > maxRuns {
 		return fmt.Sprintf("%d blocks", len(blocks))

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/xrepl-go/xrepl/internal/machine"
+	"github.com/xrepl-go/xrepl/internal/terminal"
+)
+
+// invocation is a command line, read.
+type invocation struct {
+	command  string   // a key of commands
+	operands []string // a script and its arguments, or the code of -e
+	devices  string
+	memory   int64
+	color    terminal.ColorMode
+}
+
+// The commands that have no word of their own.
+const (
+	promptCommand = ""
+	cellCommand   = "-e"
+)
+
+// parseArguments reads a command line. Its errors are bad usage.
+func parseArguments(args []string) (invocation, error) {
+	in := invocation{color: terminal.ColorAuto}
+	var cells []string
+	flags := flag.NewFlagSet("xrepl", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.StringVar(&in.devices, "devices", "", "")
+	flags.Var(&in.color, "color", "")
+	flags.Func("e", "", func(code string) error { cells = append(cells, code); return nil })
+	memory, version := flags.String("device-memory", "", ""), flags.Bool("version", false, "")
+
+	err := flags.Parse(args)
+	if word := flags.Arg(0); err == nil && word != promptCommand && word != cellCommand && commands[word] != nil {
+		in.command = word
+		err = flags.Parse(flags.Args()[1:])
+	}
+	switch {
+	case errors.Is(err, flag.ErrHelp), in.command == "help":
+		return invocation{command: "help"}, nil
+	case err != nil:
+		return in, err
+	case *version, in.command == "version" && flags.NArg() == 0:
+		return invocation{command: "version"}, nil
+	}
+	if err := in.takeOperands(flags.Args(), cells); err != nil {
+		return in, err
+	}
+	if in.memory, err = machine.ParseMemory(*memory); err != nil {
+		return in, err
+	}
+	return in, machine.Check(in.devices)
+}
+
+// takeOperands settles the command, given the words after the flags and the code of each -e.
+func (in *invocation) takeOperands(words, cells []string) error {
+	in.operands = words
+	switch {
+	case len(cells) > 1:
+		return errors.New("-e can be given once; join statements with semicolons")
+	case len(cells) == 1 && (in.command != promptCommand || len(words) > 0):
+		return errors.New("-e takes no command or file; put all the code in one pair of quotes")
+	case len(cells) == 1:
+		in.command, in.operands = cellCommand, cells
+	case in.command == "run":
+		if len(words) == 0 {
+			return errors.New("run needs a file")
+		}
+	case in.command != promptCommand && len(words) > 0:
+		return fmt.Errorf("%s takes no argument, but got %q", in.command, words[0])
+	case len(words) > 0:
+		if _, err := os.Stat(words[0]); err != nil && !strings.ContainsAny(words[0], `./\`) {
+			return fmt.Errorf("%q is neither a command nor a file", words[0])
+		}
+		in.command = "run"
+	}
+	return nil
+}

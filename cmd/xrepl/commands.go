@@ -1,0 +1,100 @@
+package main
+
+import (
+	_ "embed"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/xrepl-go/xrepl/internal/bytesize"
+	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/terminal"
+	xp "github.com/xrepl-go/xrepl/xarray"
+)
+
+// maxScriptBytes stops a data file or an endless stream that was named as a script.
+const maxScriptBytes = 16 << 20
+
+//go:embed usage.txt
+var usage string
+
+type command func(terminal.Console, invocation) error
+
+var commands = map[string]command{
+	promptCommand: withDevices(prompt),
+	cellCommand:   withDevices(func(c terminal.Console, in invocation) error { return c.RunCell(in.operands[0]) }),
+	"run":         withDevices(runScript),
+	"demo":        withDevices(demo),
+	"doctor":      doctor,
+	"version":     printing(version() + "\n"),
+	"help":        printing(usage),
+}
+
+// withDevices opens the devices first, so that a request that cannot be met fails before any code runs.
+func withDevices(next command) command {
+	return func(c terminal.Console, in invocation) error {
+		if err := engine.Configure(in.devices, in.memory); err != nil {
+			return fmt.Errorf("xrepl: %w", err)
+		}
+		return next(c, in)
+	}
+}
+
+func printing(text string) command {
+	return func(c terminal.Console, _ invocation) error {
+		_, err := io.WriteString(c.Out, text)
+		return err
+	}
+}
+
+func prompt(c terminal.Console, _ invocation) error {
+	if !c.Interactive() {
+		return c.RunPiped()
+	}
+	banner(c)
+	fmt.Fprintln(c.Out, c.Style().Faint("Type Go, such as a := xp.Arange(20). Ctrl-C stops a cell, and Ctrl-D leaves."))
+	return c.Prompt()
+}
+
+func demo(c terminal.Console, _ invocation) error {
+	banner(c)
+	return c.Demo(xp.NumDevices())
+}
+
+func banner(c terminal.Console) {
+	first := xp.Devices()[0]
+	fmt.Fprintf(c.Out, "%s on %s\n", c.Style().Strong("xrepl"), engine.Choice())
+	fmt.Fprintln(c.Out, c.Style().Faint(fmt.Sprintf("%s has %s: %s", first.Name, bytesize.Format(first.Memory), first.Model)))
+}
+
+func runScript(c terminal.Console, in invocation) error {
+	name := in.operands[0]
+	source, err := readScript(name)
+	if err != nil {
+		return fmt.Errorf("xrepl: %w", err)
+	}
+	return c.RunScript(name, source, in.operands[1:])
+}
+
+func readScript(name string) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	source, err := io.ReadAll(io.LimitReader(file, maxScriptBytes+1))
+	if len(source) > maxScriptBytes {
+		return nil, fmt.Errorf("%s is larger than the limit of %s for a script", name, bytesize.Format(maxScriptBytes))
+	}
+	return source, err
+}
+
+func version() string {
+	release := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		release = info.Main.Version
+	}
+	return fmt.Sprintf("xrepl %s %s %s/%s", release, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/xrepl-go/xrepl/cuda"
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/display"
+	"github.com/xrepl-go/xrepl/internal/machine"
+	"github.com/xrepl-go/xrepl/internal/terminal"
+)
+
+var routeTexts = map[device.Route]string{
+	device.Direct: "direct: a kernel reads the other's memory",
+	device.Paired: "by copies from device to device",
+	device.Relay:  "through host memory",
+}
+
+// doctor reports what the machine has and lacks. It fails only if the chosen devices do not open.
+func doctor(c terminal.Console, in invocation) error {
+	style := c.Style()
+	fmt.Fprintf(c.Out, "%s\n\n%s\n", version(), style.Strong("CUDA"))
+	reportCUDA(c.Out, cuda.Discover())
+
+	m, err := machine.Open(in.devices, in.memory)
+	if err != nil {
+		return fmt.Errorf("xrepl: %w", err)
+	}
+	all := append(slices.Clone(m.Devices), m.Host)
+	infos := make([]device.Info, len(all))
+	for i, d := range all {
+		infos[i] = d.Info()
+	}
+	fmt.Fprintf(c.Out, "\n%s %s\n%s", style.Strong("Devices:"), m.Choice, display.Devices(infos, style))
+	if len(m.Devices) > 1 {
+		fmt.Fprintf(c.Out, "\n%s\n", style.Strong("Peer links"))
+		reportLinks(c.Out, m.Devices)
+	}
+	for _, d := range all {
+		err = errors.Join(err, d.Close())
+	}
+	return err
+}
+
+func reportCUDA(w io.Writer, r cuda.Report) {
+	// An error's clauses end with its remedy, and read best on lines of their own.
+	finding := func(subject, found string, err error) {
+		if err != nil {
+			found = strings.ReplaceAll(err.Error(), "; ", "\n"+strings.Repeat(" ", 11))
+		}
+		fmt.Fprintf(w, "  %-8s %s\n", subject, found)
+	}
+	finding("driver", fmt.Sprintf("CUDA %s, at %s", r.Driver.Version, r.Driver.Path), r.Driver.Err)
+	if r.GPUErr != nil {
+		finding("GPUs", "", r.GPUErr)
+	}
+	for i, gpu := range r.GPUs {
+		text := fmt.Sprintf("%s, %s, %s", gpu.Name, gpu.Architecture, display.Bytes(gpu.Memory))
+		if len(gpu.Peers) > 0 {
+			text += fmt.Sprint(", peer access to the GPUs ", gpu.Peers)
+		} else if len(r.GPUs) > 1 {
+			text += ", no peer access"
+		}
+		finding(fmt.Sprint("GPU ", i), text, nil)
+	}
+	finding("NVRTC", fmt.Sprintf("%s, at %s", r.NVRTC.Version, r.NVRTC.Path), r.NVRTC.Err)
+	finding("binding", r.Binding, nil)
+	finding("kernels", "kept in "+r.Cache, r.CacheErr)
+}
+
+// reportLinks says how each device gets the others' data, in one line if that is the same for all.
+func reportLinks(w io.Writer, devices []device.Device) {
+	var lines []string
+	used := map[device.Route]bool{}
+	for _, to := range devices {
+		sources := map[device.Route][]string{}
+		for _, from := range devices {
+			if from != to {
+				route := to.RouteFrom(from.Info().ID)
+				sources[route], used[route] = append(sources[route], from.Info().Name), true
+			}
+		}
+		for _, route := range []device.Route{device.Direct, device.Paired, device.Relay} {
+			if names := sources[route]; names != nil {
+				lines = append(lines, fmt.Sprintf("%s from %s  %s", to.Info().Name, strings.Join(names, ", "), routeTexts[route]))
+			}
+		}
+	}
+	if len(used) == 1 {
+		for route := range used {
+			lines = []string{"every pair  " + routeTexts[route]}
+		}
+	}
+	for _, line := range lines {
+		fmt.Fprintln(w, "  "+line)
+	}
+}

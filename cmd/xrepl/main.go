@@ -1,0 +1,38 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/xrepl-go/xrepl/internal/terminal"
+	"github.com/xrepl-go/xrepl/interp"
+)
+
+// The exit statuses, beside 0 and terminal.StatusInterrupted.
+const (
+	statusError = 1
+	statusUsage = 2
+)
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) (status int) {
+	in, err := parseArguments(args)
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "xrepl: %v\nRun \"xrepl help\" for the commands and flags.\n", err)
+		return statusUsage
+	}
+	console := terminal.Console{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Color: in.color}
+	if err = commands[in.command](console, in); err == nil {
+		return 0
+	}
+	if exit, ok := errors.AsType[*interp.ExitError](err); ok {
+		return exit.Code
+	}
+	console.Report(err)
+	if errors.Is(err, interp.ErrInterrupted) {
+		return terminal.StatusInterrupted
+	}
+	return statusError
+}

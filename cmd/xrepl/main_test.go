@@ -1,0 +1,77 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// deadline turns a hang into a failure.
+const deadline = 2 * time.Minute
+
+// TestMain puts this test binary on the PATH as xrepl, where it runs main.
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"xrepl": main}) }
+
+// environment shields a run from the user's settings and history.
+func environment(folder string) []string {
+	return []string{
+		"XREPL_DEVICES=cpu:4", "XREPL_DEVICE_MEMORY=", "NO_COLOR=", "TERM=xterm",
+		"XDG_STATE_HOME=" + folder, "XDG_CONFIG_HOME=" + folder, "GORACE=atexit_sleep_ms=0",
+	}
+}
+
+// prepare returns a command that will run in an empty folder.
+func prepare(t *testing.T, program string, args ...string) *exec.Cmd {
+	ctx, cancel := context.WithTimeout(t.Context(), deadline)
+	t.Cleanup(cancel)
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir = t.TempDir()
+	cmd.Env = append(os.Environ(), environment(cmd.Dir)...)
+	return cmd
+}
+
+type outcome struct {
+	stdout, stderr string
+	status         int
+}
+
+func finish(t *testing.T, cmd *exec.Cmd) outcome {
+	t.Helper()
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		t.Fatal(err)
+	}
+	return outcome{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+}
+
+// TestCommandLine runs the transcripts. Their command "exits N PROGRAM ARGS" checks an exit status.
+func TestCommandLine(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata/transcripts",
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			for _, setting := range environment(env.WorkDir) {
+				name, value, _ := strings.Cut(setting, "=")
+				env.Setenv(name, value)
+			}
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
+				err := ts.Exec(args[1], args[2:]...)
+				if exit, ok := errors.AsType[*exec.ExitError](err); !ok || strconv.Itoa(exit.ExitCode()) != args[0] {
+					ts.Fatalf("got %v, want exit status %s", err, args[0])
+				}
+			},
+		},
+	})
+}

@@ -1,0 +1,82 @@
+package terminal
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/xrepl-go/xrepl/internal/bytesize"
+	"github.com/xrepl-go/xrepl/interp"
+)
+
+// maxLineBytes is the longest line of piped input.
+const maxLineBytes = 16 << 20
+
+// RunScript runs a script up to its first error.
+func (c Console) RunScript(name string, source []byte, args []string) error {
+	session := c.newSession(c.In, c.width)
+	return untilInterrupted(session, func(context.Context) error { return session.RunScript(name, source, args) })
+}
+
+// RunCell runs one cell.
+func (c Console) RunCell(cell string) error {
+	session := c.newSession(c.In, c.width)
+	return untilInterrupted(session, func(context.Context) error { return session.Execute(cell) })
+}
+
+// RunPiped runs the cells on standard input. It reports each one's error and goes on, and then asks
+// for exit status 1.
+func (c Console) RunPiped() error {
+	if c.Color == ColorAuto {
+		c.Color = ColorNever
+	}
+	// The input belongs to this loop: a cell that read it would swallow the cells after it.
+	session := c.newSession(strings.NewReader(""), c.width)
+	return untilInterrupted(session, func(ctx context.Context) error { return c.runCells(ctx, session) })
+}
+
+func (c Console) runCells(ctx context.Context, session *interp.Session) (outcome error) {
+	next := lineReader(c.In)
+	for ctx.Err() == nil {
+		cell, readErr := readCell(next)
+		if readErr != nil && !errors.Is(readErr, io.EOF) {
+			return fmt.Errorf("standard input: %w", readErr)
+		}
+		if cell == "" {
+			break
+		}
+		// A cell that the input left unfinished is run too, for an error that says what it lacks.
+		switch err := session.Execute(cell); {
+		case errors.Is(err, interp.ErrInterrupted):
+			return err
+		case asksToExit(err):
+			if exit, _ := errors.AsType[*interp.ExitError](err); exit.Code != 0 {
+				return err
+			}
+			return outcome
+		case err != nil:
+			c.Report(err)
+			outcome = &interp.ExitError{Code: 1}
+		}
+	}
+	return outcome
+}
+
+func lineReader(r io.Reader) lineSource {
+	lines := bufio.NewScanner(r)
+	lines.Buffer(nil, maxLineBytes)
+	return func(bool) (string, error) {
+		switch ok := lines.Scan(); {
+		case errors.Is(lines.Err(), bufio.ErrTooLong):
+			return "", fmt.Errorf("a line is longer than the limit of %s", bytesize.Format(maxLineBytes))
+		case lines.Err() != nil:
+			return "", lines.Err()
+		case !ok:
+			return "", io.EOF
+		}
+		return lines.Text(), nil
+	}
+}
