@@ -113,6 +113,10 @@ func (d *cpuDevice) Finish(e device.Event) error { return d.queue.Finish(e.Seria
 // Close leaves it to Finish to report a failure of queued work.
 func (d *cpuDevice) Close() error {
 	_ = d.queue.Close()
+	// A peer's launch may still be reading these buffers.
+	for _, peer := range d.group.members {
+		_ = peer.queue.Finish(peer.queue.Record())
+	}
 	return d.memory.freeAll()
 }
 

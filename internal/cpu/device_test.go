@@ -123,3 +123,33 @@ func TestSumsAreTheSameOnAnyNumberOfCores(t *testing.T) {
 		}
 	}
 }
+
+// The conformance suite has no box large enough to cut several ragged columns into parts.
+func TestWideSumsInPartsEqualThoseOfOneRow(t *testing.T) {
+	const rows, columns = 1024, 2500
+	d, e := open(t, 1)[0], expression{t: t}
+	in, out := randomFloats(t, d, columns), randomFloats(t, d, columns)
+	d.Launch(launch(e.Reduce(e.load(), kernel.Sum, kernel.Float32, false), []int{columns, rows}, 1, at(out, 0, 1, 0), at(in, 0, 1, 0)))
+	row, sums := make([]byte, in.Bytes), make([]byte, out.Bytes)
+	d.Download(row, in)
+	d.Download(sums, out)
+	must(t, d.Finish(d.Record()))
+	for i := range columns {
+		if got, want := kernel.ScalarAt(sums, kernel.Float32, i).Float64(), rows*kernel.ScalarAt(row, kernel.Float32, i).Float64(); got != want {
+			t.Fatalf("column %d sums to %v, want %v", i, got, want)
+		}
+	}
+}
+
+func TestCloseWaitsForPeersThatReadItsBuffers(t *testing.T) {
+	const n = 1 << 18
+	devices, e := open(t, 2), expression{t: t}
+	in, out := at(randomFloats(t, devices[0], n), 0, 1), at(randomFloats(t, devices[1], n), 0, 1)
+	out.Device = 1
+	l := launch(e.Store(e.load()), []int{n}, 0, out, in)
+	for range 20 {
+		devices[1].Launch(l)
+	}
+	must(t, devices[0].Close())
+	must(t, devices[1].Finish(devices[1].Record()))
+}

@@ -30,19 +30,22 @@ func newReducer(r kernel.Reduction, value, output kernel.DType) reducer {
 	return made
 }
 
+// partRows is the fewest rows that are worth a row of subtotals.
+const partRows = 256
+
 // reduce runs a Reduce. The tiles that share their outputs form a column. Where there are too few columns
 // for all cores, each is cut into parts, by a rule that looks at the box alone.
 func (j *job) reduce() error {
-	g := &j.grid
-	parts := max(1, min(g.reducedTiles*g.points/taskPoints, g.reducedTiles, maxTasks/g.keptTiles))
+	g, r := &j.grid, &j.code.reducer
+	width := 1
+	for _, a := range g.axes[g.reduced:] {
+		width *= a.extent
+	}
+	parts := max(1, min(g.reducedTiles*g.points/max(taskPoints, partRows*width), maxTasks/g.keptTiles))
 	if parts == 1 {
 		return j.spread(g.keptTiles, g.reducedTiles*g.points, (*frame).reduceColumn)
 	}
-	r := &j.code.reducer
-	rowBytes := r.size
-	for _, a := range g.axes[g.reduced:] {
-		rowBytes *= a.extent
-	}
+	rowBytes := width * r.size
 	subtotals := make([]byte, g.keptTiles*parts*rowBytes)
 	subtotal := func(column, part int) []byte { return subtotals[(column*parts+part)*rowBytes:][:rowBytes] }
 	err := j.spread(g.keptTiles*parts, taskPoints, func(f *frame, piece int) {
@@ -53,10 +56,10 @@ func (j *job) reduce() error {
 	if err != nil {
 		return err
 	}
-	return j.spread(g.keptTiles, parts*rowBytes/r.size, func(f *frame, column int) {
+	return j.spread(g.keptTiles, parts*width, func(f *frame, column int) {
 		f.tile.move(g, column)
 		totals := start(subtotal(column, 0))
-		r.foldRows(totals, parts, rowBytes/r.size)
+		r.foldRows(totals, parts, width)
 		f.deliver(totals)
 	})
 }

@@ -5,9 +5,12 @@ import "math"
 // The arithmetic of complex numbers takes NumPy's steps, as complex.cu does. Each product is converted
 // explicitly, which keeps the compiler from fusing it with an addition.
 
+//nolint:unconvert // the conversions forbid fusing
 func mulParts[F float](a, b, c, d F) (re, im F) { return F(a*c) - F(b*d), F(a*d) + F(b*c) }
 
 // divParts is Smith's division.
+//
+//nolint:unconvert // the conversions forbid fusing
 func divParts[F float](a, b, c, d F) (re, im F) {
 	switch absC, absD := F(math.Abs(float64(c))), F(math.Abs(float64(d))); {
 	case absC == 0 && absD == 0:

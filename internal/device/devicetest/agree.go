@@ -25,7 +25,7 @@ func Agree(op *kernel.Op, args []kernel.Scalar, got, want kernel.Scalar) bool {
 	case t.IsHalf():
 		ulps = min(ulps, 1)
 	}
-	if op == kernel.Pow && want.Type.Kind() == kernel.KindComplex {
+	if op == kernel.Pow && want.Type.Kind() == kernel.KindComplex && throughLogarithm(args[0].Complex128(), args[1].Complex128()) {
 		// The last place of the exponent is magnified, until nothing is left of the result's phase.
 		exponent := cmplx.Abs(args[1].Complex128()) * cmplx.Abs(cmplx.Log(args[0].Complex128()))
 		if exponent > 1e5 || math.IsNaN(exponent) {
@@ -38,6 +38,11 @@ func Agree(op *kernel.Op, args []kernel.Scalar, got, want kernel.Scalar) bool {
 		got, want = unsigned(g).Cast(got.Type), unsigned(w).Cast(want.Type)
 	}
 	return Within(ulps, got, want)
+}
+
+// throughLogarithm reports whether a complex power is neither a special case nor multiplied out.
+func throughLogarithm(x, y complex128) bool {
+	return x != 0 && (y != complex(math.Trunc(real(y)), 0) || math.Abs(real(y)) >= 100)
 }
 
 func unsigned(z complex128) kernel.Scalar {

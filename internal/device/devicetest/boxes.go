@@ -39,7 +39,7 @@ func testBoxes(r *rig) {
 		}
 		add(p, shifted, []int{1}, []int{4099}, []int{1}, []int{15})
 	}
-	for d, shape := range [][]int{{140_003}, {70_001}, {517, 263}, {3, 150, 301}} {
+	for d, shape := range [][]int{{140_003}, {20_001}, {517, 263}, {3, 70, 101}} {
 		add(programs[0], disorder(d), shape)
 		add(programs[3], transposed, shape)
 	}

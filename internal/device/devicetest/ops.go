@@ -146,7 +146,7 @@ func (c opCase) String() string {
 	if c.op == nil {
 		return fmt.Sprintf("cast from %v to %v", c.sig.In[0], c.sig.Out)
 	}
-	return fmt.Sprint(c.op, c.sig.In[:c.op.Arity])
+	return fmt.Sprintf("%v%v", c.op, c.sig.In[:c.op.Arity])
 }
 
 // testParams mixes scalars of every size in one launch, and changes them between launches of one program.

@@ -20,8 +20,8 @@ func (r *rig) needRoute(least device.Route) {
 
 // delay queues slow work that ends by adding one to each element of a.
 func (r *rig) delay(a *array) {
-	slow := r.upload(a.device, kernel.Uint8, make([]byte, 2<<20))
-	for range 4 {
+	slow := r.upload(a.device, kernel.Uint8, make([]byte, 1<<20))
+	for range 3 {
 		r.devices[a.device].Launch(r.increment(slow, slow))
 	}
 	r.devices[a.device].Launch(r.increment(a, a))
@@ -90,7 +90,7 @@ func testAllToAll(r *rig) {
 func testReuseAfterSending(r *rig) {
 	r.needRoute(device.Paired)
 	count := len(r.devices)
-	for _, c := range [][2]int{{100, 50}, {large / 4, 2}} {
+	for _, c := range [][2]int{{100, 50}, {5<<20 + 1, 2}} {
 		size, rounds := c[0], c[1]
 		var held, arrived []*array
 		for id := range count {

@@ -76,7 +76,7 @@ func (r *rig) generate(t kernel.DType, n int, element func(i int) kernel.Scalar)
 
 // whole puts n random whole numbers on device 0, from low to high. Their sums are exact in any order.
 func (r *rig) whole(t kernel.DType, n, low, high int) *array {
-	choices := make([]kernel.Scalar, 1024)
+	choices := make([]kernel.Scalar, min(n, 256))
 	for i := range choices {
 		draw := func() float64 { return float64(r.between(low, high)) }
 		choices[i] = kernel.Complex(complex(draw(), draw())).Cast(t)
@@ -84,7 +84,11 @@ func (r *rig) whole(t kernel.DType, n, low, high int) *array {
 			choices[i] = kernel.Boolean(i%2 == 0)
 		}
 	}
-	return r.generate(t, n, func(int) kernel.Scalar { return pick(r, choices...) })
+	data := make([]byte, n*t.Size())
+	for i, choice := range r.noise(n) {
+		choices[int(choice)%len(choices)].Put(data, i)
+	}
+	return r.upload(0, t, data)
 }
 
 func (r *rig) download(a *array) []byte {

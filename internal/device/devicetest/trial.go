@@ -1,6 +1,7 @@
 package devicetest
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"runtime"
@@ -46,6 +47,9 @@ func (r *rig) check(trials ...*trial) {
 		r.devices[0].Launch(&t.launch)
 		r.simulate(&t.launch)
 		got := r.download(t.output)
+		if bytes.Equal(got, t.output.mirror) {
+			continue
+		}
 		// The sign of a complex product's zero depends on the order of its factors.
 		anyZero := t.launch.Program.Statement.Action == kernel.Reduce
 		for i := range t.output.len() {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 )
 
@@ -184,8 +185,9 @@ func (it item) run(failure error) error {
 	})
 }
 
-// Guard calls work, and turns its panic into an error.
+// Guard calls work, and turns its panic, or its use of unmapped memory, into an error.
 func Guard(work func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if r := recover(); r != nil {
 			err = fmt.Errorf("internal fault: %v", r)
