@@ -48,7 +48,7 @@ func main() {
 	fmt.Println("send: ", send)
 	fmt.Println("index:", index)
 	fmt.Println("recv: ", recv)
-	fmt.Print("\nsend: ", send.Overview(), "\nrecv: ", recv.Overview(), "\n")
+	fmt.Printf("\nsend: %s\n\nrecv: %s\n\n", send.Overview(), recv.Overview())
 	fmt.Println(stats)
 
 	sent, received := send.Ints(), recv.Ints()

@@ -17,7 +17,7 @@ func main() {
 
 	var mixed *xp.Array
 	stats := xp.Measure(func() { mixed = a.Shuffle(xp.Seeded(seed)) })
-	fmt.Print("mixed: ", mixed.Overview(), "\n")
+	fmt.Printf("mixed: %s\n\n", mixed.Overview())
 	fmt.Println(stats)
 
 	values := mixed.Ints()

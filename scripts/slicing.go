@@ -13,14 +13,14 @@ import (
 func main() {
 	const rows, columns = 4, 6
 	a := xp.Arange(rows*columns, xp.Int32).Reshape(rows, columns).Reshard(xp.Split(0, 1))
-	fmt.Print("a: ", a.Overview(), "\n")
+	fmt.Printf("a: %s\n\n", a.Overview())
 
 	var inner *xp.Array
 	stats := xp.Measure(func() {
 		inner = a.Slice("1:-1, ::2")
 		inner.Set(-1)
 	})
-	fmt.Print("a[1:-1, ::2] = -1: ", inner.Overview(), "\n")
+	fmt.Printf("a[1:-1, ::2] = -1: %s\n\n", inner.Overview())
 	fmt.Println(a)
 	fmt.Println("the last column, from the bottom up:", a.Slice("::-1, -1"))
 

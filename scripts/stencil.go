@@ -35,7 +35,7 @@ func main() {
 			u.Slice("1:-1").Set(u.Slice(":-2").Add(u.Slice("2:")).Mul(0.5))
 		}
 	})
-	fmt.Print("u: ", u.Overview(), "\n")
+	fmt.Printf("u: %s\n\n", u.Overview())
 	fmt.Println(stats)
 
 	if !xp.Equal(u, want) {

@@ -54,7 +54,7 @@ func prompt(c terminal.Console, _ invocation) error {
 		return c.RunPiped()
 	}
 	banner(c)
-	fmt.Fprintln(c.Out, c.Style().Faint("Type Go, such as a := xp.Arange(20). Ctrl-C stops a cell, and Ctrl-D leaves."))
+	fmt.Fprintln(c.Out, c.Style().Faint("Type Go, such as a := xp.Arange(20), or %help. Ctrl-D leaves."))
 	return c.Prompt()
 }
 

@@ -100,7 +100,7 @@ func TestTablesAreColoredAndFollowTheWidth(t *testing.T) {
 	if err := pty.Setsize(s.tty, &pty.Winsize{Rows: 50, Cols: 72}); err != nil {
 		t.Fatal(err)
 	}
-	s.press("a\r", `\[0 1 2 \.\.\. 98 99\]`, `In \[3\]:`)
+	s.press("a\r", `\[0 1 2 \.\.\. 97 98 99\]`, `In \[3\]:`)
 	s.press(ctrlD)
 	s.endsWith(0)
 }

@@ -13,6 +13,14 @@ import (
 // briefDigits is how many significant digits a float keeps in a table.
 const briefDigits = 4
 
+// text returns an entry's values, or "" if it has none to show.
+func (e entry) text(room int) string {
+	if e.empty {
+		return "[]"
+	}
+	return sampleText(e.values, e.bare, room)
+}
+
 // sampleText returns as many values from the two ends of a sample as fit the room; never part of a number.
 func sampleText(sample snapshot.Sample, bare bool, room int) string {
 	var words []string
@@ -63,7 +71,7 @@ func briefFloat(x float64, t kernel.DType) string {
 		return nonFiniteText(x)
 	}
 	x = shortest(x, t)
-	if size := math.Abs(x); size != 0 && (size < 1e-3 || size >= 1e7) {
+	if size := math.Abs(x); size != 0 && (size < 1e-4 || size >= 1e7) {
 		return shorter(strconv.FormatFloat(x, 'e', -1, 64), strconv.FormatFloat(x, 'e', briefDigits-1, 64))
 	}
 	decimals := 1

@@ -67,6 +67,7 @@ type entry struct {
 	row    row
 	values snapshot.Sample
 	bare   bool // the block has no axes
+	empty  bool // it has no elements
 	note   string
 }
 
@@ -79,7 +80,9 @@ func listBlocks(blocks []snapshot.Block, shape []int) []entry {
 			}
 			continue
 		}
-		entries = append(entries, entry{row: copyRow(strconv.Itoa(i), b.Copy, shape), values: b.Values, bare: len(b.Region) == 0})
+		entries = append(entries, entry{
+			row: copyRow(strconv.Itoa(i), b.Copy, shape), values: b.Values, bare: len(b.Region) == 0, empty: b.Region.Empty(),
+		})
 		for k, c := range b.Copies {
 			if len(b.Copies) > maxCopies && k == maxCopies-1 {
 				entries = append(entries, entry{note: fmt.Sprintf("%s %d more copies", ellipsis, len(b.Copies)-k)})
@@ -112,7 +115,7 @@ func blockLines(entries []entry, s Style) []line {
 	rows, valuesWidth := []row{head}, 0
 	for _, e := range entries {
 		rows = append(rows, e.row)
-		valuesWidth = max(valuesWidth, len(sampleText(e.values, e.bare, math.MaxInt)))
+		valuesWidth = max(valuesWidth, len(e.text(math.MaxInt)))
 	}
 	widths := measure(rows)
 	if width := widths.offset(versionColumn) + widths[versionColumn]; !s.fits(width) {
@@ -129,7 +132,7 @@ func blockLines(entries []entry, s Style) []line {
 	lines := []line{widths.align(head)}
 	under := plain(strings.Repeat(" ", widths.offset(deviceColumn)))
 	for _, e := range entries {
-		switch values := plain(sampleText(e.values, e.bare, room)); {
+		switch values := plain(e.text(room)); {
 		case e.note != "":
 			lines = append(lines, line{under, {e.note, faint}})
 		case beside || values.text == "":

@@ -87,6 +87,14 @@ int32[]  replicated  4 B
 `)
 }
 
+func TestAnEmptyBlockSaysSo(t *testing.T) {
+	expect(t, Table("a", arange(1, 0), Style{}), `
+a: int32[0]  split(0)  0 B
+  block  device  index  size  state     version  values
+  0      gpu:0   0:0    0 B   Modified  1        []
+`)
+}
+
 func TestAGridGetsAMapOfOwners(t *testing.T) {
 	expect(t, Table("g", pendingGrid(2), Style{}), `
 g: int32[4 4]  split(0,1)  64 B

@@ -23,7 +23,10 @@ var demoScript string
 // Demo runs a short series of cells with explanations. On a terminal it waits for Enter before each chapter.
 func (c Console) Demo(devices int) error {
 	var script strings.Builder
-	functions := template.FuncMap{"times": func(a, b int) int { return a * b }}
+	functions := template.FuncMap{
+		"times": func(a, b int) int { return a * b },
+		"minus": func(a, b int) int { return a - b },
+	}
 	if err := template.Must(template.New("demo").Funcs(functions).Parse(demoScript)).Execute(&script, devices); err != nil {
 		return err
 	}
