@@ -12,7 +12,7 @@ import (
 )
 
 // options go to every compilation. Without fused multiply-adds, fusing ops changes no bit.
-var options = []string{"--fmad=false", "--std=c++17"}
+var options = []string{"--fmad=false", "--std=c++17", "--disable-warnings"}
 
 var errAbsent = errors.New("no such library")
 

@@ -1,0 +1,119 @@
+package gpu
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/xrepl-go/xrepl/cuda/internal/sample"
+	"github.com/xrepl-go/xrepl/internal/cpu"
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/device/devicetest"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+)
+
+func TestConformance(t *testing.T) {
+	plain := onGPU(t)
+	isolated, tuned := plain, plain
+	isolated.Isolate = true
+	tuned.Tuning.Small = 64 // so that the suite's small boxes get the variants of large ones
+	for name, c := range map[string]Config{"plain": plain, "isolated": isolated, "tuned": tuned} {
+		t.Run(name, func(t *testing.T) {
+			devicetest.Run(t, func(t *testing.T, count int) []device.Device { return open(t, c, count) })
+		})
+	}
+}
+
+// runOn carries a launch out on fresh buffers of seeded small numbers, and returns the output's buffer.
+// Each box has its own part of that, unless the statement folds.
+func runOn(t *testing.T, d device.Device, p *kernel.Program, boxes []device.Box) []byte {
+	l := &device.Launch{Program: p, Boxes: slices.Clone(boxes)}
+	lengths := make([]int, p.Operands)
+	for i := range l.Boxes {
+		b := &l.Boxes[i]
+		b.Operands = slices.Clone(b.Operands)
+		if !p.Statement.Fold {
+			b.Operands[kernel.Output].Offset += (lengths[kernel.Output] + 15) / 16 * 16
+		}
+		for slot, a := range b.Operands {
+			last := a.Offset
+			for axis, stride := range a.Strides {
+				last += max(stride, 0) * (b.Shape[axis] - 1)
+			}
+			lengths[slot] = max(lengths[slot], last+1)
+		}
+	}
+	types := []kernel.DType{p.Type}
+	for _, node := range p.Nodes {
+		if node.Form == kernel.Load || node.Form == kernel.Position {
+			types = append(types, node.Type)
+		}
+	}
+	r := rand.New(rand.NewPCG(5, 6))
+	var spans []device.Span
+	for slot, dtype := range types {
+		data := make([]byte, min(lengths[slot], 10007)*dtype.Size())
+		for i := range len(data) / dtype.Size() {
+			kernel.Int(r.Int64N(50)).Cast(dtype).Put(data, i)
+		}
+		spans = append(spans, upload(t, d, bytes.Repeat(data, lengths[slot]/10007+1)[:lengths[slot]*dtype.Size()]))
+		defer d.Free(spans[slot].Buffer)
+		for _, b := range l.Boxes {
+			b.Operands[slot].Buffer = spans[slot].Buffer
+		}
+	}
+	_, err := d.Compile(l)
+	must(t, err)
+	d.Launch(l)
+	return download(t, d, spans[kernel.Output])
+}
+
+func TestTunedKernelsAgreeWithTheCPU(t *testing.T) {
+	c := onGPU(t)
+	c.Tuning.Small = 200
+	gpu, reference := open(t, c, 1)[0], cpu.Open(1, 1<<32)[0]
+	t.Cleanup(func() { must(t, reference.Close()) })
+	const f32 = kernel.Float32
+	for i, p := range []*kernel.Program{
+		sample.Add(f32, f32), sample.Add(kernel.Uint8, kernel.Uint8), sample.Add(kernel.Float16), sample.Arange(kernel.Int32),
+		sample.Add(kernel.Int16, kernel.Float64), sample.Add(kernel.Complex64, f32),
+		sample.Reduce(kernel.Sum, false, f32), sample.Reduce(kernel.Sum, true, f32, kernel.Int8),
+		sample.Reduce(kernel.Sum, false, kernel.Uint8), sample.Reduce(kernel.Sum, false, kernel.Complex128),
+		sample.Reduce(kernel.Max, true, kernel.Int8, kernel.Int8), sample.Reduce(kernel.Min, false, kernel.BFloat16),
+	} {
+		t.Run(fmt.Sprint(i), func(t *testing.T) {
+			t.Parallel()
+			r := rand.New(rand.NewPCG(7, uint64(i)))
+			for range 40 {
+				boxes := make([]device.Box, 1+r.IntN(2)*r.IntN(16))
+				for k := range boxes {
+					boxes[k] = sample.RandomBox(r, p, []int{100, 5000, 400_000}[r.IntN(3)]/len(boxes)+1)
+				}
+				if !bytes.Equal(runOn(t, gpu, p, boxes), runOn(t, reference, p, boxes)) {
+					t.Fatalf("the results differ over %+v", boxes)
+				}
+			}
+		})
+	}
+}
+
+func TestIndicesBeyond32Bits(t *testing.T) {
+	const rows, columns = 1<<16 + 1, 1<<16 + 256
+	d := open(t, onGPU(t), 1)[0]
+	if d.Info().Memory < 2*rows*columns {
+		t.Skip("this needs 8 GiB of GPU memory")
+	}
+	data, total := alloc(t, d, rows*columns), alloc(t, d, 8)
+	fill, sum := sample.Arange(kernel.Uint8), sample.Reduce(kernel.Sum, false, kernel.Uint8)
+	d.Launch(compile(t, d, fill, sample.Dense(fill, 0, rows, columns), []device.Span{data}))
+	shifted := sample.Dense(sum, 1, rows*columns-1) // leaves out a zero
+	shifted.Operands[1].Offset = 1
+	for _, b := range []device.Box{sample.Dense(sum, 2, rows, columns), shifted} {
+		d.Launch(compile(t, d, sum, b, []device.Span{total, data}))
+		if got, want := kernel.ScalarAt(download(t, d, total), kernel.Uint64, 0), kernel.Uint(rows*columns/2*255); got != want {
+			t.Errorf("the sum over %v is %v, want %v", b.Shape, got, want)
+		}
+	}
+}

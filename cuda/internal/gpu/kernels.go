@@ -1,0 +1,105 @@
+package gpu
+
+import (
+	"cmp"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/xrepl-go/xrepl/cuda/internal/driver"
+	"github.com/xrepl-go/xrepl/cuda/internal/render"
+	"github.com/xrepl-go/xrepl/internal/device/queue"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+)
+
+// Compiler gives the cubin of a source, and says whether no cache held it.
+type Compiler interface {
+	Cubin(source string, architecture int) (cubin []byte, compiled bool, err error)
+}
+
+// kernelKey names a kernel without its source: by a program and a variant, or by a routine's unit.
+type kernelKey struct {
+	program string
+	variant render.Variant
+	unit    render.Unit
+	name    string
+}
+
+func programKey(p *kernel.Program, v render.Variant) kernelKey {
+	return kernelKey{program: p.Key(), variant: v, name: render.KernelName}
+}
+
+func (c *context) kernel(key kernelKey) (driver.Kernel, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	k, ok := c.kernels[key]
+	return k, ok
+}
+
+// loadVariants loads kernels of a program side by side, and counts those that no cache held.
+func (c *context) loadVariants(p *kernel.Program, variants []render.Variant) (int, error) {
+	var compiled atomic.Int64
+	var loading sync.WaitGroup
+	errs := make([]error, len(variants))
+	for i, v := range variants {
+		loading.Go(func() {
+			errs[i] = queue.Guard(func() error {
+				source, err := render.Source(p, v)
+				if err != nil {
+					return err
+				}
+				n, err := c.load(source, programKey(p, v))
+				compiled.Add(int64(n))
+				return err
+			})
+		})
+	}
+	loading.Wait()
+	return int(compiled.Load()), cmp.Or(errs...)
+}
+
+func (c *context) loadRoutine(recipe *render.Recipe) (int, error) {
+	var missing []kernelKey
+	for _, step := range recipe.Steps {
+		key := kernelKey{unit: recipe.Unit, name: step.Kernel}
+		if _, ok := c.kernel(key); !ok {
+			missing = append(missing, key)
+		}
+	}
+	if len(missing) == 0 {
+		return 0, nil
+	}
+	return c.load(recipe.Unit.Source(), missing...)
+}
+
+// load compiles a source, and loads those kernels of it. It returns 1 if no cache held it.
+// Two goroutines may load one kernel at once: the compiler runs once, and either copy serves.
+func (c *context) load(source string, keys ...kernelKey) (int, error) {
+	cubin, compiled, err := c.compiler.Cubin(source, c.about.Architecture)
+	if err != nil {
+		return 0, fmt.Errorf("compiling a kernel: %w", err)
+	}
+	err = c.do(func() error {
+		module, err := keep(c, func() (driver.Module, error) { return c.driver.LoadModule(cubin) }, c.driver.UnloadModule)
+		if err != nil {
+			return err
+		}
+		for _, key := range keys {
+			k, err := c.driver.Kernel(module, key.name)
+			if err != nil {
+				return err
+			}
+			c.mu.Lock()
+			c.kernels[key] = k
+			c.mu.Unlock()
+		}
+		return nil
+	})
+	if err != nil {
+		return 0, fmt.Errorf("loading a kernel: %w", err)
+	}
+	if compiled {
+		return 1, nil
+	}
+	return 0, nil
+}

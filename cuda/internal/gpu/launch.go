@@ -1,0 +1,112 @@
+package gpu
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"github.com/xrepl-go/xrepl/cuda/internal/driver"
+	"github.com/xrepl-go/xrepl/cuda/internal/render"
+	"github.com/xrepl-go/xrepl/internal/device"
+)
+
+// usualCalls is the most calls that a launch is planned in without allocating.
+const usualCalls = 4
+
+func (d *gpuDevice) Compile(l *device.Launch) (int, error) {
+	if err := render.Check(l); err != nil {
+		return 0, err
+	}
+	var missing []render.Variant
+	for _, call := range d.group.Tuning.Plan(make([]render.Call, 0, usualCalls), l) {
+		if _, ok := d.ctx.kernel(programKey(l.Program, call.Variant)); !ok && !slices.Contains(missing, call.Variant) {
+			missing = append(missing, call.Variant)
+		}
+	}
+	if len(missing) == 0 {
+		return 0, nil
+	}
+	return d.ctx.loadVariants(l.Program, missing)
+}
+
+func (d *gpuDevice) Launch(l *device.Launch) { d.queue.Submit(func() error { return d.launch(l) }) }
+
+func (d *gpuDevice) launch(l *device.Launch) error {
+	if err := d.checkLaunch(l); err != nil {
+		return err
+	}
+	calls := d.group.Tuning.Plan(make([]render.Call, 0, usualCalls), l)
+	for i := range calls {
+		if err := d.call(&calls[i], l); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *gpuDevice) call(c *render.Call, l *device.Launch) error {
+	key := programKey(l.Program, c.Variant)
+	k, ok := d.ctx.kernel(key)
+	if !ok {
+		// Compile saw the program with other boxes, if at all.
+		if _, err := d.Compile(l); err != nil {
+			return err
+		}
+		k, _ = d.ctx.kernel(key)
+	}
+	var blocks int
+	d.table, blocks = d.group.Tuning.Table(d.table, c, l, uint64(d.workspace))
+	argument := d.table
+	if render.Indirect(d.table) {
+		address := d.workspace + render.TableOffset
+		if err := d.staging.upload(address, d.table); err != nil {
+			return err
+		}
+		argument = binary.LittleEndian.AppendUint64(nil, uint64(address))
+	}
+	return d.driver.Launch(k, blocks, c.Variant.Threads, argument, d.stream)
+}
+
+func (d *gpuDevice) Prepare(r device.Routine) (scratch int64, compiled int, err error) {
+	recipe, err := render.Routine(r, 0)
+	if err == nil {
+		compiled, err = d.ctx.loadRoutine(&recipe)
+	}
+	return recipe.Scratch, compiled, err
+}
+
+func (d *gpuDevice) Call(r device.Routine, scratch device.Buffer) {
+	d.queue.Submit(func() error {
+		recipe, err := render.Routine(r, scratch)
+		if err == nil {
+			err = d.follow(&recipe, driver.Address(scratch))
+		}
+		if err != nil {
+			return fmt.Errorf("%T: %w", r, err)
+		}
+		return nil
+	})
+}
+
+func (d *gpuDevice) follow(recipe *render.Recipe, scratch driver.Address) error {
+	_, err := d.ctx.loadRoutine(recipe)
+	for _, s := range recipe.Spans {
+		_, errSpan := d.address(s, s.Bytes)
+		err = cmp.Or(err, errSpan)
+	}
+	if err != nil {
+		return err
+	}
+	if recipe.Zero {
+		err = d.driver.Fill(scratch, 0, recipe.Scratch, d.stream)
+	} else {
+		err = d.staging.upload(scratch, recipe.Upload)
+	}
+	for i := 0; i < len(recipe.Steps) && err == nil; i++ {
+		step := &recipe.Steps[i]
+		k, _ := d.ctx.kernel(kernelKey{unit: recipe.Unit, name: step.Kernel})
+		err = d.driver.Launch(k, step.Blocks, render.RoutineThreads, step.Argument, d.stream)
+	}
+	return err
+}

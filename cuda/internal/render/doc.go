@@ -1,0 +1,17 @@
+// Package render turns launches and routines into CUDA C and kernel arguments. It is pure: it calls
+// neither the compiler nor the driver.
+//
+// A kernel is a skeleton (map.cu or reduce.cu, over walk.cu) round the few lines that a program
+// generates. It depends on the program and on a Variant alone; shapes, strides, addresses and
+// scalars travel in one table, which is the kernel's only parameter.
+//
+// The words used here and in the .cu files:
+//
+//   - A pack is Lanes neighbours along a box's last axis, which one instruction loads or stores.
+//   - An item is what a thread handles at once: Unroll packs, all loaded before any is used.
+//     They lie along one axis, far enough apart that neighbouring threads touch neighbouring packs.
+//   - A walk numbers the items of some axes.
+//
+// Small boxes all get the same general variant, so that a program over small arrays compiles once,
+// whatever their shapes. Large ones get the variant that reaches memory speed.
+package render

@@ -1,0 +1,67 @@
+// Store and Scatter: each thread handles one item of one box.
+
+struct Box {
+  unsigned long long blocks;
+  Operands operands;
+  Walk walk;
+};
+
+struct alignas(16) Table {
+  Scalars scalars;
+  Box boxes[BOXES];
+};
+static_assert(sizeof(Table) == TABLE_BYTES, "table.go lays the table out differently");
+
+template <int N>
+XR_INLINE void write(const Operands& operands, const Place& at, const Result (&results)[N]) {
+  if constexpr (SCATTER) {
+    static_assert(N == 1, "a scatter has no packs");
+    if (operands.holds(0, results[0].index)) operands.element<Output>(0, at, 0, results[0].index) = results[0].value;
+  } else {
+    Pack<Output, N> pack;
+#pragma unroll
+    for (int lane = 0; lane < N; lane++) pack.lane[lane] = results[lane].value;
+    operands.pack<Output, N>(0, at) = pack;
+  }
+}
+
+XR_INLINE void body(const Table& table) {
+  unsigned block = blockIdx.x, b = 0;
+  if constexpr (BOXES > 1) {
+    while (block >= unsigned(table.boxes[b].blocks)) block -= unsigned(table.boxes[b++].blocks);
+  }
+  const Operands& operands = table.boxes[b].operands;
+  const Walk& walk = table.boxes[b].walk;
+  const Count number = Count(block) * THREADS + threadIdx.x;
+  if (number >= walk.items) return;
+  const Item item(walk, number, Place{});
+
+  // The output may be an input too, so the compiler moves no load above a store: all loads come first.
+  Inputs<LANES> inputs[UNROLL];
+  Result results[UNROLL][LANES];
+#pragma unroll
+  for (int pack = 0; pack < UNROLL; pack++) {
+    if (item.has(pack)) inputs[pack].load(operands, item.at(pack));
+  }
+#pragma unroll
+  for (int pack = 0; pack < UNROLL; pack++) {
+    if (!item.has(pack)) continue;
+#pragma unroll
+    for (int lane = 0; lane < LANES; lane++) {
+      results[pack][lane] = inputs[pack].evaluate(lane, table.scalars, operands, item.at(pack, lane));
+    }
+  }
+#pragma unroll
+  for (int pack = 0; pack < UNROLL; pack++) {
+    if (item.has(pack)) write(operands, item.at(pack), results[pack]);
+  }
+
+  item.each_rest([&](const Place& at) {
+    Inputs<1> input;
+    input.load(operands, at);
+    const Result result[1] = {input.evaluate(0, table.scalars, operands, at)};
+    write(operands, at, result);
+  });
+}
+
+extern "C" __global__ void __launch_bounds__(THREADS) RUN

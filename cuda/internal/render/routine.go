@@ -1,0 +1,138 @@
+package render
+
+import (
+	_ "embed"
+	"fmt"
+	"math"
+
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+)
+
+var (
+	//go:embed bucket.cu
+	bucketSource string
+	//go:embed keeplast.cu
+	keepLastSource string
+)
+
+// RoutineThreads is the size of every routine's blocks.
+const RoutineThreads = 256
+
+// Unit is the source of a routine's kernels, in a form that is cheap to compare.
+type Unit struct {
+	file    *string
+	prelude string
+}
+
+// Source returns the unit's CUDA C.
+func (u Unit) Source() string { return u.prelude + *u.file }
+
+// Recipe says how to carry out a routine: put Upload at the start of the scratch, or zero all of it,
+// and then start each step.
+type Recipe struct {
+	Unit    Unit
+	Scratch int64
+	Spans   []device.Span // that the steps touch, the scratch included
+	Upload  []byte
+	Zero    bool
+	Steps   []Step
+}
+
+// Step is one start of a routine's kernel.
+type Step struct {
+	Kernel   string
+	Blocks   int
+	Argument []byte
+}
+
+// Routine returns the recipe of a routine whose scratch lies at an address.
+func Routine(r device.Routine, scratch device.Buffer) (Recipe, error) {
+	switch r := r.(type) {
+	case device.Bucket:
+		return bucket(r, scratch), nil
+	case device.KeepLast:
+		return keepLast(r, scratch), nil
+	}
+	return Recipe{}, fmt.Errorf("a GPU has no routine %T", r)
+}
+
+var integerTypes = map[kernel.DType]string{kernel.Bool: "unsigned char", kernel.Int32: "int", kernel.Int64: "long long"}
+
+func span(b device.Buffer, bytes int) device.Span { return device.Span{Buffer: b, Bytes: int64(bytes)} }
+
+func words(numbers ...uint64) []byte {
+	var t table
+	t.uint64s(numbers...)
+	return t.bytes
+}
+
+func bucket(r device.Bucket, scratch device.Buffer) Recipe {
+	const (
+		sharedBins  = 256     // up to which a warp's tallies lie in shared memory
+		maxSegments = 1 << 14 // enough warps to fill any GPU
+		roundKeys   = 256     // that a warp loads at once
+	)
+	bins, shared := len(r.Bins), sharedBins
+	if bins > sharedBins {
+		shared = 0
+	}
+	// With four keys of a segment for each bin, the tallies take at most two bytes for each key.
+	length := roundUp(max(ceilDiv(r.N, maxSegments), 4*bins), roundKeys)
+	segments := ceilDiv(r.N, length)
+
+	upload := binTable(r.Bins)
+	starts := uint64(scratch) + uint64(len(upload))
+	tallies := starts + uint64(8*bins)
+	pass := words(uint64(r.Keys), uint64(scratch), tallies, starts, uint64(r.Places), uint64(r.Ordinals),
+		uint64(r.N), uint64(bins), uint64(segments), uint64(length))
+	blocks, scratchBytes := ceilDiv(segments, RoutineThreads/32), len(upload)+8*bins*(1+segments)
+	spans := []device.Span{
+		span(scratch, scratchBytes), span(r.Keys, r.N*r.KeyType.Size()), span(r.Places, r.N*r.OutType.Size()), span(r.Counts, 8*bins),
+	}
+	if r.Ordinals != 0 {
+		spans = append(spans, span(r.Ordinals, r.N*r.OutType.Size()))
+	}
+	return Recipe{
+		Unit: Unit{&bucketSource, fmt.Sprintf("typedef %s Key;\ntypedef %s Out;\nconstexpr int THREADS = %d, SHARED_BINS = %d;\n",
+			integerTypes[r.KeyType], integerTypes[r.OutType], RoutineThreads, shared)},
+		Scratch: int64(scratchBytes),
+		Spans:   spans,
+		Upload:  upload,
+		Steps: []Step{
+			{"count", blocks, pass},
+			{"scan", bins, words(tallies, tallies, uint64(r.Counts), uint64(segments))},
+			{"scan", 1, words(uint64(r.Counts), starts, 0, uint64(bins))},
+			{"scatter", blocks, pass},
+		},
+	}
+}
+
+// binTable returns an array of bucket.cu's struct Bin.
+func binTable(bins []device.Bin) []byte {
+	t := table{bytes: make([]byte, 0, 32*len(bins))}
+	reach := math.MinInt
+	for _, bin := range bins {
+		last := bin.Start + (bin.Count-1)*bin.Step
+		reach = max(reach, last)
+		t.uint64s(uint64(bin.Start), uint64(last), uint64(bin.Step), uint64(reach))
+	}
+	return t.bytes
+}
+
+func keepLast(r device.KeepLast, scratch device.Buffer) Recipe {
+	slot, slotBytes := "unsigned", 4
+	if r.N > math.MaxUint32 {
+		slot, slotBytes = "unsigned long long", 8
+	}
+	slots, blocks := 2*r.N, ceilDiv(r.N, RoutineThreads)
+	argument := words(uint64(r.Keys), uint64(scratch), uint64(r.N), uint64(slots))
+	return Recipe{
+		Unit: Unit{&keepLastSource, fmt.Sprintf("typedef %s Key;\ntypedef %s Slot;\nconstexpr int THREADS = %d;\n",
+			integerTypes[r.KeyType], slot, RoutineThreads)},
+		Scratch: int64(slots * slotBytes),
+		Spans:   []device.Span{span(scratch, slots*slotBytes), span(r.Keys, r.N*r.KeyType.Size())},
+		Zero:    true,
+		Steps:   []Step{{"claim", blocks, argument}, {"strike", blocks, argument}},
+	}
+}

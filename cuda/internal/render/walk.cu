@@ -1,0 +1,117 @@
+// What both skeletons share: the tables that walk.go writes, and the way from an item to its elements.
+
+template <class T, int N> struct alignas(sizeof(T) * N) Pack { T lane[N]; };
+template <class T> struct alignas(16) Scalar { T value; };
+
+// Where each operand lies, in elements from its base.
+struct Place {
+  Index of[OPERANDS];
+
+  XR_INLINE Place moved(const Place& by, Index times) const {
+    Place to;
+#pragma unroll
+    for (int i = 0; i < OPERANDS; i++) to.of[i] = Count(of[i]) + Count(by.of[i]) * Count(times);
+    return to;
+  }
+};
+
+struct Axis {
+  Count length, magic, shift;  // in items; the other two divide by it
+  Place stride;
+};
+
+struct Walk {
+  Count items, rank;
+  Count unrolled;     // the axis along which an item's packs lie
+  Count spread;       // log2 of the packs from one of them to the next
+  Count whole, rest;  // along that axis: the whole packs, and the lanes after them
+  Place step, lane;   // from one of an item's packs to the next, and from one lane to the next
+  Axis axes[RANK];    // the fastest first
+};
+
+struct Operands {
+  // An address, or for a Position its first value. Integers would need __cvta_global_to_generic,
+  // on which NVRTC 13.0 can loop for ever.
+  void* base[OPERANDS];
+  long long pitch[INDEXED], limit[INDEXED];
+
+  template <class T, int N> XR_INLINE Pack<T, N>& pack(int slot, const Place& at) const {
+    return *reinterpret_cast<Pack<T, N>*>(static_cast<T*>(base[slot]) + at.of[slot]);
+  }
+  XR_INLINE bool holds(int indexed, long long index) const {
+    return (unsigned long long)index < (unsigned long long)limit[indexed];
+  }
+  template <class T> XR_INLINE T& element(int slot, const Place& at, int indexed, long long index) const {
+    return static_cast<T*>(base[slot])[at.of[slot] + index * pitch[indexed]];
+  }
+  template <class T> XR_INLINE T gather(int slot, const Place& at, int indexed, long long index) const {
+    return holds(indexed, index) ? element<T>(slot, at, indexed, index) : T{};
+  }
+};
+
+template <class T> XR_INLINE T from_bits(unsigned long long low, unsigned long long high) {
+  const unsigned long long bits[2] = {low, high};
+  T value;
+  memcpy(&value, bits, sizeof(T));
+  return value;
+}
+
+XR_INLINE Count quotient(Count n, const Axis& axis) {
+  if constexpr (sizeof(Count) == 4) return (__umulhi(n, axis.magic) + n) >> axis.shift;
+  else return n / axis.length;
+}
+
+// Moves at to an item's first pack, and returns that pack's number along the unrolled axis.
+template <int PACKS> XR_INLINE Count locate(const Walk& walk, Count item, Place& at) {
+  Count first = 0;
+#pragma unroll(RANK <= 4 ? RANK : 1)
+  for (int a = 0; a < (RANK <= 4 ? RANK : int(walk.rank)); a++) {
+    const Axis& axis = walk.axes[a];
+    Count i = item;
+    if (a < RANK - 1) {
+      item = quotient(item, axis);
+      i -= item * axis.length;
+    }
+    if (RANK == 1 || a == walk.unrolled) {
+      i += (i >> walk.spread << walk.spread) * (PACKS - 1);
+      first = i;
+    }
+    at = at.moved(axis.stride, i);
+  }
+  return first;
+}
+
+// One thread's share of a walk.
+struct Item {
+  const Walk& walk;
+  Place start;
+  Count first;
+
+  XR_INLINE Item(const Walk& walk, Count number, const Place& origin) : walk(walk), start(origin) {
+    first = locate<UNROLL>(walk, number, start);
+  }
+  XR_INLINE bool has(int pack) const {
+    return LANES * UNROLL == 1 || first + (Count(pack) << walk.spread) < walk.whole;
+  }
+  XR_INLINE Place at(int pack, int lane = 0) const {
+    return start.moved(walk.step, pack).moved(walk.lane, lane);
+  }
+  // Calls visit at each lane after the last whole pack, if those lanes are this item's.
+  template <class Visit> XR_INLINE void each_rest(Visit visit) const {
+    if constexpr (LANES > 1) {
+      const Count distance = walk.whole - first, pack = distance >> walk.spread;
+      if (walk.rest == 0 || pack >= UNROLL || pack << walk.spread != distance) return;
+#pragma unroll 1
+      for (int lane = 0; lane < int(walk.rest); lane++) visit(at(pack, lane));
+    }
+  }
+};
+
+// A table too large for a parameter lies in memory, and the parameter is its address.
+#if INDIRECT
+#define RUN run(const Table* __restrict__ table) { body(*table); }
+#elif __CUDA_ARCH__ >= 700
+#define RUN run(const __grid_constant__ Table table) { body(table); }
+#else
+#define RUN run(const Table table) { body(table); }
+#endif
