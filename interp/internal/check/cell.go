@@ -91,7 +91,7 @@ func (c *Cell) check(declarations []ast.Decl) (*Unit, []types.Error) {
 		faults = slices.DeleteFunc(faults, func(e types.Error) bool {
 			return strings.Contains(e.Msg, " imported ") && strings.HasSuffix(e.Msg, "not used")
 		})
-		if len(faults) == 0 || !c.nameOutputs(file, faults) {
+		if len(faults) == 0 || !c.nameOutputs(file, faults) && !nameFields(unit, faults) {
 			return unit, faults
 		}
 	}

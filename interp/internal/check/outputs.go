@@ -59,6 +59,11 @@ func (c *Cell) nameOutputs(file *ast.File, faults []types.Error) (changed bool) 
 			if n, ok := node.Index.(*ast.BasicLit); ok && leaf(node.X).Name == "Out" && faulted(node, "undefined: Out") {
 				name = "Out[" + n.Value + "]"
 			}
+			if name != "" && c.lookup(name) == nil {
+				faults[slices.IndexFunc(faults, func(e types.Error) bool { return e.Pos == node.Pos() })].Msg =
+					name + " has no value: that cell showed none, or it was dropped to save memory"
+				name = ""
+			}
 		}
 		if name != "" {
 			cursor.Replace(&ast.Ident{Name: name, NamePos: cursor.Node().Pos()})

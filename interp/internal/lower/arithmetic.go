@@ -3,6 +3,8 @@ package lower
 import (
 	"fmt"
 	"go/token"
+	"go/types"
+	"math"
 	"reflect"
 
 	"golang.org/x/tools/go/ssa"
@@ -17,6 +19,9 @@ func (f *function) binary(i *ssa.BinOp) {
 		f.mark()
 		equal, result := i.Op == token.EQL, f.value(i)
 		f.helper([]operand{result}, func(in []reflect.Value) []reflect.Value {
+			if t := in[0].Type(); t != in[1].Type() && t.Kind() != reflect.Interface {
+				in[1] = reinterpret(in[1], t) // one type is named, or is a channel with a direction
+			}
 			return values(reflect.ValueOf((in[0].Interface() == in[1].Interface()) == equal).Convert(result.typ))
 		}, f.value(i.X), f.value(i.Y))
 	default:
@@ -28,7 +33,7 @@ func (f *function) binary(i *ssa.BinOp) {
 // native reports whether yaegi does the operation, which leaves out comparing composite values.
 func (f *function) native(i *ssa.BinOp) bool {
 	t := f.types.Type(i.X.Type())
-	return isBasic(t) || t.Kind() == reflect.Pointer || isNil(i.X) || isNil(i.Y)
+	return isBasic(t) || t.Kind() == reflect.Pointer && t == f.types.Type(i.Y.Type()) || isNil(i.X) || isNil(i.Y)
 }
 
 func isBasic(t reflect.Type) bool {
@@ -54,11 +59,23 @@ func (f *function) operation(i *ssa.BinOp) string {
 	case isNil(i.X):
 		return fmt.Sprintf("%s %s nil", f.variable(i.Y), i.Op)
 	}
+	if literal, ok := smallInteger(i.Y); ok {
+		return fmt.Sprintf("%s %s %d", f.variable(i.X), i.Op, literal)
+	}
 	x, y := f.variable(i.X), f.value(i.Y)
 	if !isBasic(y.typ) || isShift(i) {
 		y = f.variable(i.Y)
 	}
 	return fmt.Sprintf("%s %s %s", x, i.Op, y)
+}
+
+// smallInteger returns a constant that is safe to write as a literal, which costs yaegi less than a symbol.
+func smallInteger(v ssa.Value) (int64, bool) {
+	c, ok := v.(*ssa.Const)
+	if basic, _ := v.Type().Underlying().(*types.Basic); !ok || basic == nil || basic.Info()&types.IsInteger == 0 {
+		return 0, false
+	}
+	return c.Int64(), c.Int64() > 0 && c.Int64() < math.MaxInt32
 }
 
 func isShift(i *ssa.BinOp) bool { return i.Op == token.SHL || i.Op == token.SHR }

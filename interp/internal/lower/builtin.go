@@ -2,6 +2,7 @@ package lower
 
 import (
 	"fmt"
+	"go/types"
 	"io"
 	"reflect"
 
@@ -47,7 +48,7 @@ func (f *function) builtin(callee *ssa.Builtin, args []operand) (body, []operand
 	if call == nil {
 		refuse("the built-in function "+name, "compile the program with go build instead")
 	}
-	t := f.types.Type(callee.Type()).Out(0)
+	t := f.types.Type(callee.Type().(*types.Signature).Results().At(0).Type())
 	return func(in []reflect.Value) []reflect.Value { return values(call(in).Convert(t)) }, args
 }
 

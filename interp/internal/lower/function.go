@@ -71,10 +71,12 @@ func (k *link) lower(source *ssa.Function) run.Source {
 	for range source.Blocks {
 		f.newBlock()
 	}
+	statements := statementsOf(source)
 	for _, b := range source.DomPreorder() { // so that a value is lowered before its uses
 		if b == source.Recover {
 			continue // see keepResults
 		}
+		readLate(b, statements)
 		f.current, f.marked = f.blocks[b.Index], 0
 		for _, instruction := range b.Instrs {
 			if pos := instruction.Pos(); pos.IsValid() && f.userCode {

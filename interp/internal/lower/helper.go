@@ -13,6 +13,12 @@ import (
 // helper emits a call of the host. The body must refer to nothing of the link or of its SSA form,
 // which it would keep alive.
 func (f *function) helper(results []operand, call body, args ...operand) {
+	if f.hasArrays && len(results) == 1 && results[0].typ.Kind() == reflect.Func {
+		// A second result keeps the function, and what it captures, out of a temporary; see emitCall.
+		single := call
+		call = func(in []reflect.Value) []reflect.Value { return values(single(in)[0], reflect.ValueOf(true)) }
+		results = append(results, f.newRegister(boolType))
+	}
 	f.emitCall(results, f.helperFunc(results, call, args), args)
 }
 

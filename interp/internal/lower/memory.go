@@ -99,10 +99,14 @@ func (f *function) load(i *ssa.UnOp) {
 		f.compute(i, func(in []reflect.Value) reflect.Value { return pointee(in[0]) }, f.value(i.X))
 		return
 	}
-	f.assign(f.value(i), "%s", f.place(i.X))
+	place := f.place(i.X) // first, since a compiled variable's type may be known only from the variable
+	f.assign(f.value(i), "%s", place)
 }
 
 func (f *function) store(i *ssa.Store) {
+	if field, ok := i.Addr.(*ssa.FieldAddr); ok && f.types.Type(field.X.Type()).Elem().Field(field.Field).Name == "_" {
+		return // a literal may give a blank field a value, which Go drops
+	}
 	f.markIfNil(i.Addr)
 	if f.retains(i.Addr) {
 		f.perform(func(in []reflect.Value) { pointee(in[0]).Set(in[1]) }, f.value(i.Addr), f.value(i.Val))

@@ -37,7 +37,7 @@ func mentionsArrays(source *ssa.Function) bool {
 	return false
 }
 
-// retains reports whether an address may keep an array alive, through the variable that it is part of.
+// retains reports whether a map or an address may keep an array alive, through all that it is part of.
 func (f *function) retains(address ssa.Value) bool {
 	if !f.hasArrays {
 		return false

@@ -105,8 +105,13 @@ func (m *Map) find(t types.Type) reflect.Type {
 		if pkg := t.Obj().Pkg(); pkg != nil && pkg.Path() == "$ssa" {
 			return m.Type(t.Underlying()) // an iterator, or a stack of deferred calls
 		}
-		if Interpreted(t.Obj().Pkg()) || t.TypeArgs().Len() > 0 {
+		// Of the compiled packages' generic types, those like iter.Seq have nothing to hide.
+		_, function := t.Underlying().(*types.Signature)
+		if Interpreted(t.Obj().Pkg()) || t.TypeArgs().Len() > 0 && function {
 			return m.makeNamed(t)
+		}
+		if t.TypeArgs().Len() > 0 {
+			panic(Unknown{t})
 		}
 		return m.compiled(t)
 	case *types.Pointer:

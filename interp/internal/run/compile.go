@@ -8,6 +8,8 @@ import (
 	"unsafe"
 
 	"github.com/traefik/yaegi/interp"
+
+	"github.com/xrepl-go/xrepl/interp/internal/rtype"
 )
 
 // Source is a lowered function.
@@ -43,7 +45,7 @@ func Compile(source Source) (*Code, error) {
 	if _, err := yaegi.Eval("package p\nimport \"h\"\nfunc F" + source.Text); err != nil {
 		return nil, fmt.Errorf("yaegi: %w", err)
 	}
-	return &Code{body: yaegi.Symbols("p")["p"]["F"], forwards: source.Forwards}, nil
+	return &Code{body: rtype.Body(yaegi.Symbols("p")["p"]["F"]), forwards: source.Forwards}, nil
 }
 
 // conversions defines those to and from unsafe.Pointer, which yaegi lacks, and marks.

@@ -57,7 +57,7 @@ func (f *Frame) fatal() bool {
 
 // Recover is the built-in function.
 func (f *Frame) Recover() any {
-	if f.deferrer == nil {
+	if f.deferrer == nil || f.unwinding != nil {
 		return nil
 	}
 	p, ok := f.deferrer.unwinding.(*Panic)
@@ -68,8 +68,8 @@ func (f *Frame) Recover() any {
 	return p.Value
 }
 
-func (f *Frame) recoveredResults(signature reflect.Type) []reflect.Value {
-	results := make([]reflect.Value, signature.NumOut())
+func (f *Frame) recoveredResults() []reflect.Value {
+	results := make([]reflect.Value, len(f.results))
 	for i := range results {
 		results[i] = f.results[i].Elem()
 	}

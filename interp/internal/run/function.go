@@ -11,8 +11,8 @@ import (
 // MaxDepth is about how many calls may be under way on one goroutine.
 const MaxDepth = 50_000
 
-// hostFramesPerCall is how many frames of compiled code one interpreted call puts on the stack.
-const hostFramesPerCall = 11
+// hostFramesPerCall is the fewest frames of compiled code that an interpreted call puts on the stack.
+const hostFramesPerCall = 9
 
 // ErrTooDeep is the fault of recursion past MaxDepth. As in Go, it cannot be recovered.
 const ErrTooDeep = Fault("stack overflow: recursion is more than 50000 calls deep")
@@ -25,7 +25,7 @@ type Func struct {
 
 // Code is a function's compiled body.
 type Code struct {
-	body     reflect.Value // takes the frame, and then the function's own parameters
+	body     func([]reflect.Value) []reflect.Value // takes the frame, and then the function's own parameters
 	forwards bool
 }
 
@@ -48,10 +48,10 @@ func (f *Func) Call(args []reflect.Value) (results []reflect.Value) {
 	}
 	in := append(make([]reflect.Value, 0, len(args)+1), reflect.ValueOf(unsafe.Pointer(frame)))
 	in = append(in, args...)
-	if caught := try(func() { results = code.body.Call(in) }); caught != nil {
+	if caught := try(func() { results = code.body(in) }); caught != nil {
 		frame.caught(caught)
 		frame.RunDefers()
-		return frame.recoveredResults(code.body.Type())
+		return frame.recoveredResults()
 	}
 	return results
 }

@@ -1,0 +1,66 @@
+package interp_test
+
+import (
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/xrepl-go/xrepl/interp"
+)
+
+var update = flag.Bool("update", false, "remake the .out files in testdata/go with go run")
+
+// Each program is named for the construct that it covers. Its .out file is what go run prints.
+func TestProgramsPrintWhatGoPrints(t *testing.T) {
+	programs, err := filepath.Glob("testdata/go/*.go")
+	if err != nil || len(programs) == 0 {
+		t.Fatalf("no programs: %v", err)
+	}
+	for _, program := range programs {
+		t.Run(filepath.Base(program), func(t *testing.T) {
+			golden := strings.TrimSuffix(program, ".go") + ".out"
+			if *update {
+				if err := os.WriteFile(golden, goRun(t, program), 0o666); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if got, want := runScript(t, read(t, program)), read(t, golden); got != want {
+				t.Errorf("got:\n%s\nwant:\n%s", got, want)
+			}
+		})
+	}
+}
+
+func goRun(t *testing.T, program string) []byte {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), "go", "run", program)
+	command.Stderr = os.Stderr
+	printed, err := command.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return printed
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
+// runScript returns all that a script prints, and then its error.
+func runScript(t *testing.T, source string, args ...string) string {
+	t.Helper()
+	var out strings.Builder
+	s := interp.NewSession(interp.Options{Stdin: strings.NewReader("7 eight\n"), Stdout: &out, Stderr: &out})
+	if err := s.RunScript("script.go", []byte(source), args); err != nil {
+		out.WriteString("error: " + err.Error() + "\n")
+	}
+	return out.String()
+}

@@ -1,0 +1,36 @@
+package interp_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestScripts(t *testing.T) {
+	const flags = "package main\nimport (\"flag\"; \"fmt\"; \"os\")\nvar n = flag.Int(\"n\", 1, \"steps\")\n" +
+		"func main() { flag.Parse(); fmt.Println(*n, flag.Args(), os.Args[0]) }"
+	const usage = "Usage of script.go:\n  -n int\n    \tsteps (default 1)\n"
+	for _, c := range []struct{ name, source, args, want string }{
+		{"flags", flags, "-n 3 rest", "3 [rest] script.go\n"},
+		{"help", flags, "-h", usage + "error: exit status 0\n"},
+		{"a bad flag", flags, "-m", "flag provided but not defined: -m\n" + usage + "error: exit status 2\n"},
+		{"a bad flag in a set", "flag.NewFlagSet(``, flag.ExitOnError).Parse([]string{`-h`})", "", "Usage:\nerror: exit status 0\n"},
+		{"exit skips deferred calls", "func() { defer println(1); os.Exit(3) }()", "", "error: exit status 3\n"},
+		{"standard input", "var n int\nfmt.Scan(&n)\nrest, _ := io.ReadAll(os.Stdin)\nfmt.Print(n, string(rest))", "", "7 eight\n"},
+		{"first line", "\uFEFF#!/usr/bin/env xrepl\r\npackage main\r\nfunc main() {\r\npanic(1)\r\n}\r\n", "", "error: script.go:4: panic: 1\n"},
+		{"no main", "package main", "", "error: script.go:1:9: function main is undeclared in the main package\n"},
+		{"a library", "package lib", "", "error: script.go:1:9: package lib is not a program; a script is package main\n"},
+		{"nothing runs before a type error", "package main\nfunc main() {\nprintln(1)\nx := 1\n}", "", "error: script.go:4:1: declared and not used: x\n"},
+		{"cells are quiet", "a := xp.Arange(3)\na.Sum()\nfmt.Println(a)\n%status on\n1 + 1", "", "[0 1 2]\nOut[5]: 2\n"},
+		{"cells stop at an error", "println(1)\n\nif true {\n\tmissing()\n}\nprintln(2)", "", "1\nerror: script.go:4:2: undefined: missing\n"},
+		{"an unfinished cell", "println(1)\nfor {\n", "", "1\nerror: script.go:2:7: expected '}', found 'EOF'\n"},
+		{
+			"neighbouring declarations see each other",
+			"func even(n int) bool { return n == 0 || odd(n-1) }\n\nfunc odd(n int) bool { return n != 0 && even(n-1) }\nprintln(even(4))", "", "true\n",
+		},
+		{"deep nesting", strings.Repeat("(", 501) + "1" + strings.Repeat(")", 501), "", "error: script.go: brackets nested more than 500 deep are not supported\n"},
+	} {
+		if got := runScript(t, c.source, strings.Fields(c.args)...); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}
