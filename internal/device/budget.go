@@ -126,8 +126,11 @@ func (b *Budget) Empty() {
 	}
 }
 
-// Grown reports whether a device has lent memory since the last collection, so that another may find some.
-func (b *Budget) Grown(device int) bool { return b.pools[device].InUse > b.pools[device].liveBytes }
+// Filling reports whether a device has lent, since the last collection, as much as half of what it has left.
+func (b *Budget) Filling(device int) bool {
+	p := b.pools[device]
+	return 2*(p.InUse-p.liveBytes) > p.Limit-p.InUse
+}
 
 func (p *pool) allowance() int64 { return max(p.liveBytes, minGrowth, p.Limit/32) }
 

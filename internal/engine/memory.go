@@ -2,6 +2,7 @@ package engine
 
 import (
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
 // relieve makes room on a full device, by a stronger means at each attempt, and reports whether
@@ -58,24 +59,18 @@ func pinned(ends []*Expr, id int) (bytes int64) {
 	return bytes
 }
 
-// pinsTooMuch reports whether a pending storage had better be computed now: it keeps more memory alive
-// than it would take, and soon there would be no room to compute it in.
-func (op *Op) pinsTooMuch(st *storage, ends []*Expr) bool {
-	if len(ends) < 2 {
-		return false
-	}
+// unpinEarly is unpin for the devices that are filling up: once one is full, nothing can be computed on it.
+func (op *Op) unpinEarly(homes plan.Placement) {
 	budget := op.fabric.Budget
-	for _, home := range st.Homes {
-		needs := st.bytes(home.Region)
-		tight := func() bool { u := budget.Usage(home.Device); return u.Limit-u.InUse < 3*needs }
-		if tight() && budget.Grown(home.Device) {
+	for _, home := range homes {
+		if !budget.Filling(home.Device) {
+			continue
+		}
+		budget.Collect()
+		if u := budget.Usage(home.Device); 2*u.InUse > u.Limit && op.unpin(home.Device) {
 			budget.Collect()
 		}
-		if tight() && pinned(ends, home.Device) > needs {
-			return true
-		}
 	}
-	return false
 }
 
 // couldHold reports whether the devices could hold an array of that form if they held nothing else.

@@ -28,15 +28,14 @@ func (op *Op) Define(f Form, e *Expr) (*Array, error) {
 	st.record(e)
 	if len(leaves) > 0 {
 		process.pending.add(st, func(st *storage) bool { return st.expr != nil })
-		if pending, ends := e.reach(); len(pending) >= maxPending {
+		if pending, _ := e.reach(); len(pending) >= maxPending {
 			return a, op.evaluate(st)
-		} else if op.pinsTooMuch(st, ends) {
-			return a, unlessFull(op.evaluate(st))
 		}
 	}
 	for _, m := range process.watchers {
 		m.unused[st] = a
 	}
+	op.unpinEarly(f.Homes)
 	return a, nil
 }
 

@@ -114,7 +114,7 @@ func joinedForm(blocks []*Array, axis int) (Form, error) {
 		if len(own.Shape) != len(first) || !slices.Equal(own.Shape[:axis], first[:axis]) || !slices.Equal(own.Shape[axis+1:], first[axis+1:]) {
 			return Form{}, fmt.Errorf("block %d has shape %v and block 0 has %v, which may differ only on axis %d", i, own.Shape, first, axis)
 		}
-		filled := slices.DeleteFunc(slices.Clone(own.Homes), func(h plan.Home) bool { return h.Region.Empty() })
+		filled := own.Homes.Filled()
 		if devices := filled.Devices(); len(devices) > 1 {
 			return Form{}, fmt.Errorf("block %d lies on the devices %v, not on one; make it with On, or Reshard it", i, devices)
 		}

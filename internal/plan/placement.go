@@ -30,6 +30,11 @@ func (p Placement) Devices() []int {
 	return devices
 }
 
+// Filled returns the blocks that have elements.
+func (p Placement) Filled() Placement {
+	return slices.DeleteFunc(slices.Clone(p), func(h Home) bool { return h.Region.Empty() })
+}
+
 // Splits reports whether some block lacks a part of an axis of that length.
 func (p Placement) Splits(axis, length int) bool {
 	return slices.ContainsFunc(p, func(home Home) bool { return home.Region[axis].Count != length })
@@ -115,8 +120,7 @@ func (p Placement) Overlaps(region Region) []Overlap {
 	}
 	overlaps := []Overlap{{Region: region}}
 	for block, home := range p {
-		for i := range len(overlaps) {
-			o := overlaps[i]
+		for i, o := range overlaps { // those that were there before this block
 			common, ok := o.Region.Intersect(home.Region)
 			if !ok {
 				continue

@@ -37,11 +37,7 @@ func (o Operand) claim(shape []int) int {
 		return actual
 	}
 	// Beside empty blocks, one that holds everything would gather the whole result if it were stretched.
-	filled := 0
-	for _, home := range o.Homes {
-		filled += min(home.Region.Size(), 1)
-	}
-	if filled == 1 {
+	if len(o.Homes.Filled()) == 1 {
 		return onOneDevice
 	}
 	return stretched

@@ -85,7 +85,7 @@ func Integers(op *engine.Op, f engine.Form, key Key, low, high int64) (*engine.A
 
 // holdsExactly refuses a dtype that lacks some of the integers from low to high.
 func holdsExactly(t kernel.DType, low, high int64) error {
-	for _, v := range []int64{low, min(low+1, high), max(low, high-1), high} {
+	for _, v := range []int64{low, high, min(low+1, high), max(low, high-1)} {
 		if !engine.Holds(t, kernel.Int(v)) || kernel.Int(v).Cast(t).Int64() != v {
 			return fmt.Errorf("%d is out of range for %v", v, t)
 		}

@@ -23,7 +23,8 @@ func slabsOf(f engine.Form, axes int) plan.Placement {
 		}
 	}
 	if fit && plan.Size(f.Shape) > 0 {
-		return slices.Clone(f.Homes)
+		// A block that is empty across its rows would claim them without having looked at them.
+		return slices.DeleteFunc(slices.Clone(f.Homes), func(h plan.Home) bool { return h.Region.Empty() && h.Region[0].Count > 0 })
 	}
 	return plan.SplitEvenly(f.Shape, 0, f.Homes.Devices())
 }

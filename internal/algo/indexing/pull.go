@@ -37,7 +37,7 @@ func (p puller) pieces(region plan.Region, near int) []engine.Place {
 // pull serves the requests. It flushes the step once, to learn the counts.
 func (p puller) pull(requests []request) error {
 	orders, err := p.sort(requests)
-	if err != nil {
+	if err != nil || len(orders) == 0 {
 		return err
 	}
 	s, t := p.step, p.source.DType()

@@ -120,18 +120,16 @@ func (p putter) put(s *engine.Step) error {
 
 // send sorts the index where it lies, and sends each home of the target its share.
 func (p putter) send() ([]arrival, error) {
-	s, homes := p.step, slices.DeleteFunc(slices.Clone(p.target.Homes()), func(h plan.Home) bool { return h.Region.Empty() })
+	s, homes := p.step, p.target.Homes().Filled()
 	ranges := make([]plan.Range, len(homes))
 	for i, home := range homes {
 		ranges[i] = home.Region[p.axis]
 	}
-	parts := slices.CompactFunc(slabsOf(p.index.Form(), 1), func(a, b plan.Home) bool { return a.Region[0] == b.Region[0] })
+	parts := slices.CompactFunc(slabsOf(p.index.Form(), 1).Filled(), func(a, b plan.Home) bool { return a.Region[0] == b.Region[0] })
 	sorted := make([]buckets, len(parts))
+	value := fromFront(p.index, p.target.Shape()[p.axis]).Cast(p.keys)
 	for i, part := range parts {
-		if !part.Region.Empty() {
-			value := fromFront(p.index, p.target.Shape()[p.axis]).Cast(p.keys)
-			sorted[i] = bucket(s, keysOf(p.op, s, value, p.index.Shape(), part.Region, part.Device), p.keys, p.keys, ranges)
-		}
+		sorted[i] = bucket(s, keysOf(p.op, s, value, p.index.Shape(), part.Region, part.Device), p.keys, p.keys, ranges)
 	}
 	if err := s.Flush(); err != nil {
 		return nil, err

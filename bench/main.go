@@ -1,0 +1,84 @@
+// Command bench times array operations through the public API, by the method of peers_gpu.py: each figure
+// is the median of five batches, and a batch is several calls and one wait, after a warm-up call.
+// It runs under xrepl, so that the interpreter's cost is in the figures.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"slices"
+	"time"
+
+	xp "github.com/xrepl-go/xrepl/xarray"
+)
+
+var (
+	power = flag.Int("log2", 28, "the arrays hold 2^log2 float32 values; it must be even")
+	steps = flag.Int("steps", 0, "run only a loop of that many steps, and report its memory")
+)
+
+func timed(label string, batch int, call func()) {
+	if flag.NArg() > 0 && !slices.Contains(flag.Args(), label) {
+		return
+	}
+	call()
+	xp.Sync()
+	var times []float64
+	for range 5 {
+		start := time.Now()
+		for range batch {
+			call()
+		}
+		xp.Sync()
+		times = append(times, time.Since(start).Seconds()/float64(batch))
+	}
+	slices.Sort(times)
+	name := fmt.Sprintf("xrepl %s:%d", xp.Devices()[0].Name[:3], xp.NumDevices())
+	fmt.Printf("%-14s%-24s%10.4f ms\n", name, label, times[2]*1e3)
+}
+
+func random(shape ...int) *xp.Array { return xp.Rand(shape, xp.Float32).Eval() }
+
+// total adds everything up on one device. Sum alone would leave contributions on each.
+func total(a *xp.Array) { a.Sum().Reshard(xp.On(0)) }
+
+func operations(n, side int) {
+	a, b, c, small := random(n), random(n), random(n), random(1024)
+	timed("copy", 10, func() { a.Copy() })
+	timed("a+b", 10, func() { a.Add(b).Eval() })
+	timed("a*b+c", 10, func() { a.Mul(b).Add(c).Eval() })
+	timed("sum(sqrt(a*a+b*b)*c)", 10, func() { total(a.Mul(a).Add(b.Mul(b)).Sqrt().Mul(c)) })
+	timed("sum", 10, func() { total(a) })
+	timed("shuffle", 2, func() { a.Shuffle() })
+	timed("a[a>0.5]", 3, func() { a.Filter(a.Gt(0.5)) })
+	timed("1024 values, a+a", 2000, func() { small.Add(small).Eval() })
+	order := xp.Permutation(n).Eval()
+	timed("a[perm]", 3, func() { a.Take(order) })
+	m := random(side, side)
+	timed("transpose copy", 10, func() { m.T().Copy() })
+	timed("5-point stencil", 10, func() {
+		m.Slice(":-2, 1:-1").Add(m.Slice("2:, 1:-1")).Add(m.Slice("1:-1, :-2")).Add(m.Slice("1:-1, 2:")).Mul(0.25).Eval()
+	})
+}
+
+func loop(n int) {
+	a, start := xp.Zeros(n, xp.Float32), time.Now()
+	for range *steps {
+		a = a.Add(1).Eval()
+	}
+	value, peak := a.Min().Float(), int64(0)
+	for device := range xp.NumDevices() {
+		peak += xp.Memory(device).Peak
+	}
+	fmt.Printf("%v steps of a = a.Add(1).Eval() on %d MiB over %d devices: %.3f ms a step, %.2f GiB at the peak\n",
+		value, a.Bytes()>>20, xp.NumDevices(), time.Since(start).Seconds()*1e3/float64(*steps), float64(peak)/(1<<30))
+}
+
+func main() {
+	flag.Parse()
+	if *steps > 0 {
+		loop(1 << *power)
+	} else {
+		operations(1<<*power, 1<<(*power/2))
+	}
+}

@@ -1,0 +1,87 @@
+package device
+
+import (
+	"errors"
+	"runtime"
+	"testing"
+)
+
+// counter is a device that only counts its memory.
+type counter struct {
+	Device
+	limit, hardware, held int64
+	allocs                int
+	buffers               map[Buffer]int64
+}
+
+func newCounter(limit, hardware int64) *counter {
+	return &counter{limit: limit, hardware: hardware, buffers: map[Buffer]int64{}}
+}
+
+func (c *counter) Info() Info { return Info{Name: "test:0", Memory: c.limit} }
+
+func (c *counter) Alloc(bytes int64) (Buffer, error) {
+	if c.held+bytes > c.hardware {
+		return 0, ErrNoRoom
+	}
+	c.allocs, c.held = c.allocs+1, c.held+bytes
+	c.buffers[Buffer(c.allocs)] = bytes
+	return Buffer(c.allocs), nil
+}
+
+func (c *counter) Free(b Buffer) { c.held -= c.buffers[b] }
+
+func lease(t *testing.T, b *Budget, bytes int64) *Lease {
+	t.Helper()
+	l, err := b.Lease(0, bytes)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return l
+}
+
+func TestALoopOfDroppedLeasesStaysSmall(t *testing.T) {
+	const gib = 1 << 30
+	c := newCounter(140*gib, 140*gib)
+	b := NewBudget(c)
+	current := lease(t, b, gib)
+	for range 300 {
+		next := lease(t, b, gib)
+		runtime.KeepAlive(current)
+		current = next
+	}
+	if peak := b.Usage(0).Peak; peak > 8*gib || c.allocs > 8 {
+		t.Errorf("the peak was %d GiB, in %d allocations", peak/gib, c.allocs)
+	}
+}
+
+func TestTheLimitIsKeptWhateverTheSizes(t *testing.T) {
+	c := newCounter(1<<20, 1<<30)
+	b := NewBudget(c)
+	kept := lease(t, b, 1<<19)
+	for size := int64(1 << 12); size <= 1<<19; size += 1 << 12 {
+		if lease(t, b, size); c.held > c.limit {
+			t.Fatalf("the device holds %d bytes", c.held)
+		}
+	}
+	_, err := b.Lease(0, 3<<18)
+	if want := "out of memory on test:0: needs 768 KiB, 512 KiB of 1 MiB free"; err == nil || err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
+	b.Release(kept)
+	b.Empty()
+	if c.held != 0 || b.Usage(0) != (Usage{Peak: 1 << 20, Limit: 1 << 20}) {
+		t.Errorf("at the end %d bytes are held, with %+v", c.held, b.Usage(0))
+	}
+}
+
+func TestCachedBuffersGoWhenTheHardwareIsFull(t *testing.T) {
+	b := NewBudget(newCounter(1<<30, 1<<20))
+	b.Release(lease(t, b, 3<<18))
+	kept := lease(t, b, 1<<19)
+	var full *FullError
+	if _, err := b.Lease(0, 1<<20); !errors.As(err, &full) || full.Needs != 1<<20 {
+		t.Errorf("got %v", err)
+	}
+	runtime.KeepAlive(kept)
+}

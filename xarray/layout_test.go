@@ -1,0 +1,78 @@
+package xarray_test
+
+import (
+	"testing"
+
+	xp "github.com/xrepl-go/xrepl/xarray"
+)
+
+func TestArraysAndResultsLieAsTheRulesSay(t *testing.T) {
+	rows, columns, grid := xp.Zeros(4, 6), xp.Zeros(4, 6, xp.Split(1)), xp.Zeros(4, 6, xp.Split(0, 1))
+	v, one, everywhere := xp.Arange(10), xp.Zeros(10, xp.On(2)), xp.Zeros(10, xp.Replicated().On(3, 1))
+	for _, c := range []struct {
+		a              *xp.Array
+		layout, blocks string
+	}{
+		{v, "split(0)", "0[0:3] 1[3:6] 2[6:8] 3[8:10]"},
+		{xp.Zeros(2), "split(0)", "0[0:1] 1[1:2] 2[2:2] 3[2:2]"},
+		{xp.Zeros(), "on(0)", "0[]"},
+		{xp.Zeros(2, 3, xp.Split(-1).On(2, xp.Host)), "split(1) on 2,host", "2[0:2, 0:2] -1[0:2, 2:3]"},
+		{xp.Zeros(6, xp.Split(0).Sizes(1, 0, 5)), "split(0) sizes 1,0,5", "0[0:1] 1[1:1] 2[1:6]"},
+		{xp.Zeros(2, 2, xp.Split(1, 0)), "split(1,0)", "0[0:1, 0:1] 2[0:1, 1:2] 1[1:2, 0:1] 3[1:2, 1:2]"},
+		{xp.Zeros(1, 3, xp.Split(0, 1).Grid(1, 3)), "split(0,1) grid 1×3", "0[0:1, 0:1] 1[0:1, 1:2] 2[0:1, 2:3]"},
+		{v.Slice("1:").Sub(v.Slice(":-1")), "split(0) sizes 2,3,2,2", "0[0:2] 1[2:5] 2[5:7] 3[7:9]"},
+		{v.Slice("::-2"), "split(0) sizes 1,1,2,1 on 3,2,1,0", "3[0:1] 2[1:2] 1[2:4] 0[4:5]"},
+		{v.Slice("4:6"), "on(1)", "1[0:2]"},
+		{v.Block(-1), "on(3)", "3[0:2]"},
+		{rows.T(), "split(1)", "0[0:6, 0:1] 1[0:6, 1:2] 2[0:6, 2:3] 3[0:6, 3:4]"},
+		{everywhere.Add(one).Add(1), "on(2)", "2[0:10]"},
+		{everywhere.Add([]int{1}), "replicated on 3,1", "3[0:10] 1[0:10]"},
+		{one.Add(v), "split(0)", where(v)},
+		{xp.Zeros(6).Add(rows), "split(0)", where(rows)},
+		{xp.Zeros(6).Add(xp.Zeros(4, 1)), "split(1)", where(columns)},
+		{xp.Zeros(1, 6).Add(xp.Zeros(4, 1)), "split(0)", where(rows)},
+		{rows.Sum(1), "split(0)", "0[0:1] 1[1:2] 2[2:3] 3[3:4]"},
+		{rows.Mean(0), "replicated", "0[0:6] 1[0:6] 2[0:6] 3[0:6]"},
+		{grid.Max(1), "listed, 4 blocks", "0[0:2] 1[0:2] 2[2:4] 3[2:4]"},
+		{columns.Reshape(2, 2, 6), "split(2)", "0[0:2, 0:2, 0:2] 1[0:2, 0:2, 2:4] 2[0:2, 0:2, 4:5] 3[0:2, 0:2, 5:6]"},
+		{columns.Reshape(-1), "split(0)", "0[0:6] 1[6:12] 2[12:18] 3[18:24]"},
+		{one.Reshape(2, 5), "on(2)", "2[0:2, 0:5]"},
+		{v.Take(xp.Zeros(3, xp.Int32, xp.On(1))), "on(1)", "1[0:3]"},
+		{columns.Take([]int{0, 0, 0, 0}), "split(1)", where(columns)},
+		{v.Filter(v.Gt(3)), "split(0) sizes 0,2,2,2", "0[0:0] 1[0:2] 2[2:4] 3[4:6]"},
+		{xp.FromBlocks([]*xp.Array{one, v.Block(0), one}, 0), "split(0) sizes 10,3,10 on 2,0,2", "2[0:10] 0[10:13] 2[13:23]"},
+	} {
+		prints(t, c.layout+" "+c.blocks, c.a.Layout(), where(c.a))
+	}
+}
+
+func TestTheDefaultGridIsAsSquareAsCanBe(t *testing.T) {
+	on(t, 12, 0)
+	prints(t, "[3 4] [4 6 6]", xp.Zeros(12, 12, xp.Split(0, 1)).Blocks()[0].Shape, xp.Zeros(12, 12, 12, xp.Split(0, 1, 2)).Blocks()[0].Shape)
+}
+
+func TestLayoutsAreEqualWhenTheirBlocksAre(t *testing.T) {
+	prints(t, "true true true true",
+		xp.Split(0).Equal(xp.Layout{}), xp.Split(0, 1).Equal(xp.Split(0, 1).Grid(2, 2).On(0, 1, 2, 3)),
+		xp.Zeros(8).Layout().Equal(xp.Split(-1).Sizes(2, 2, 2, 2)), xp.Zeros(8).Layout().Equal(xp.Zeros(3, 3).Layout()))
+	prints(t, "false false false",
+		xp.Split(0).Equal(xp.Split(1)), xp.On(0).Equal(xp.On(1)), xp.Zeros(8).Slice("1:").Layout().Equal(xp.Split(0)))
+}
+
+func TestBadLayoutsNameTheirFault(t *testing.T) {
+	refuses(t, func() { xp.Zeros(4, xp.On(99)) }, "99", "0 to 3")
+	refuses(t, func() { xp.Zeros(4, xp.Split(0).On(0, -2)) }, "-2")
+	refuses(t, func() { xp.Zeros(4, xp.Split(1)) }, "axis 1", "[4]")
+	refuses(t, func() { xp.Zeros(4, 4, xp.Split(0, -2)) }, "repeated")
+	refuses(t, func() { xp.Zeros(10, xp.Split(0).Sizes(4, 4)) }, "[4 4]", "8", "10")
+	refuses(t, func() { xp.Zeros(4, xp.Split(0).On(0, 1, 2).Sizes(2, 2)) }, "2 blocks for 3 devices")
+	refuses(t, func() { xp.Zeros(4, 4, xp.Split(0, 1).Grid(3, 2)) }, "6 blocks for 4 devices")
+	refuses(t, func() { xp.Split(0).Sizes(5, -1) }, "-1")
+	refuses(t, func() { xp.Split(0, 1).Sizes(1) }, "one axis")
+	refuses(t, func() { xp.Split(0, 1).Grid(4) }, "[4]")
+	refuses(t, func() { xp.Split(0).Grid(0) }, "[0]")
+	refuses(t, func() { xp.On(0).On(1, 2) }, "[1 2]")
+	refuses(t, func() { xp.Replicated().On(1, 1) }, "repeated")
+	refuses(t, func() { xp.Zeros(4).Block(4) }, "block 4")
+	refuses(t, func() { xp.Memory(4) }, "device 4")
+}

@@ -1,0 +1,114 @@
+package xarray_test
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/machine"
+	xp "github.com/xrepl-go/xrepl/xarray"
+)
+
+// kind is the devices that the tests run on. XREPL_TEST_DEVICES=gpu runs them all on a GPU.
+var kind = cmp.Or(os.Getenv("XREPL_TEST_DEVICES"), "cpu")
+
+// distant is a device that cannot reach its peers by a better route than worst.
+type distant struct {
+	device.Device
+	worst device.Route
+}
+
+func (d distant) RouteFrom(peer int) device.Route { return min(d.Device.RouteFrom(peer), d.worst) }
+
+// setup is a machine to test on.
+type setup struct {
+	devices int
+	route   device.Route
+	memory  int64
+}
+
+var installed setup
+
+func TestMain(m *testing.M) {
+	use(setup{devices: 4, route: device.Direct})
+	os.Exit(m.Run())
+}
+
+// use replaces the devices, unless they are those already.
+func use(s setup) {
+	if s == installed && s.memory == 0 {
+		return
+	}
+	m, err := machine.Open(fmt.Sprintf("%s:%d", kind, s.devices), cmp.Or(s.memory, 1<<30))
+	if err != nil {
+		panic(err)
+	}
+	for i, d := range m.Devices {
+		m.Devices[i] = distant{d, s.route}
+	}
+	if err := engine.Install(m); err != nil {
+		panic(err)
+	}
+	installed = s
+}
+
+// on runs the rest of a test on other devices than the usual four.
+func on(t testing.TB, devices int, memory int64) {
+	use(setup{devices, device.Direct, memory})
+	t.Cleanup(func() { use(setup{devices: 4, route: device.Direct}) })
+}
+
+// onEachMachine runs a test with one device, and with several that are joined by each kind of route.
+func onEachMachine(t *testing.T, test func(t *testing.T)) {
+	t.Cleanup(func() { use(setup{devices: 4, route: device.Direct}) })
+	for _, s := range []setup{{1, device.Direct, 0}, {3, device.Relay, 0}, {4, device.Direct, 0}, {6, device.Paired, 0}} {
+		t.Run(fmt.Sprintf("%d devices, route %d", s.devices, s.route), func(t *testing.T) {
+			use(s)
+			test(t)
+		})
+	}
+}
+
+// reporter is what both testing and rapid give a test.
+type reporter interface {
+	Helper()
+	Fatalf(format string, args ...any)
+}
+
+func same[T any](t reporter, what string, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Fatalf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+// prints compares values by their text, which tells NaN from a number and -0 from 0.
+func prints(t reporter, want string, got ...any) {
+	t.Helper()
+	same(t, "the values", strings.TrimSuffix(fmt.Sprintln(got...), "\n"), want)
+}
+
+// refuses checks that f fails with an error that has each of the words.
+func refuses(t *testing.T, f func(), words ...string) {
+	t.Helper()
+	err := xp.Try(f)
+	for _, word := range words {
+		if err == nil || !strings.Contains(err.Error(), word) {
+			t.Errorf("want an error with %q, got %v", word, err)
+		}
+	}
+}
+
+// where returns an array's blocks as device[index].
+func where(a *xp.Array) string {
+	var blocks []string
+	for _, b := range a.Blocks() {
+		blocks = append(blocks, fmt.Sprintf("%d[%s]", b.Device, b.Index))
+	}
+	return strings.Join(blocks, " ")
+}
