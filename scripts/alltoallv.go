@@ -36,7 +36,7 @@ func main() {
 	}
 
 	var blocks []*xp.Array
-	for d := 0; d < *ngpus; d++ {
+	for d := range *ngpus {
 		blocks = append(blocks, xp.RandInt(0, 100, *m, xp.Int32, xp.On(d)))
 	}
 	send := xp.FromBlocks(blocks, 0).Eval()

@@ -15,7 +15,7 @@ const n, steps = 4096, 50
 
 // onOneCore is the same computation in plain Go.
 func onOneCore(u []float64) []float64 {
-	for step := 0; step < steps; step++ {
+	for range steps {
 		left := u[0]
 		for i := 1; i < n-1; i++ {
 			here := u[i]
@@ -31,7 +31,7 @@ func main() {
 	want := xp.From(onOneCore(u.Float64s()))
 
 	stats := xp.Measure(func() {
-		for step := 0; step < steps; step++ {
+		for range steps {
 			u.Slice("1:-1").Set(u.Slice(":-2").Add(u.Slice("2:")).Mul(0.5))
 		}
 	})
