@@ -39,8 +39,12 @@ func timed(label string, batch int, call func()) {
 
 func random(shape ...int) *xp.Array { return xp.Rand(shape, xp.Float32).Eval() }
 
-// total adds everything up on one device. Sum alone would leave contributions on each.
-func total(a *xp.Array) { a.Sum().Reshard(xp.On(0)) }
+// total adds everything up on one device. On several, Sum alone would leave a contribution on each.
+func total(a *xp.Array) {
+	if sum := a.Sum(); xp.NumDevices() > 1 {
+		sum.Reshard(xp.On(0))
+	}
+}
 
 func operations(n, side int) {
 	a, b, c, small := random(n), random(n), random(n), random(1024)

@@ -10,7 +10,8 @@ import (
 const (
 	granule = 64 // bytes; leases are whole multiples of it
 	// A pool runs the collector when it has grown by what was live, but by no less than minGrowth or a
-	// 32nd of its limit, and when it has lent minLeases more buffers than twice those that were live.
+	// 20th of its limit, and when it has lent minLeases more buffers than twice those that were live.
+	// A GPU fills a 20th of its memory in about the time that a collection takes.
 	minGrowth = 256 << 20
 	minLeases = 4096
 )
@@ -34,7 +35,10 @@ type Usage struct {
 //
 // A buffer may be lent again as soon as it is released, since all later work on it joins the same queue.
 // Whoever lets a peer read a buffer therefore makes its device wait for that peer.
-type Budget struct{ pools map[int]*pool }
+type Budget struct {
+	pools      map[int]*pool
+	collecting chan struct{} // closed when a collection in the background ends; nil once it has been swept
+}
 
 type pool struct {
 	Device
@@ -43,6 +47,7 @@ type pool struct {
 	cache      map[int64][]Buffer // by size
 	liveBytes  int64              // after the last collection
 	liveLeases int
+	examined   int64 // in use when that collection began
 }
 
 type loan struct {
@@ -52,7 +57,7 @@ type loan struct {
 
 // NewBudget returns the budget of those devices.
 func NewBudget(devices ...Device) *Budget {
-	b := &Budget{map[int]*pool{}}
+	b := &Budget{pools: map[int]*pool{}}
 	for _, d := range devices {
 		b.pools[d.Info().ID] = &pool{
 			Device: d, Usage: Usage{Limit: d.Info().Memory}, lent: map[Buffer]loan{}, cache: map[int64][]Buffer{},
@@ -74,6 +79,9 @@ func (b *Budget) Full(device int, bytes int64) *FullError {
 func (b *Budget) Lease(device int, bytes int64) (*Lease, error) {
 	p := b.pools[device]
 	bytes = (bytes + granule - 1) / granule * granule
+	if len(p.cache[bytes]) == 0 {
+		b.harvest(p.due(bytes))
+	}
 	if len(p.cache[bytes]) == 0 && p.due(bytes) {
 		b.Collect()
 	}
@@ -108,14 +116,60 @@ func (b *Budget) Release(lease *Lease) {
 // Collect takes back every lease that nothing refers to. Cleanups and finalizers would be too late:
 // they often have not run when the collector returns.
 func (b *Budget) Collect() {
+	b.harvest(true)
+	b.examine()
 	runtime.GC()
+	b.sweep()
+}
+
+// Anticipate starts a collection in the background if much has been lent since the last. A caller that is
+// about to wait for the devices calls it, so that they need not stand idle for a collection afterwards.
+func (b *Budget) Anticipate() {
+	b.harvest(false)
+	var grown int64
+	for _, p := range b.pools {
+		grown += p.InUse - p.liveBytes
+	}
+	if grown < minGrowth || b.collecting != nil {
+		return
+	}
+	b.examine()
+	done := make(chan struct{})
+	b.collecting = done
+	go func() {
+		runtime.GC()
+		close(done)
+	}()
+}
+
+// harvest sweeps after a collection in the background, if it has ended or is to be waited for.
+func (b *Budget) harvest(wait bool) {
+	if wait && b.collecting != nil {
+		<-b.collecting
+	}
+	select {
+	case <-b.collecting:
+		b.collecting = nil
+		b.sweep()
+	default:
+	}
+}
+
+func (b *Budget) examine() {
+	for _, p := range b.pools {
+		p.examined = p.InUse
+	}
+}
+
+func (b *Budget) sweep() {
 	for _, p := range b.pools {
 		for buffer, l := range p.lent {
 			if l.holder.Value() == nil {
+				p.examined -= l.bytes
 				p.takeBack(buffer)
 			}
 		}
-		p.liveBytes, p.liveLeases = p.InUse, len(p.lent)
+		p.liveBytes, p.liveLeases = min(max(p.examined, 0), p.InUse), len(p.lent)
 	}
 }
 
@@ -132,7 +186,7 @@ func (b *Budget) Filling(device int) bool {
 	return 2*(p.InUse-p.liveBytes) > p.Limit-p.InUse
 }
 
-func (p *pool) allowance() int64 { return max(p.liveBytes, minGrowth, p.Limit/32) }
+func (p *pool) allowance() int64 { return max(p.liveBytes, minGrowth, p.Limit/20) }
 
 func (p *pool) due(bytes int64) bool {
 	return p.InUse+bytes > p.Limit || p.InUse-p.liveBytes >= p.allowance() || len(p.lent) >= 2*p.liveLeases+minLeases

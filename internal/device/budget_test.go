@@ -55,6 +55,26 @@ func TestALoopOfDroppedLeasesStaysSmall(t *testing.T) {
 	}
 }
 
+func TestACollectionInTheBackgroundReturnsBuffersAndDoesNotRaiseThePeak(t *testing.T) {
+	const gib = 1 << 30
+	c := newCounter(140*gib, 140*gib)
+	b := NewBudget(c)
+	lease(t, b, gib)
+	b.Anticipate()
+	<-b.collecting
+	if lease(t, b, gib); c.allocs != 1 {
+		t.Errorf("%d allocations for one live buffer", c.allocs)
+	}
+	for step := range 200 {
+		if lease(t, b, gib); step%5 == 0 {
+			b.Anticipate()
+		}
+	}
+	if peak := b.Usage(0).Peak; peak > 8*gib {
+		t.Errorf("the peak was %d GiB", peak/gib)
+	}
+}
+
 func TestTheLimitIsKeptWhateverTheSizes(t *testing.T) {
 	c := newCounter(1<<20, 1<<30)
 	b := NewBudget(c)

@@ -100,6 +100,9 @@ func (b *Batch) Flush() error {
 	for i := 0; i < len(b.commands) && b.err == nil; i++ {
 		b.err = b.commands[i]()
 	}
+	if b.awaited != nil {
+		b.fabric.Budget.Anticipate()
+	}
 	for id := range b.awaited {
 		d := b.fabric.Device(id)
 		b.err = cmp.Or(b.err, d.Finish(d.Record()))
