@@ -2,6 +2,7 @@ package interp_test
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -63,4 +64,24 @@ func runScript(t *testing.T, source string, args ...string) string {
 		out.WriteString("error: " + err.Error() + "\n")
 	}
 	return out.String()
+}
+
+// Its values are all live at once, which is more than registers are shared for.
+func TestALongLiteralKeepsEveryValue(t *testing.T) {
+	const rows = 1500
+	var literal strings.Builder
+	for i := range rows {
+		fmt.Fprintf(&literal, "{same(%d), []int{%[1]d}},", i)
+	}
+	got := runScript(t, `func same(n int) int { return n }
+		func check() (right int) {
+			for i, row := range []struct{ n int; v []int }{`+literal.String()+`} {
+				if row.n == i && row.v[0] == i { right++ }
+			}
+			return right
+		}
+		fmt.Print(check())`)
+	if got != fmt.Sprint(rows) {
+		t.Errorf("%s of %d rows are right", got, rows)
+	}
 }

@@ -14,7 +14,7 @@ func (f *function) jump(i *ssa.Jump) {
 
 func (f *function) branch(i *ssa.If) {
 	f.tick(i.Block())
-	condition := ""
+	var condition string
 	if comparison, ok := i.Cond.(*ssa.BinOp); ok && f.decidesBranch(comparison) {
 		condition = f.operation(comparison)
 	} else {

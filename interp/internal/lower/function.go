@@ -61,13 +61,13 @@ func (k *link) lower(source *ssa.Function) run.Source {
 		places:    map[ssa.Value]string{},
 	}
 	f.hasArrays = mentionsArrays(source)
-	var parameters []operand
 	for _, captured := range source.FreeVars {
-		parameters = append(parameters, f.value(captured))
+		f.value(captured)
 	}
 	for _, parameter := range source.Params {
-		parameters = append(parameters, f.value(parameter))
+		f.value(parameter)
 	}
+	parameters := len(f.registers)
 	for range source.Blocks {
 		f.newBlock()
 	}

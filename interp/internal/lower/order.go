@@ -12,6 +12,9 @@ import (
 // Go does not say whether x is read before or after the call in fmt.Println(x, change(&x)). go/ssa
 // reads it before, and the Go compiler after; programs are written against the compiler.
 
+// maxCalls is how many calls of one statement reads are moved past, which bounds the time for a long literal.
+const maxCalls = 100
+
 // statementsOf returns the parts of a function within which reads and calls are unordered, by position.
 func statementsOf(source *ssa.Function) []ast.Node {
 	var found []ast.Node
@@ -35,6 +38,7 @@ func statementsOf(source *ssa.Function) []ast.Node {
 
 // readLate moves a statement's reads of memory to after its calls, unless a call needs them.
 func readLate(b *ssa.BasicBlock, statements []ast.Node) {
+	calls := map[int]int{} // of each statement
 	for n := range b.Instrs {
 		call, ok := b.Instrs[n].(*ssa.Call)
 		if !ok {
@@ -42,6 +46,9 @@ func readLate(b *ssa.BasicBlock, statements []ast.Node) {
 		}
 		at, found := slices.BinarySearchFunc(statements, call.Pos(), locate)
 		if !found {
+			continue
+		}
+		if calls[at]++; calls[at] > maxCalls {
 			continue
 		}
 		var stay, move []ssa.Instruction

@@ -16,61 +16,67 @@ type printer struct {
 }
 
 // print returns the function's signature and body.
-func (f *function) print(parameters []operand) string {
-	findLive(f.blocks)
-	p := &printer{function: f, variables: share(f.registers, f.blocks, len(parameters))}
-	arriving := map[*block][]int{f.blocks[0]: registersIn(list(parameters))}
+func (f *function) print(parameters int) string {
+	p := &printer{function: f, variables: share(f.registers, f.blocks, parameters)}
 	for _, b := range f.blocks {
-		for _, successor := range b.successors {
-			last := b.steps[len(b.steps)-1]
-			arriving[successor] = slices.AppendSeq(append(arriving[successor], last.uses...), maps.Keys(last.liveAfter))
+		for n := range b.steps {
+			b.steps[n].rename(p.variables)
+		}
+	}
+	findLive(f.blocks)
+	arriving := map[*block][]int{f.blocks[0]: slices.Clone(p.variables[:parameters])}
+	for _, b := range f.blocks {
+		for _, to := range b.successors {
+			arriving[to] = append(arriving[to], b.steps[len(b.steps)-1].uses...)
+			for _, sibling := range b.successors {
+				arriving[to] = slices.AppendSeq(arriving[to], maps.Keys(sibling.liveIn))
+			}
 		}
 	}
 	for _, b := range f.blocks {
 		if len(b.steps) > 0 {
-			fmt.Fprintf(&p.text, "L%d:\n", b.label)
-			p.clear(arriving[b], b.liveIn)
-			p.steps(b.steps)
+			fmt.Fprintf(&p.text, "L%d:\n%s", b.label, p.clear(arriving[b], b.liveIn))
+			p.steps(b)
 		}
 	}
-	return p.declarations(len(parameters)) + p.text.String() + "}\n"
+	return strings.ReplaceAll(p.declarations(parameters)+p.text.String(), "$", "r") + "}\n"
 }
 
-func (p *printer) name(register int) string { return fmt.Sprint("r", p.variables[register]) }
+func (p *printer) name(register int) string { return fmt.Sprint("$", p.variables[register]) }
 
-func (p *printer) steps(steps []step) {
-	for n, s := range steps {
-		if !s.isCopy() || p.variables[s.defs[0]] != p.variables[s.uses[0]] {
-			var targets []string
-			for _, r := range s.defs {
-				targets = append(targets, p.name(r))
-			}
-			if targets != nil {
-				p.text.WriteString(strings.Join(targets, ", ") + " = ")
-			}
-			p.text.WriteString(registerPattern.ReplaceAllStringFunc(s.text, func(r string) string { return p.name(registersIn(r)[0]) }) + "\n")
+func (p *printer) steps(b *block) {
+	clears := make([]string, len(b.steps))
+	b.walkBack(func(n int, liveAfter registerSet) {
+		if n < len(b.steps)-1 {
+			clears[n] = p.clear(slices.Concat(b.steps[n].defs, b.steps[n].uses), liveAfter)
 		}
-		if n < len(steps)-1 {
-			p.clear(slices.Concat(s.defs, s.uses), s.liveAfter)
+	})
+	for n, s := range b.steps {
+		var targets []string
+		for _, r := range s.defs {
+			targets = append(targets, p.name(r))
 		}
+		if targets == nil {
+			fmt.Fprintln(&p.text, s.text)
+		} else if !s.isCopy() || s.defs[0] != s.uses[0] {
+			fmt.Fprintln(&p.text, strings.Join(targets, ", "), "=", s.text)
+		}
+		p.text.WriteString(clears[n])
 	}
 }
 
-// clear zeroes those of the registers that are dead and may hold an array; see retention.go.
-func (p *printer) clear(registers []int, live registerSet) {
+// clear returns statements that zero those of the registers that are dead and may hold an array; see retention.go.
+func (p *printer) clear(registers []int, live registerSet) (statements string) {
 	if !p.hasArrays {
-		return
+		return ""
 	}
-	done := map[int]bool{}
-	for r := range live {
-		done[p.variables[r]] = true
-	}
-	for _, r := range slices.Sorted(slices.Values(registers)) {
-		if t := p.registers[r]; !done[p.variables[r]] && !isScalars(t) {
-			fmt.Fprintf(&p.text, "%s = %s\n", p.name(r), p.zero(t))
-			done[p.variables[r]] = true
+	slices.Sort(registers)
+	for _, r := range slices.Compact(registers) {
+		if t := p.registers[r]; !live[r] && !isScalars(t) {
+			statements += fmt.Sprintf("%s = %s\n", p.name(r), p.zero(t))
 		}
 	}
+	return statements
 }
 
 // isScalars reports whether the type is basic, or holds or points to basic values only.

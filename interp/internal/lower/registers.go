@@ -3,84 +3,22 @@ package lower
 import (
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
-	"strconv"
 )
 
 // yaegi allocates every variable at every call, and pays for every copy. So registers whose values
 // are never live together share one variable, and those that are copied to each other come first.
 
-// A step is one statement.
-type step struct {
-	text       string // without the targets
-	defs, uses []int
-	liveAfter  registerSet
-}
-
-// A block is steps, of which the last and only the last jumps or returns.
-type block struct {
-	label      int
-	steps      []step
-	successors []*block
-	liveIn     registerSet
-}
-
-type registerSet map[int]bool
-
-var registerPattern = regexp.MustCompile(`\$\d+`)
-
-func registersIn(text string) []int {
-	var numbers []int
-	for _, name := range registerPattern.FindAllString(text, -1) {
-		n, _ := strconv.Atoi(name[1:])
-		numbers = append(numbers, n)
-	}
-	return numbers
-}
-
-func newStep(targets []operand, text string) step {
-	return step{text: text, defs: registersIn(list(targets)), uses: registersIn(text)}
-}
-
-func (s step) isCopy() bool {
-	return len(s.defs) == 1 && len(s.uses) == 1 && s.text == "$"+strconv.Itoa(s.uses[0])
-}
-
-func (f *function) newBlock() *block {
-	f.blocks = append(f.blocks, &block{label: len(f.blocks)})
-	return f.blocks[len(f.blocks)-1]
-}
-
-// findLive sets liveIn and liveAfter.
-func findLive(blocks []*block) {
-	for changed := true; changed; {
-		changed = false
-		for _, b := range slices.Backward(blocks) {
-			live := registerSet{}
-			for _, successor := range b.successors {
-				maps.Copy(live, successor.liveIn)
-			}
-			for n, s := range slices.Backward(b.steps) {
-				b.steps[n].liveAfter = maps.Clone(live)
-				for _, r := range s.defs {
-					delete(live, r)
-				}
-				for _, r := range s.uses {
-					live[r] = true
-				}
-			}
-			changed = changed || len(live) != len(b.liveIn)
-			b.liveIn = live
-		}
-	}
-}
+// maxLive is how many registers may be live where one that shares is set. Past it, as in a long
+// literal, recording the conflicts would take quadratic time.
+const maxLive = 100
 
 // sharing is a partition of the registers into groups that can each be one variable.
 type sharing struct {
 	types     []reflect.Type
 	leader    []int
 	conflicts []registerSet // of a leader: the registers that cannot join its group
+	alone     registerSet
 }
 
 func (s *sharing) find(r int) int {
@@ -97,57 +35,68 @@ func (s *sharing) separate(a, b int) {
 	}
 }
 
-// join puts b's group into a's if they can share.
-func (s *sharing) join(a, b int) bool {
-	if a, b = s.find(a), s.find(b); a == b || s.types[a] != s.types[b] {
-		return a == b
-	}
-	for r := range s.conflicts[b] {
-		if s.find(r) == a {
-			return false
+// record separates what a step sets from all that must survive it.
+func (s *sharing) record(st step, liveAfter registerSet) {
+	for _, def := range st.defs {
+		if len(liveAfter) > maxLive {
+			s.alone[def] = true
+			continue
+		}
+		for _, other := range slices.AppendSeq(slices.Clone(st.defs), maps.Keys(liveAfter)) {
+			if !st.isCopy() || other != st.uses[0] {
+				s.separate(def, other)
+			}
 		}
 	}
-	maps.Copy(s.conflicts[a], s.conflicts[b])
-	s.leader[b] = a
-	return true
 }
 
-// share returns each register's variable. The first registers are the parameters.
+// join puts a leader's group into the first of the groups that it can share with.
+func (s *sharing) join(leader int, groups ...int) bool {
+	if s.alone[leader] {
+		return false
+	}
+	taken := registerSet{leader: true}
+	for r := range s.conflicts[leader] {
+		taken[s.find(r)] = true
+	}
+	at := slices.IndexFunc(groups, func(group int) bool { return !taken[group] && !s.alone[group] })
+	if at >= 0 {
+		maps.Copy(s.conflicts[groups[at]], s.conflicts[leader])
+		s.leader[leader] = groups[at]
+	}
+	return at >= 0
+}
+
+// share returns for each register the one that stands for its group. The first registers are the parameters.
 func share(types []reflect.Type, blocks []*block, parameters int) []int {
-	s := &sharing{types: types}
+	s := &sharing{types: types, alone: registerSet{}}
 	for r := range types {
 		s.leader, s.conflicts = append(s.leader, r), append(s.conflicts, registerSet{})
 		for other := 0; other < r && r < parameters; other++ {
 			s.separate(r, other)
 		}
 	}
+	findLive(blocks)
 	var copies []step
 	for _, b := range blocks {
-		for _, st := range b.steps {
-			if st.isCopy() {
+		b.walkBack(func(n int, liveAfter registerSet) {
+			s.record(b.steps[n], liveAfter)
+			if st := b.steps[n]; st.isCopy() && types[st.defs[0]] == types[st.uses[0]] {
 				copies = append(copies, st)
 			}
-			for _, def := range st.defs {
-				for _, other := range slices.AppendSeq(slices.Clone(st.defs), maps.Keys(st.liveAfter)) {
-					if !st.isCopy() || other != st.uses[0] {
-						s.separate(def, other)
-					}
-				}
-			}
-		}
+		})
 	}
 	for _, st := range copies {
-		s.join(st.uses[0], st.defs[0])
+		s.join(s.find(st.defs[0]), s.find(st.uses[0]))
 	}
-	variables := make([]int, len(types))
 	groups := map[reflect.Type][]int{}
 	for r, t := range types {
-		if s.find(r) == r && !slices.ContainsFunc(groups[t], func(group int) bool { return s.join(group, r) }) {
+		if s.find(r) == r && !s.alone[r] && !s.join(r, groups[t]...) {
 			groups[t] = append(groups[t], r)
 		}
 	}
-	for r := range variables {
-		variables[r] = s.find(r)
+	for r := range types {
+		s.leader[r] = s.find(r)
 	}
-	return variables
+	return s.leader
 }

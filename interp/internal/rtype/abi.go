@@ -42,12 +42,14 @@ type elemType struct { // a pointer or a slice
 	elem *header
 }
 
+//nolint:unused // only its size is used
 type arrayType struct {
 	header
 	elem, slice *header
 	length      uintptr
 }
 
+//nolint:unused // only its size is used
 type chanType struct {
 	header
 	elem      *header
@@ -55,11 +57,14 @@ type chanType struct {
 }
 
 // funcType's parameter and result types follow its uncommon part.
+//
+//nolint:unused // only its size is used
 type funcType struct {
 	header
 	in, out uint16
 }
 
+//nolint:unused // only its size is used
 type mapType struct {
 	header
 	key, elem, group                *header

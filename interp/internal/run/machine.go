@@ -64,7 +64,7 @@ func (m *Machine) Run(f func()) error {
 		}
 	case <-current.done:
 		select {
-		case <-ended:
+		case <-ended: //nolint:errcheck // the cause of the stop is the error
 		case <-time.After(grace):
 			m.Stop(current.cause) // for deferred calls that do not end
 		}
