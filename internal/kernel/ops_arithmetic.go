@@ -86,7 +86,7 @@ var (
 			monadic(same[uint64], "$x"),
 			monadic(func(x int64) int64 { return max(x, -x) }, "$x < 0 ? -($U)$x : ($U)$x"),
 			monadic(math.Abs, "fabs($x)"),
-			monadic(complexAbs, "hypot($x.re, $x.im)"),
+			monadic(complexAbs, "xr_hypot($x.re, $x.im)"),
 		},
 	})
 	Sign = define(Op{

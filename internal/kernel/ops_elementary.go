@@ -37,7 +37,7 @@ var (
 	Hypot = define(Op{
 		Name: "Hypot", NumPy: "hypot", Doc: "returns Sqrt(x*x + y*y), without overflow on the way",
 		rule: smallestFloat, ULPs: elementaryULPs,
-		bodies: []body{dyadic(hypot, "hypot($x, $y)")},
+		bodies: []body{dyadic(hypot, "xr_hypot($x, $y)")},
 	})
 )
 

@@ -73,6 +73,12 @@ template <class F> __device__ F xr_mod(F x, F y) {
     return (y < 0) != (rest < 0) ? rest + y : rest;
 }
 
+// CUDA's hypot can be a unit too high beside a negligible operand, which takes the largest float to infinity.
+template <class F> XR_INLINE F xr_hypot(F x, F y) {
+    const F a = fabs(x), b = fabs(y), negligible = 0x1p-27;
+    return b <= a * negligible ? a : a <= b * negligible ? b : hypot(a, b);
+}
+
 template <class U> XR_INLINE U xr_pow_unsigned(U x, U y) {
     U power = 1;
     for (; y != 0; x *= x, y >>= 1)
