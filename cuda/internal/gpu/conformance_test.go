@@ -26,7 +26,7 @@ func TestConformance(t *testing.T) {
 	}
 }
 
-// runOn carries a launch out on fresh buffers of seeded small numbers, and returns the output's buffer.
+// runOn carries a launch out on fresh buffers of seeded numbers, and returns the output's buffer.
 // Each box has its own part of that, unless the statement folds.
 func runOn(t *testing.T, d device.Device, p *kernel.Program, boxes []device.Box) []byte {
 	l := &device.Launch{Program: p, Boxes: slices.Clone(boxes)}
@@ -56,7 +56,11 @@ func runOn(t *testing.T, d device.Device, p *kernel.Program, boxes []device.Box)
 	for slot, dtype := range types {
 		data := make([]byte, min(lengths[slot], 10007)*dtype.Size())
 		for i := range len(data) / dtype.Size() {
-			kernel.Int(r.Int64N(50)).Cast(dtype).Put(data, i)
+			value := kernel.Int(r.Int64N(50)) // whose sums are exact in any order
+			if dtype.IsInteger() && p.Type.IsInteger() {
+				value = kernel.Uint(r.Uint64())
+			}
+			value.Cast(dtype).Put(data, i)
 		}
 		spans = append(spans, upload(t, d, bytes.Repeat(data, lengths[slot]/10007+1)[:lengths[slot]*dtype.Size()]))
 		defer d.Free(spans[slot].Buffer)
@@ -82,6 +86,9 @@ func TestTunedKernelsAgreeWithTheCPU(t *testing.T) {
 		sample.Reduce(kernel.Sum, false, f32), sample.Reduce(kernel.Sum, true, f32, kernel.Int8),
 		sample.Reduce(kernel.Sum, false, kernel.Uint8), sample.Reduce(kernel.Sum, false, kernel.Complex128),
 		sample.Reduce(kernel.Max, true, kernel.Int8, kernel.Int8), sample.Reduce(kernel.Min, false, kernel.BFloat16),
+		// NVRTC 13.0 gets extremes of narrow sums wrong, if it sees how narrow they are.
+		sample.Reduce(kernel.Min, false, kernel.Uint8, kernel.Uint8), sample.Reduce(kernel.Max, false, kernel.Int16, kernel.Int16),
+		sample.Clamp(kernel.Int8), sample.Clamp(kernel.Uint8), sample.Clamp(kernel.Int16), sample.Clamp(kernel.Int32),
 	} {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
 			t.Parallel()
@@ -114,6 +121,35 @@ func TestIndicesBeyond32Bits(t *testing.T) {
 		d.Launch(compile(t, d, sum, b, []device.Span{total, data}))
 		if got, want := kernel.ScalarAt(download(t, d, total), kernel.Uint64, 0), kernel.Uint(rows*columns/2*255); got != want {
 			t.Errorf("the sum over %v is %v, want %v", b.Shape, got, want)
+		}
+	}
+}
+
+// The suite's keys are too few for a warp to load more than once.
+func TestLongBucketsAgreeWithTheCPU(t *testing.T) {
+	const n = 9_000_001
+	gpu, reference := open(t, onGPU(t), 1)[0], cpu.Open(1, 1<<32)[0]
+	t.Cleanup(func() { must(t, reference.Close()) })
+	keys, r := make([]byte, 4*n), rand.New(rand.NewPCG(8, 9))
+	for i := range n {
+		kernel.Int(r.Int64N(10_000)-100).Cast(kernel.Int32).Put(keys, i)
+	}
+	for _, count := range []int{1, 3, 8, 9, 300} {
+		bucket := device.Bucket{N: n, KeyType: kernel.Int32, OutType: kernel.Int32}
+		for i := range count {
+			bucket.Bins = append(bucket.Bins, device.Bin{Start: i*(9000/count) - 50, Step: 1, Count: 8000 / count})
+		}
+		var results [2][]byte
+		for i, d := range []device.Device{gpu, reference} {
+			places, ordinals, counts := upload(t, d, keys), upload(t, d, keys), alloc(t, d, 8*count)
+			bucket.Keys, bucket.Places, bucket.Ordinals, bucket.Counts = upload(t, d, keys).Buffer, places.Buffer, ordinals.Buffer, counts.Buffer
+			scratch, _, err := d.Prepare(bucket)
+			must(t, err)
+			d.Call(bucket, alloc(t, d, int(scratch)+1).Buffer)
+			results[i] = slices.Concat(download(t, d, counts), download(t, d, places), download(t, d, ordinals))
+		}
+		if !bytes.Equal(results[0], results[1]) {
+			t.Errorf("the results for %d bins differ", count)
 		}
 	}
 }

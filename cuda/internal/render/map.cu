@@ -36,26 +36,17 @@ XR_INLINE void body(const Table& table) {
   if (number >= walk.items) return;
   const Item item(walk, number, Place{});
 
-  // The output may be an input too, so the compiler moves no load above a store: all loads come first.
-  Inputs<LANES> inputs[UNROLL];
-  Result results[UNROLL][LANES];
+  if (item.has(0)) {
+    // The output may be an input too, so the compiler moves no load above a store: the stores come last.
+    Result results[UNROLL][LANES];
+    item.each_lane<Inputs<LANES>>(operands, [&](int pack, int lane, const Inputs<LANES>& inputs, const Place& at) {
+      results[pack][lane] = inputs.evaluate(lane, table.scalars, operands, at);
+    });
 #pragma unroll
-  for (int pack = 0; pack < UNROLL; pack++) {
-    if (item.has(pack)) inputs[pack].load(operands, item.at(pack));
-  }
-#pragma unroll
-  for (int pack = 0; pack < UNROLL; pack++) {
-    if (!item.has(pack)) continue;
-#pragma unroll
-    for (int lane = 0; lane < LANES; lane++) {
-      results[pack][lane] = inputs[pack].evaluate(lane, table.scalars, operands, item.at(pack, lane));
+    for (int pack = 0; pack < UNROLL; pack++) {
+      if (item.has(pack)) write(operands, item.at(pack), results[pack]);
     }
   }
-#pragma unroll
-  for (int pack = 0; pack < UNROLL; pack++) {
-    if (item.has(pack)) write(operands, item.at(pack), results[pack]);
-  }
-
   item.each_rest([&](const Place& at) {
     Inputs<1> input;
     input.load(operands, at);

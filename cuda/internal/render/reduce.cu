@@ -17,28 +17,19 @@ static_assert(sizeof(Table) == TABLE_BYTES, "table.go lays the table out differe
 // Combines an item's values. Up to four of them meet in the Partial type, which may be cheaper.
 XR_INLINE Accumulator add_item(Accumulator total, const Table& table, const Item& item) {
   constexpr int VALUES = UNROLL * LANES, GROUP = VALUES < 4 ? VALUES : 4;
-  Inputs<LANES> inputs[UNROLL];
-  Partial values[VALUES];
+  if (item.has(0)) {
+    Partial values[VALUES];
+    item.each_lane<Inputs<LANES>>(table.operands, [&](int pack, int lane, const Inputs<LANES>& inputs, const Place& at) {
+      const Partial value = inputs.evaluate(lane, table.scalars, table.operands, at).value;
+      values[pack * LANES + lane] = item.has(pack) ? value : narrow(identity());
+    });
 #pragma unroll
-  for (int pack = 0; pack < UNROLL; pack++) {
-    if (item.has(pack)) inputs[pack].load(table.operands, item.at(pack));
-  }
-#pragma unroll
-  for (int pack = 0; pack < UNROLL; pack++) {
-#pragma unroll
-    for (int lane = 0; lane < LANES; lane++) values[pack * LANES + lane] = narrow(identity());
-    if (!item.has(pack)) continue;
-#pragma unroll
-    for (int lane = 0; lane < LANES; lane++) {
-      values[pack * LANES + lane] = inputs[pack].evaluate(lane, table.scalars, table.operands, item.at(pack, lane)).value;
+    for (int i = 0; i < VALUES; i += GROUP) {
+      Partial group = values[i];
+      if constexpr (GROUP > 1) group = combine_partials(group, values[i + 1]);
+      if constexpr (GROUP > 2) group = combine_partials(group, combine_partials(values[i + 2], values[i + 3]));
+      total = combine(total, widen(group));
     }
-  }
-#pragma unroll
-  for (int i = 0; i < VALUES; i += GROUP) {
-    Partial group = values[i];
-    if constexpr (GROUP > 1) group = combine_partials(group, values[i + 1]);
-    if constexpr (GROUP > 2) group = combine_partials(group, combine_partials(values[i + 2], values[i + 3]));
-    total = combine(total, widen(group));
   }
   item.each_rest([&](const Place& at) {
     Inputs<1> input;

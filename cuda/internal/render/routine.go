@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/kernel"
@@ -12,6 +13,10 @@ import (
 var (
 	//go:embed bucket.cu
 	bucketSource string
+	//go:embed bucket_few.cu
+	bucketFewSource string
+	//go:embed bucket_many.cu
+	bucketManySource string
 	//go:embed keeplast.cu
 	keepLastSource string
 )
@@ -21,12 +26,20 @@ const RoutineThreads = 256
 
 // Unit is the source of a routine's kernels, in a form that is cheap to compare.
 type Unit struct {
-	file    *string
+	files   [2]*string
 	prelude string
 }
 
 // Source returns the unit's CUDA C.
-func (u Unit) Source() string { return u.prelude + *u.file }
+func (u Unit) Source() string {
+	source := u.prelude
+	for _, file := range u.files {
+		if file != nil {
+			source += *file
+		}
+	}
+	return source
+}
 
 // Recipe says how to carry out a routine: put Upload at the start of the scratch, or zero all of it,
 // and then start each step.
@@ -67,16 +80,17 @@ func words(numbers ...uint64) []byte {
 	return t.bytes
 }
 
+const (
+	fewBins    = 8   // up to which bucket_few.cu serves
+	sharedBins = 256 // up to which bucket_many.cu keeps its tallies in shared memory
+)
+
 func bucket(r device.Bucket, scratch device.Buffer) Recipe {
 	const (
-		sharedBins  = 256     // up to which a warp's tallies lie in shared memory
 		maxSegments = 1 << 14 // enough warps to fill any GPU
 		roundKeys   = 256     // that a warp loads at once
 	)
-	bins, shared := len(r.Bins), sharedBins
-	if bins > sharedBins {
-		shared = 0
-	}
+	bins := len(r.Bins)
 	// With four keys of a segment for each bin, the tallies take at most two bytes for each key.
 	length := roundUp(max(ceilDiv(r.N, maxSegments), 4*bins), roundKeys)
 	segments := ceilDiv(r.N, length)
@@ -84,8 +98,13 @@ func bucket(r device.Bucket, scratch device.Buffer) Recipe {
 	upload := binTable(r.Bins)
 	starts := uint64(scratch) + uint64(len(upload))
 	tallies := starts + uint64(8*bins)
-	pass := words(uint64(r.Keys), uint64(scratch), tallies, starts, uint64(r.Places), uint64(r.Ordinals),
-		uint64(r.N), uint64(bins), uint64(segments), uint64(length))
+	var few [2 * fewBins]uint64
+	for i, bin := range r.Bins[:min(bins, fewBins)] {
+		few[2*i], few[2*i+1] = uint64(bin.Start), uint64(bin.Count)
+	}
+	pass := append(words(uint64(r.Keys), uint64(scratch), tallies, starts, uint64(r.Places), uint64(r.Ordinals),
+		uint64(r.N), uint64(bins), uint64(segments), uint64(length)), words(few[:]...)...)
+
 	blocks, scratchBytes := ceilDiv(segments, RoutineThreads/32), len(upload)+8*bins*(1+segments)
 	spans := []device.Span{
 		span(scratch, scratchBytes), span(r.Keys, r.N*r.KeyType.Size()), span(r.Places, r.N*r.OutType.Size()), span(r.Counts, 8*bins),
@@ -94,11 +113,7 @@ func bucket(r device.Bucket, scratch device.Buffer) Recipe {
 		spans = append(spans, span(r.Ordinals, r.N*r.OutType.Size()))
 	}
 	return Recipe{
-		Unit: Unit{&bucketSource, fmt.Sprintf("typedef %s Key;\ntypedef %s Out;\nconstexpr int THREADS = %d, SHARED_BINS = %d;\n",
-			integerTypes[r.KeyType], integerTypes[r.OutType], RoutineThreads, shared)},
-		Scratch: int64(scratchBytes),
-		Spans:   spans,
-		Upload:  upload,
+		Unit: bucketUnit(r), Scratch: int64(scratchBytes), Spans: spans, Upload: upload,
 		Steps: []Step{
 			{"count", blocks, pass},
 			{"scan", bins, words(tallies, tallies, uint64(r.Counts), uint64(segments))},
@@ -106,6 +121,18 @@ func bucket(r device.Bucket, scratch device.Buffer) Recipe {
 			{"scatter", blocks, pass},
 		},
 	}
+}
+
+func bucketUnit(r device.Bucket) Unit {
+	files, held := [2]*string{&bucketSource, &bucketManySource}, 0
+	stepped := slices.ContainsFunc(r.Bins, func(bin device.Bin) bool { return bin.Step > 1 && bin.Count > 1 })
+	if len(r.Bins) <= fewBins && !stepped {
+		files[1], held = &bucketFewSource, ceilPow2(len(r.Bins))
+	} else if len(r.Bins) <= sharedBins {
+		held = sharedBins
+	}
+	return Unit{files, fmt.Sprintf("typedef %s Key;\ntypedef %s Out;\nconstexpr int THREADS = %d, HELD_BINS = %d;\n",
+		integerTypes[r.KeyType], integerTypes[r.OutType], RoutineThreads, held)}
 }
 
 // binTable returns an array of bucket.cu's struct Bin.
@@ -128,7 +155,7 @@ func keepLast(r device.KeepLast, scratch device.Buffer) Recipe {
 	slots, blocks := 2*r.N, ceilDiv(r.N, RoutineThreads)
 	argument := words(uint64(r.Keys), uint64(scratch), uint64(r.N), uint64(slots))
 	return Recipe{
-		Unit: Unit{&keepLastSource, fmt.Sprintf("typedef %s Key;\ntypedef %s Slot;\nconstexpr int THREADS = %d;\n",
+		Unit: Unit{[2]*string{&keepLastSource}, fmt.Sprintf("typedef %s Key;\ntypedef %s Slot;\nconstexpr int THREADS = %d;\n",
 			integerTypes[r.KeyType], slot, RoutineThreads)},
 		Scratch: int64(slots * slotBytes),
 		Spans:   []device.Span{span(scratch, slots*slotBytes), span(r.Keys, r.N*r.KeyType.Size())},

@@ -57,7 +57,7 @@ func Source(p *kernel.Program, v Variant) (string, error) {
 	for i := range p.Nodes {
 		f.addNode(p, kernel.Ref(i))
 	}
-	value, index := kernel.CUDAToStored(p.Type, name(s.Value)), "0"
+	value, index := "Output("+kernel.CUDAToStored(p.Type, name(s.Value))+")", "0"
 	switch form := p.Nodes[s.Value].Form; {
 	case s.Action == kernel.Reduce:
 		value = f.addReduction(p)
@@ -116,13 +116,25 @@ func (f *fields) addNode(p *kernel.Program, x kernel.Ref) {
 		}
 		value = node.Op.CUDA(signature, args...)
 	}
-	f.Lines = append(f.Lines, fmt.Sprintf("const %s %s = %s;", kernel.CUDAType(node.Type), name(x), value))
+	held := inRegisters(node.Type)
+	if held != node.Type {
+		value = "opaque(" + value + ")"
+	}
+	f.Lines = append(f.Lines, fmt.Sprintf("const %s %s = %s;", kernel.CUDAType(held), name(x), value))
+}
+
+// inRegisters widens the narrow integers; see opaque in walk.cu. C++ promotes them so in any expression.
+func inRegisters(t kernel.DType) kernel.DType {
+	if t.IsInteger() && t.Size() < 4 {
+		return kernel.Int32
+	}
+	return t
 }
 
 // addReduction fills in what reduce.cu needs, and returns the program's value as a Partial.
 func (f *fields) addReduction(p *kernel.Program) string {
 	r, value := p.Statement.Reduction, p.Nodes[p.Statement.Value].Type
-	accumulator := r.Accumulator(value)
+	accumulator := inRegisters(r.Accumulator(value))
 	// Most GPUs add float64 many times slower than they read float32, so a few values meet in float32.
 	partial := accumulator
 	if r == kernel.Sum && value.Kind() == kernel.KindFloat && value != kernel.Float64 {
@@ -141,7 +153,7 @@ func (f *fields) addReduction(p *kernel.Program) string {
 		CombinePartials: combine(partial),
 		Widen:           kernel.CUDACast(partial, accumulator, "x"),
 		Narrow:          kernel.CUDACast(accumulator, partial, "x"),
-		FromOutput:      kernel.CUDACast(p.Type, accumulator, kernel.CUDAFromStored(p.Type, "x")),
+		FromOutput:      kernel.CUDACast(p.Type, r.Accumulator(value), kernel.CUDAFromStored(p.Type, "x")),
 		ToOutput:        kernel.CUDAToStored(p.Type, kernel.CUDACast(accumulator, p.Type, "x")),
 	}
 	return kernel.CUDACast(value, partial, name(p.Statement.Value))

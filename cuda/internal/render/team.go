@@ -35,7 +35,7 @@ func (t Tuning) teams(p *kernel.Program, b *device.Box, v Variant) teams {
 	s.reduced = newWalk(b, kept, len(b.Shape), v.Lanes, v.Unroll, s.members)
 
 	s.tiles = ceilDiv(outputs, s.outputs)
-	// A 16-bit float is held as a float32.
+	// Narrow types are held in 32 bits.
 	accumulatorBytes := max(4, p.Statement.Reduction.Accumulator(p.Nodes[p.Statement.Value].Type).Size())
 	s.splits = max(1, min(
 		min(t.ReduceBlocks, 2*maxSplitTiles)/s.tiles,

@@ -17,7 +17,7 @@ type Tuning struct {
 }
 
 // Default is the tuning that the benchmarks of package gpu found best.
-var Default = Tuning{Small: 1 << 16, Threads: 256, MapBytes: 64, ReduceBytes: 128, ReduceBlocks: 4096}
+var Default = Tuning{Small: 1 << 16, Threads: 256, MapBytes: 32, ReduceBytes: 128, ReduceBlocks: 4096}
 
 // Variant is all that a kernel depends on besides its program.
 type Variant struct {
@@ -57,7 +57,8 @@ func (t Tuning) choose(p *kernel.Program, b *device.Box) Variant {
 	}
 	inFlight := t.MapBytes
 	if p.Statement.Action == kernel.Reduce {
-		inFlight = t.ReduceBytes
+		row := device.Box{Shape: b.Shape[len(b.Shape)-b.Reduced:]}
+		inFlight = min(t.ReduceBytes, pointBytes*ceilPow2(min(row.Points(), maxValues)))
 	}
 	v.Unroll = floorPow2(min(inFlight/(pointBytes*v.Lanes), maxUnroll, maxValues/v.Lanes, maxNodes/len(p.Nodes)/v.Lanes))
 	return v

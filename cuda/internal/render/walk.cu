@@ -56,6 +56,13 @@ template <class T> XR_INLINE T from_bits(unsigned long long low, unsigned long l
   return value;
 }
 
+// Hides that a value has only 8 or 16 bits, so that it is never computed in 16-bit registers. There,
+// NVRTC 13.0 drops the sign extension between an addition and a maximum for sm_90.
+XR_INLINE int opaque(int value) {
+  asm("" : "+r"(value));
+  return value;
+}
+
 XR_INLINE Count quotient(Count n, const Axis& axis) {
   if constexpr (sizeof(Count) == 4) return (__umulhi(n, axis.magic) + n) >> axis.shift;
   else return n / axis.length;
@@ -91,10 +98,22 @@ struct Item {
     first = locate<UNROLL>(walk, number, start);
   }
   XR_INLINE bool has(int pack) const {
-    return LANES * UNROLL == 1 || first + (Count(pack) << walk.spread) < walk.whole;
+    return (LANES == 1 && pack == 0) || first + (Count(pack) << walk.spread) < walk.whole;
   }
   XR_INLINE Place at(int pack, int lane = 0) const {
     return start.moved(walk.step, pack).moved(walk.lane, lane);
+  }
+  // Calls visit(pack, lane, inputs, place) at each lane of each pack, after loading them all. The first
+  // pack stands in for any that the item lacks: that is faster than a branch round each load.
+  template <class Inputs, class Visit> XR_INLINE void each_lane(const Operands& operands, Visit visit) const {
+    Inputs inputs[UNROLL];
+#pragma unroll
+    for (int pack = 0; pack < UNROLL; pack++) inputs[pack].load(operands, at(has(pack) ? pack : 0));
+#pragma unroll
+    for (int pack = 0; pack < UNROLL; pack++) {
+#pragma unroll
+      for (int lane = 0; lane < LANES; lane++) visit(pack, lane, inputs[pack], at(has(pack) ? pack : 0, lane));
+    }
   }
   // Calls visit at each lane after the last whole pack, if those lanes are this item's.
   template <class Visit> XR_INLINE void each_rest(Visit visit) const {

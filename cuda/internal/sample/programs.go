@@ -36,6 +36,14 @@ func Reduce(r kernel.Reduction, fold bool, types ...kernel.DType) *kernel.Progra
 	return b.Reduce(sum, r, r.Accumulator(b.Type(sum)), fold)
 }
 
+// Clamp stores min(max(a+b, c, a*c), a-b) in type t, whose sums and products wrap.
+func Clamp(t kernel.DType) *kernel.Program {
+	var b kernel.Builder
+	x, y, z := b.Load(t), b.Load(t), b.Load(t)
+	most := Apply(&b, kernel.Maximum, Apply(&b, kernel.Maximum, Apply(&b, kernel.Add, x, y), z), Apply(&b, kernel.Mul, x, z))
+	return b.Store(Apply(&b, kernel.Minimum, most, Apply(&b, kernel.Sub, x, y)))
+}
+
 // MulAdd stores a*b+c in float32.
 func MulAdd() *kernel.Program {
 	var b kernel.Builder
