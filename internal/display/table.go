@@ -14,9 +14,7 @@ import (
 const Edge = 4
 
 const (
-	maxBlocks  = 16 // a longer list keeps edgeBlocks at each end
-	edgeBlocks = 6
-	maxCopies  = 5 // lines under one block
+	maxCopies = 5 // lines under one block
 
 	minValuesWidth = 16 // with less room beside a block, its values go under it
 )
@@ -31,11 +29,6 @@ const (
 	versionColumn
 	valuesColumn
 )
-
-// Listed reports whether a table of count blocks has a row for a block. The others' values need not be fetched.
-func Listed(block, count int) bool {
-	return count <= maxBlocks || block < edgeBlocks || block >= count-edgeBlocks
-}
 
 // Bytes returns an amount of memory as tables show it: "20 B", "1.8 TiB".
 func Bytes(n int64) string { return bytesize.Format(n) }
@@ -74,9 +67,9 @@ type entry struct {
 func listBlocks(blocks []snapshot.Block, shape []int) []entry {
 	var entries []entry
 	for i, b := range blocks {
-		if !Listed(i, len(blocks)) {
-			if i == edgeBlocks {
-				entries = append(entries, entry{note: fmt.Sprintf("%s %d more blocks", ellipsis, len(blocks)-2*edgeBlocks)})
+		if !snapshot.Listed(i, len(blocks)) {
+			if i == snapshot.EdgeBlocks {
+				entries = append(entries, entry{note: fmt.Sprintf("%s %d more blocks", ellipsis, len(blocks)-2*snapshot.EdgeBlocks)})
 			}
 			continue
 		}

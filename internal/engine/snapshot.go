@@ -33,7 +33,7 @@ func (op *Op) Snapshot(a *Array, edge int) (snapshot.Array, error) {
 	homes, from := a.blocks()
 	for i, home := range homes {
 		block := op.describe(a, home, from[i])
-		if edge > 0 && st.expr == nil {
+		if edge > 0 && st.expr == nil && snapshot.Listed(i, len(homes)) {
 			view, err := op.Block(a, i)
 			if err == nil {
 				block.Values, err = op.sample(view, edge)

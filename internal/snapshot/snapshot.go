@@ -20,6 +20,17 @@ type Array struct {
 	Combined Sample
 }
 
+// A table of more than maxBlocks lists only EdgeBlocks from each end.
+const (
+	maxBlocks  = 16
+	EdgeBlocks = 6
+)
+
+// Listed reports whether a table of count blocks has a row for a block. Only those get their values.
+func Listed(block, count int) bool {
+	return count <= maxBlocks || block < EdgeBlocks || block >= count-EdgeBlocks
+}
+
 // Copy is some elements on one device.
 type Copy struct {
 	Device     int

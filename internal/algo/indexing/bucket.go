@@ -2,6 +2,7 @@ package indexing
 
 import (
 	"cmp"
+	"encoding/binary"
 	"math"
 	"slices"
 
@@ -46,6 +47,7 @@ type layer struct {
 	last             int // the highest index in them
 	places, ordinals engine.Place
 	counts           []byte // arrive when the step is flushed
+	firsts           []int  // where each range's keys begin, and the last one's end; made from counts
 }
 
 // bucket sorts a dense vector of keys, of dtype from, by ranges. Its places and ordinals have dtype t.
@@ -92,16 +94,21 @@ func layersOf(ranges []plan.Range) (layers buckets) {
 
 // in returns the keys that fell in one of the ranges. The step must have been flushed.
 func (b buckets) in(r plan.Range) run {
-	for _, l := range b {
+	for i := range b {
+		l := &b[i]
 		at, ok := slices.BinarySearchFunc(l.ranges, r, compareRanges)
 		if !ok {
 			continue
 		}
-		first, count := 0, 0
-		for i := range at + 1 {
-			first, count = first+count, int(kernel.ScalarAt(l.counts, kernel.Int64, i).Int64())
+		if l.firsts == nil {
+			l.firsts = make([]int, len(l.ranges)+1)
+			for n := range l.ranges {
+				l.firsts[n+1] = l.firsts[n] + int(binary.LittleEndian.Uint64(l.counts[8*n:]))
+			}
 		}
-		return run{count, segment(l.places, first, count), segment(l.ordinals, first, count)}
+		if first, count := l.firsts[at], l.firsts[at+1]-l.firsts[at]; count > 0 {
+			return run{count, segment(l.places, first, count), segment(l.ordinals, first, count)}
+		}
 	}
 	return run{}
 }

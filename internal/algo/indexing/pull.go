@@ -9,7 +9,10 @@ import (
 
 // request asks for rows of a source: row i of out is to be row keys[i]. A negative key asks for nothing.
 // On the other axes, out has the source's indices. It lies on the device that has the keys.
-type request struct{ keys, out engine.Place }
+type request struct {
+	keys, out engine.Place
+	pieces    []engine.Place // of the source, that have the rows
+}
 
 // puller serves requests for the rows, across one axis, of a computed array.
 type puller struct {
@@ -68,11 +71,10 @@ func (p puller) pull(requests []request) error {
 
 // sort divides each request among the pieces of the source.
 func (p puller) sort(requests []request) ([]order, error) {
-	pieces, sorted := make([][]engine.Place, len(requests)), make([]buckets, len(requests))
+	sorted := make([]buckets, len(requests))
 	for i, r := range requests {
-		pieces[i] = p.pieces(r.out.Extent, r.out.Access.Device)
-		ranges := make([]plan.Range, len(pieces[i]))
-		for n, piece := range pieces[i] {
+		ranges := make([]plan.Range, len(r.pieces))
+		for n, piece := range r.pieces {
 			ranges[n] = piece.Extent[p.axis]
 		}
 		sorted[i] = bucket(p.step, r.keys, p.keys, p.keys, ranges)
@@ -82,7 +84,7 @@ func (p puller) sort(requests []request) ([]order, error) {
 	}
 	var orders []order
 	for i, r := range requests {
-		for _, piece := range pieces[i] {
+		for _, piece := range r.pieces {
 			if run := sorted[i].in(piece.Extent[p.axis]); run.count > 0 {
 				orders = append(orders, order{run: run, rows: rowsOf(piece.Extent, p.axis, run.count), from: piece, out: r.out})
 			}

@@ -96,7 +96,7 @@ func (p putter) put(s *engine.Step) error {
 		a := &arrivals[i]
 		if written = append(written, a.Region); p.source != nil {
 			a.values = s.Temporary(a.Device, p.source.DType().Size(), a.rows.region)
-			requests = append(requests, request{a.sources, a.values})
+			requests = append(requests, request{a.sources, a.values, p.pieces(a.Region, a.Device)})
 		}
 	}
 	if err := p.pull(requests); err != nil {

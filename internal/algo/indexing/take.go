@@ -131,7 +131,7 @@ func (t taker) round(s *engine.Step, homes []engine.Place, from, to int) error {
 				continue
 			}
 			keys := keysOf(t.op, s, fromFront(t.index, length).Cast(t.keys), t.index.Shape(), slab, on)
-			requests = append(requests, request{keys, out})
+			requests = append(requests, request{keys, out, pieces})
 		}
 	}
 	return t.pull(requests)
