@@ -39,6 +39,9 @@ func (l *links) between(to, from *context) link {
 
 // probeInTime abandons a probe that does not return, as under some IOMMUs.
 func (l *links) probeInTime(to, from *context) link {
+	if to.do(func() error { return nil }) != nil {
+		return staged // the contexts have been released
+	}
 	verdict := make(chan link, 1)
 	go func() { verdict <- connect(to, from) }()
 	select {

@@ -15,10 +15,10 @@ func noise(n int) []byte {
 	return data
 }
 
-// expectSwap has two devices send each other a message at once. The first fills the ring of slots.
-func expectSwap(t *testing.T, devices []device.Device) {
+// expectSwap has two devices send each other a message at once.
+func expectSwap(t *testing.T, devices []device.Device, size int) {
 	t.Helper()
-	data := [][]byte{noise(slotCount*slotBytes + 1), noise(1000)}
+	data := [][]byte{noise(size), noise(1000)}
 	var arrived []device.Span
 	for id, d := range devices {
 		arrived = append(arrived, alloc(t, d, len(data[1-id])))
@@ -51,7 +51,7 @@ func TestMessagesArriveWhateverThePeerCopiesDo(t *testing.T) {
 			config := c.driver.config(c.gpus)
 			config.Isolate = c.isolate
 			devices := open(t, config, 2)
-			expectSwap(t, devices)
+			expectSwap(t, devices, 100_000)
 			if there, back := devices[1].RouteFrom(0), devices[0].RouteFrom(1); there != c.route || back != c.route {
 				t.Errorf("the routes are %d and %d, want %d", there, back, c.route)
 			}
@@ -68,6 +68,17 @@ func TestMessagesArriveWhateverThePeerCopiesDo(t *testing.T) {
 	}
 }
 
+func TestClosedDevicesAreNotProbed(t *testing.T) {
+	f := new(fake)
+	devices := open(t, f.config(2), 2)
+	for _, d := range devices {
+		must(t, d.Close())
+	}
+	if devices[0].RouteFrom(1); f.peerCopies != 0 {
+		t.Error("a probe used contexts that were released")
+	}
+}
+
 func TestAHungProbeIsAbandoned(t *testing.T) {
 	f := &fake{hang: make(chan struct{})}
 	t.Cleanup(func() { close(f.hang) })
@@ -77,5 +88,5 @@ func TestAHungProbeIsAbandoned(t *testing.T) {
 	if route := devices[0].RouteFrom(1); route != device.Paired {
 		t.Errorf("the route is %d, want Paired", route)
 	}
-	expectSwap(t, devices)
+	expectSwap(t, devices, slotCount*slotBytes+1) // more than the ring of slots
 }

@@ -23,8 +23,8 @@ type Call struct {
 
 // Check refuses a launch beyond the limits of the kernels. The launch must be well formed.
 func Check(l *device.Launch) error {
-	if p := l.Program; p.Operands > kernel.MaxOperands {
-		return fmt.Errorf("a kernel has %d operands, and the limit is %d", p.Operands, kernel.MaxOperands)
+	if operands := l.Program.Operands; operands > kernel.MaxOperands {
+		return fmt.Errorf("a kernel of %d operands is too large for a GPU: the limit is %d", operands, kernel.MaxOperands)
 	}
 	worst := Variant{Rank: kernel.MaxAxes, Boxes: 1, Wide: true}
 	if tableBytes(l.Program, worst) > maxTableBytes {

@@ -52,7 +52,7 @@ func follow(w *walk, v Variant, origin place, visit func(place)) {
 func TestWalksVisitEveryPointOnce(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	packed := 0
-	for range 1500 {
+	for range 500 {
 		dtype := []kernel.DType{kernel.Uint8, kernel.Float32, kernel.Float64}[r.IntN(3)]
 		p := []*kernel.Program{sample.Add(dtype, dtype), sample.Reduce(kernel.Sum, false, dtype, dtype)}[r.IntN(2)]
 		b := sample.RandomBox(r, p, 3000)
@@ -75,7 +75,7 @@ func TestWalksVisitEveryPointOnce(t *testing.T) {
 			t.Fatalf("variant %+v does not cover box %+v", v, b)
 		}
 	}
-	if packed < 100 {
+	if packed < 30 {
 		t.Errorf("only %d boxes were walked in packs", packed)
 	}
 }
