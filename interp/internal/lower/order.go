@@ -107,7 +107,8 @@ func product(instruction ssa.Instruction) ssa.Value {
 // movable reports whether the compiler would put off the instruction. One that reads memory must be
 // known to belong to the statement.
 func movable(instruction ssa.Instruction, inStatement bool) bool {
-	if v, ok := instruction.(ssa.Value); ok && slices.ContainsFunc(*v.Referrers(), copiesEarly) {
+	// A value that nothing uses is a test for nil, as in &*p.
+	if v, ok := instruction.(ssa.Value); ok && (len(*v.Referrers()) == 0 || slices.ContainsFunc(*v.Referrers(), copiesEarly)) {
 		return false
 	}
 	switch i := instruction.(type) {

@@ -32,6 +32,7 @@ func main() {
 	try(func() { _ = n << -n })
 	try(func() { p.a = 1 })
 	try(func() { _ = &p.B })
+	try(func() { fmt.Println(&*p) })
 	try(func() { m["a"] = 1 })
 	try(func() { f() })
 	try(func() { _ = e.Error() })
