@@ -25,7 +25,13 @@ func full(name string, value any, items []any) *Array {
 	s := parseSpec(name, items, false)
 	shape := s.dimensions(name)
 	return produce(name, func(op *engine.Op) (*engine.Array, error) {
-		operand, err := call.Written(op, value, s.dtypeOr(kernel.Complex128))
+		var operand engine.Operand
+		var err error
+		if s.typed {
+			operand, err = call.Written(op, value, s.dtype)
+		} else {
+			operand, err = call.Operand(op, value)
+		}
 		if err != nil {
 			return nil, err
 		}

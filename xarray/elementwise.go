@@ -36,6 +36,10 @@ func (a *Array) Clip(low, high any) *Array {
 		return bound == nil || ok && number.Type.IsInteger() && !engine.Holds(t, number) && sign*number.Float64() > 0
 	}
 	clipped := a
+	// Promotion is not associative, and NumPy's of three dtypes starts from the highest kind.
+	if top, ok := high.(*Array); ok && top.inner("Clip").DType().Kind() >= kernel.KindFloat {
+		clipped = a.AsType(DType(kernel.Promote(t, top.inner("Clip").DType())))
+	}
 	if !open(low, -1) {
 		clipped = applyAs("Clip", kernel.Maximum, clipped, low)
 	}

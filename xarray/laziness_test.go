@@ -2,6 +2,8 @@ package xarray_test
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 
 	xp "github.com/xrepl-go/xrepl/xarray"
@@ -66,6 +68,22 @@ func TestAWriteInvalidatesOnlyWhatItOverlaps(t *testing.T) {
 	prints(t, "Modified 3 [{1 0:6 24 Invalid 2}]", state())
 }
 
+func TestPutInvalidatesOnlyTheRowsThatItWrites(t *testing.T) {
+	a := xp.Arange(20, xp.Int32).Eval()
+	a.Slice("1:").Sub(a.Slice(":-1")).Eval()
+	blocks := a.Put([]int{0, 9, 0}, -1).Blocks()
+	prints(t, "[{1 4:5 4 Shared 2}] [{2 9:10 4 Invalid 1}] 1", blocks[0].Copies, blocks[1].Copies, blocks[2].Version)
+}
+
+func TestOneArrayReadThroughManyViewsStaysCheap(t *testing.T) {
+	const axes = 16
+	x := xp.Arange(1 << axes).Reshape(slices.Repeat([]int{2}, axes)...)
+	for axis := range axes {
+		x = x.Add(x.Slice(strings.Repeat(":,", axis) + "::-1"))
+	}
+	prints(t, "2147450880 2147450880", x.Min().Int(), x.Max().Int())
+}
+
 func TestAStencilMovesOnlyItsHalos(t *testing.T) {
 	u := xp.Rand(16, 10, xp.Float32).Eval()
 	for range 3 {
@@ -105,6 +123,8 @@ func TestTheLedgerTellsElementsFromOverhead(t *testing.T) {
 	prints(t, "0 80 0", s.Moved, s.HostMoved, s.Overhead)
 	s = xp.Measure(func() { a.Put([]int{19, 19, 19}, a.Slice("5:8")) })
 	prints(t, "4 0 true [{1 3 4 1 Put}]", s.Moved, s.HostMoved, s.Overhead > 0, s.Transfers)
+	s = xp.Measure(func() { a.Set(make([]int, 20)) })
+	prints(t, "80 0 4", s.HostMoved, s.Kernels, xp.Measure(func() { a.Sum().Int() }).Kernels)
 	s = xp.Measure(func() { a.Slice("::2").Ints() })
 	prints(t, "0 40 0", s.Moved, s.HostMoved, len(a.Blocks()[0].Copies))
 }

@@ -76,6 +76,16 @@ func TestPendingArraysDoNotHoardDeadOperands(t *testing.T) {
 	prints(t, "780 1 40", total.At(0), corners[0].At(0), corners[39].At(0))
 }
 
+func TestMeasureDoesNotHoardWhatItIsToCompute(t *testing.T) {
+	on(t, 1, 6*mib)
+	s := xp.Measure(func() {
+		for i := range 30 {
+			unit(i, 0).Add(1)
+		}
+	})
+	same(t, "kernels", s.Kernels, 60)
+}
+
 func TestAReductionNeedsNoRoomForWhatItReduces(t *testing.T) {
 	on(t, 2, mib)
 	x := xp.Arange(2000).Eval()

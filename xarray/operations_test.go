@@ -34,6 +34,7 @@ func TestOperationsPromoteAndComputeAsNumPyDoes(t *testing.T) {
 			"uint8 [250 5]":                     bytes.Clip(5, 999),
 			"float64 [9.5 3]":                   bytes.Clip(nil, 9.5),
 			"float16 [2048 2052]":               xp.From([]int{2048, 2050}, xp.Float16).Add(1).Add(1),
+			"float16 [1]":                       xp.Ones(1, xp.Int8).Clip(xp.Ones(1, xp.Uint8), xp.Ones(1, xp.Float16)),
 			"uint64 [253]":                      bytes.Sum(),
 			"int64 [-189]":                      gap.Prod(),
 			"int8 [-3]":                         gap.Max(),

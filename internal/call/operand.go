@@ -24,7 +24,7 @@ func Array(op *engine.Op, value any) (*engine.Array, error) {
 	if err != nil {
 		return nil, err
 	}
-	return op.Foreign(values.Data, values.DType, values.Shape)
+	return op.Foreign(values.Data, values.DType, values.DType, values.Shape)
 }
 
 // Operand is Array, except that a number stays one.
@@ -36,7 +36,7 @@ func Operand(op *engine.Op, value any) (engine.Operand, error) {
 	return engine.Operand{Array: a}, err
 }
 
-// Written is Operand for what is to be written to an array of dtype t: a Go slice must fit that dtype.
+// Written is Operand for what is to be written to an array of dtype t: a Go slice must fit that dtype, and gets it.
 func Written(op *engine.Op, value any, t kernel.DType) (engine.Operand, error) {
 	_, isArray := value.(*engine.Array)
 	if _, isNumber := Number(value); isArray || isNumber {
@@ -49,6 +49,6 @@ func Written(op *engine.Op, value any, t kernel.DType) (engine.Operand, error) {
 	if err != nil {
 		return engine.Operand{}, err
 	}
-	a, err := op.Foreign(values.Data, values.DType, values.Shape)
+	a, err := op.Foreign(values.Data, values.DType, t, values.Shape)
 	return engine.Operand{Array: a}, err
 }

@@ -140,6 +140,10 @@ func (op *Op) Block(a *Array, i int) (*Array, error) {
 	return &Array{a.base, view, from[i] + 1}, nil
 }
 
+// MadeAt notes the line of the user's that has made a's storage, unless one is known. An error in
+// computing it later names that line.
+func (a *Array) MadeAt(line *string) { a.base.origin.CompareAndSwap(nil, line) }
+
 // BytesOn returns the memory that a's storage holds on a device, copies included.
 func (a *Array) BytesOn(device int) int64 {
 	process.Lock()

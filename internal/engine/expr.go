@@ -19,9 +19,10 @@ type Expr struct {
 	place     Place // of a leaf that reads no array
 
 	// A leaf that reads an array. It belongs to one pending storage at most.
-	source *storage
-	view   plan.View
-	saved  savedParts // the source's elements that have been overwritten since
+	source  *storage
+	view    plan.View
+	saved   savedParts // the source's elements that have been overwritten since
+	current plan.Set   // the others that it shows, once it is recorded
 }
 
 // DType returns the type of the values.

@@ -60,9 +60,10 @@ func sized(buffer []byte, bytes int) []byte {
 	return buffer[:bytes]
 }
 
-// Foreign returns a Go slice as an operand. It lies on Host, and each device fetches what it needs.
-func (op *Op) Foreign(data []byte, t kernel.DType, shape []int) (*Array, error) {
-	f, err := op.Place(t, shape, plan.On(device.Host))
+// Foreign returns a Go slice of dtype t as an operand of dtype as. It lies on Host, and each device
+// fetches what it needs.
+func (op *Op) Foreign(data []byte, t, as kernel.DType, shape []int) (*Array, error) {
+	f, err := op.Place(as, shape, plan.On(device.Host))
 	if err != nil {
 		return nil, err
 	}

@@ -16,8 +16,9 @@ type Job struct {
 	// Why says what the operands are that a device lacks. They go to scratch, and leave no copy.
 	Why exchange.Purpose
 
-	keep   bool // they stay as Shared copies instead
-	reduce *reduction
+	keep       bool // they stay as Shared copies instead
+	reduce     *reduction
+	incidental bool // its launches are a part of a read, and count as no kernel
 }
 
 type reduction struct {
@@ -32,13 +33,13 @@ func (s *Step) Run(j Job) {
 	l, program := j.compile()
 	for i, pieces := range s.fetch(j, l.inputs) {
 		if target := j.Targets[i]; !target.Extent.Empty() {
-			s.launch(target, program, l, j.boxes(target, pieces), j.Why)
+			s.launch(target, program, l, j.boxes(target, pieces), !j.incidental)
 		}
 	}
 }
 
-func (s *Step) launch(at Place, program *kernel.Program, l *lowering, boxes []device.Box, why exchange.Purpose) {
-	s.Launch(at.Access.Device, &device.Launch{Program: program, Scalars: l.scalars, Boxes: boxes}, why.Cargo)
+func (s *Step) launch(at Place, program *kernel.Program, l *lowering, boxes []device.Box, counted bool) {
+	s.Launch(at.Access.Device, &device.Launch{Program: program, Scalars: l.scalars, Boxes: boxes}, counted)
 }
 
 func (j Job) compile() (*lowering, *kernel.Program) {

@@ -14,6 +14,7 @@ type lowering struct {
 	inputs  []input // the program's operands after its output
 	scalars []kernel.Scalar
 	done    []lowered
+	trial   bool // only whether it fits is wanted
 }
 
 // input is a leaf, and the view from the kernel's indices to those of its source or its place.
@@ -29,6 +30,9 @@ type lowered struct {
 
 // lower adds e, seen through a view from the kernel's indices to e's own.
 func (l *lowering) lower(e *Expr, view plan.View) kernel.Ref {
+	if l.trial && !l.fits() {
+		return 0 // going on could take exponential time, where one array is read through many views
+	}
 	if e.source != nil {
 		view = e.view.Through(view)
 	}

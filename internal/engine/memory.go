@@ -34,7 +34,11 @@ func (op *Op) unpin(id int) (freed bool) {
 		if st.expr == nil || !st.named() {
 			continue
 		}
-		if _, ends := st.expr.reach(); pinned(ends, id) > st.needs()[id] && op.evaluate(st) == nil {
+		worth := st.needs()[id]
+		if st.watched() {
+			worth = 0 // it is to be computed anyway, and may then go
+		}
+		if _, ends := st.expr.reach(); pinned(ends, id) > worth && op.evaluate(st) == nil {
 			freed = true
 		}
 	}

@@ -50,6 +50,10 @@ func (m *Meter) Stop() exchange.Stats {
 	return process.ledger.Stop(m.meter)
 }
 
+func (st *storage) watched() bool {
+	return slices.ContainsFunc(process.watchers, func(m *Meter) bool { return m.unused[st] != nil })
+}
+
 func (st *storage) unwatch() {
 	for _, m := range process.watchers {
 		delete(m.unused, st)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/exchange"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
@@ -69,21 +70,25 @@ func (op *Op) combined(st *storage, f Form, cargo exchange.Cargo) (a *Array, err
 // fold combines a storage's contributions into places. It goes element by element and in block order,
 // so every device, and Host, gets the same bits.
 func (s *Step) fold(st *storage, places []Place, why exchange.Purpose) {
+	reading := len(places) == 1 && places[0].Access.Device == device.Host
+	run := func(value *Expr, targets ...Place) {
+		s.Run(Job{Shape: st.Shape, Value: value, Targets: targets, Why: why, incidental: reading})
+	}
 	how, parts := st.partial.how, st.partial.parts
 	wide := how.Accumulator(parts[0].DType())
 	for _, g := range groupByContributions(st.Homes, places) {
 		if len(g.blocks) <= foldWidth {
-			s.Run(Job{Shape: st.Shape, Value: st.partial.chain(nil, g.blocks).Cast(st.DType), Targets: g.places, Why: why})
+			run(st.partial.chain(nil, g.blocks).Cast(st.DType), g.places...)
 			continue
 		}
 		for _, place := range g.places {
 			total := s.Temporary(place.Access.Device, wide.Size(), place.Extent)
 			var sofar *Expr
 			for blocks := range slices.Chunk(g.blocks, foldWidth) {
-				s.Run(Job{Shape: st.Shape, Value: st.partial.chain(sofar, blocks), Targets: []Place{total}, Why: why})
+				run(st.partial.chain(sofar, blocks), total)
 				sofar = Load(wide, total)
 			}
-			s.Run(Job{Shape: st.Shape, Value: sofar.Cast(st.DType), Targets: []Place{place}, Why: why})
+			run(sofar.Cast(st.DType), place)
 		}
 	}
 }

@@ -43,7 +43,9 @@ func (op *Op) Define(f Form, e *Expr) (*Array, error) {
 func (st *storage) record(e *Expr) {
 	st.expr = e
 	for _, leaf := range e.leaves() {
-		leaf.source.readers.add(st, leaf.view.Shown())
+		shown := leaf.view.Shown()
+		leaf.current = plan.SetOf(shown)
+		leaf.source.readers.add(st, shown)
 	}
 }
 
@@ -112,11 +114,15 @@ func (op *Op) evaluate(st *storage) error {
 			return nil
 		})
 	}
-	if err != nil && st.name != op.name {
-		return fmt.Errorf("computing the result of %s: %w", st.name, err)
+	if err == nil {
+		st.unwatch()
+		return nil
 	}
-	st.unwatch()
-	return err
+	made := fmt.Sprintf("the %v%v of %s", st.DType, st.Shape, st.name)
+	if line := st.origin.Load(); line != nil {
+		made += " at " + *line
+	}
+	return fmt.Errorf("computing %s: %w", made, err)
 }
 
 // Ready prepares the arrays that an expression over a shape reads, so that a job can run it.
@@ -136,7 +142,7 @@ func (op *Op) ready(e *Expr, shape []int) error {
 	if len(pending) == 0 {
 		return nil
 	}
-	var l lowering
+	l := lowering{trial: true}
 	if l.lower(e, plan.Identity(shape)); !l.fits() {
 		for _, leaf := range e.leaves() {
 			if err := op.evaluate(leaf.source); err != nil {

@@ -40,7 +40,7 @@ func (r reader) pending() *storage {
 // no write can reach any more. spared, if set, is a pending storage that is about to lose its expression.
 func (st *storage) exposed(written plan.Region, spared *storage) []*Expr {
 	var leaves []*Expr
-	wanted := map[*storage]bool{spared: false}
+	wanted, listed := map[*storage]bool{spared: false}, map[*Expr]bool{}
 	st.readers.list = slices.DeleteFunc(st.readers.list, func(r reader) bool {
 		if !r.region.Overlaps(written) {
 			return false
@@ -53,10 +53,9 @@ func (st *storage) exposed(written plan.Region, spared *storage) []*Expr {
 			if leaf.source != st {
 				continue
 			}
-			current := leaf.saved.outside(leaf.view.Shown())
-			reads = reads || len(current) > 0
-			if current.Overlaps(written) && pending.wanted(wanted) && !slices.Contains(leaves, leaf) {
-				leaves = append(leaves, leaf)
+			reads = reads || len(leaf.current) > 0
+			if leaf.current.Overlaps(written) && pending.wanted(wanted) && !listed[leaf] {
+				leaves, listed[leaf] = append(leaves, leaf), true
 			}
 		}
 		return !reads
@@ -79,7 +78,7 @@ func (st *storage) wanted(known map[*storage]bool) bool {
 type savedPart struct {
 	lease  *device.Lease
 	extent plan.Region
-	valid  plan.Set // without what earlier writes had already changed
+	valid  plan.Set // what the leaf shows of it, without what earlier writes had already changed
 }
 
 func (p savedPart) place() Place { return Dense(p.lease, p.extent) }

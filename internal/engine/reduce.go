@@ -93,7 +93,7 @@ func (r reducer) run(places []Place, inputs []plan.Set) {
 		}
 		if len(inputs[i]) == 1 && slices.Equal(inputs[i][0].Project(r.from, place.Extent.Bounds()), place.Extent) {
 			if boxes := j.boxes(j.Targets[first], located[first]); len(boxes) == 1 {
-				r.step.launch(place, direct, l, boxes, j.Why)
+				r.step.launch(place, direct, l, boxes, true)
 				continue
 			}
 		}
@@ -116,7 +116,7 @@ func (r reducer) fold(j Job, place Place, inputs plan.Set, located [][][]Place) 
 	j.reduce = &reduction{Reduction: r.how, axes: j.reduce.axes, into: wide, fold: true}
 	l, program := j.compile()
 	for n, region := range inputs {
-		r.step.launch(total, program, l, j.boxes(r.spread(total, region), located[n]), j.Why)
+		r.step.launch(total, program, l, j.boxes(r.spread(total, region), located[n]), true)
 	}
 	store(Load(wide, total).Cast(r.into), place)
 }

@@ -25,20 +25,14 @@ func (op *Op) rearrange(a *Array, f Form, sources func(home Place) []Place) (res
 		return nil, err
 	}
 	err = op.Step(func(s *Step) error {
-		var homes []Place
-		var pieces []exchange.Piece
+		var homes, places []Place
 		result, homes = s.NewArray(f)
 		for _, home := range homes {
-			if home.Extent.Empty() {
-				continue
-			}
-			for _, dst := range sources(home) {
-				for _, src := range Locate(a, dst.Extent, dst.Access.Device) {
-					pieces = append(pieces, Piece(dst, src))
-				}
+			if !home.Extent.Empty() {
+				places = append(places, sources(home)...)
 			}
 		}
-		s.Move(pieces, f.DType, op.Purpose(exchange.Elements))
+		s.deliver(input{Read(a), a.view}, places)
 		return nil
 	})
 	return result, err

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"sync/atomic"
 	"weak"
 
 	"github.com/xrepl-go/xrepl/internal/coherence"
@@ -23,7 +24,8 @@ type Form struct {
 // storage is the elements that an array and its views share.
 type storage struct {
 	Form
-	name    string // of the operation that made it
+	name    string                 // of the operation that made it
+	origin  atomic.Pointer[string] // the line that made it, where an interpreter knows
 	serial  int
 	foreign bool // a Go slice, which lies on Host and has no say in where a result lies
 

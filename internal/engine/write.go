@@ -37,7 +37,11 @@ func (op *Op) Write(a *Array, e *Expr) error {
 	}
 	return op.Step(func(s *Step) error {
 		places := s.open(a, []plan.Region{plan.Whole(a.Shape())}, opening{replace: true, relocate: shifted, spared: alias})
-		s.Run(op.job(a.Shape(), e, places))
+		if e.source != nil && e.source.foreign && e.view.Shown().Size() == a.Size() { // a Go slice needs no copy on the way
+			s.deliver(input{e, e.view}, places)
+		} else {
+			s.Run(op.job(a.Shape(), e, places))
+		}
 		if alias != nil && alias.expr != nil {
 			s.after = append(s.after, func() { alias.record(Read(a)) })
 		}
@@ -114,7 +118,7 @@ func (s *Step) openBlock(st *storage, block int, part plan.Region, exposed []*Ex
 	relocate := how.relocate
 	var readers []*Expr
 	for _, leaf := range exposed {
-		if leaf.saved.outside(leaf.view.Shown()).Overlaps(part) {
+		if leaf.current.Overlaps(part) {
 			readers = append(readers, leaf)
 			relocate = relocate || 2*part.Size() >= home.Region.Size() || leaf.saved.within(home.Region) >= maxSavedParts
 		}
@@ -149,7 +153,9 @@ func (s *Step) openBlock(st *storage, block int, part plan.Region, exposed []*Ex
 func (s *Step) save(leaves []*Expr, part savedPart) {
 	for _, leaf := range leaves {
 		own := part
-		own.valid = leaf.saved.outside(part.extent)
-		s.after = append(s.after, func() { leaf.saved = append(leaf.saved, own) })
+		own.valid = leaf.current.Intersect(part.extent)
+		s.after = append(s.after, func() {
+			leaf.saved, leaf.current = append(leaf.saved, own), leaf.current.Without(part.extent)
+		})
 	}
 }

@@ -48,16 +48,8 @@ func (b *Batch) lease(on int, bytes int64) *device.Lease {
 	return &device.Lease{Device: on}
 }
 
-// Launch adds a kernel that computes, which the ledger counts unless it only serves a Glance.
-func (b *Batch) Launch(on int, l *device.Launch, cargo Cargo) {
-	if cargo == Glance {
-		b.launch(on, l, 0)
-	} else {
-		b.launch(on, l, 1)
-	}
-}
-
-func (b *Batch) launch(on int, l *device.Launch, counts int) {
+// Launch adds a kernel. The ledger counts only those that compute something for the user.
+func (b *Batch) Launch(on int, l *device.Launch, counted bool) {
 	if len(l.Boxes) == 0 || b.err != nil {
 		return
 	}
@@ -66,7 +58,9 @@ func (b *Batch) launch(on int, l *device.Launch, counts int) {
 	b.compiled(compiled, err)
 	b.queue(func() {
 		d.Launch(l)
-		b.fabric.ledger.worked(counts, 0)
+		if counted {
+			b.fabric.ledger.worked(1, 0)
+		}
 	})
 }
 

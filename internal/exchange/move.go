@@ -209,6 +209,6 @@ var copiers = func() map[int]*kernel.Program {
 
 func (b *Batch) copyAll(work map[int][]device.Box, size int) {
 	for _, id := range slices.Sorted(maps.Keys(work)) {
-		b.launch(id, &device.Launch{Program: copiers[size], Boxes: work[id]}, 0)
+		b.Launch(id, &device.Launch{Program: copiers[size], Boxes: work[id]}, false)
 	}
 }

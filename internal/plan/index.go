@@ -63,7 +63,9 @@ func parseItem(text string) (Item, bool) {
 		if err != nil {
 			return Item{}, false
 		}
-		numbers[i] = min(number, Open-1)
+		if numbers[i] = number; len(fields) > 1 && number == Open {
+			numbers[i]--
+		}
 	}
 	if len(fields) == 1 {
 		return Item{Kind: Pick, Start: numbers[0]}, true

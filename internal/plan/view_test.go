@@ -44,7 +44,8 @@ func TestSlicesClampAsPythonDoes(t *testing.T) {
 func TestBadIndicesNameTheirFault(t *testing.T) {
 	for index, want := range map[string]string{
 		"1:x": `"1:x"`, "1.5": `"1.5"`, "1,,2": `""`, "1:2:3:4": "1:2:3:4", "…": "three dots", "::0": "step", "0, 4": "index 4",
-		"0, 0, 0": "too many", "..., ...": "only one", strings.Repeat("None,", 31): "limit of 32",
+		"9223372036854775807": "index 9223372036854775807",
+		"0, 0, 0":             "too many", "..., ...": "only one", strings.Repeat("None,", 31): "limit of 32",
 	} {
 		items, err := ParseIndex(index)
 		if err == nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/big"
 
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/kernel"
@@ -20,14 +21,14 @@ type Progression struct {
 	Count         int
 }
 
-// Between returns the progression from start up to, but without, stop. It is of Int64 if all three are integers.
+// Between returns the progression from start up to, but without, stop. It is of integers if all three are.
 func Between(start, stop, step kernel.Scalar) (Progression, error) {
 	whole := true
 	for _, number := range []kernel.Scalar{start, stop, step} {
 		if number.Type.Kind() == kernel.KindComplex || math.IsNaN(number.Float64()) || math.IsInf(number.Float64(), 0) {
 			return Progression{}, fmt.Errorf("%v is not a finite real number", number)
 		}
-		whole = whole && number.Type.Kind() != kernel.KindFloat && engine.Holds(kernel.Int64, number)
+		whole = whole && number.Type.Kind() != kernel.KindFloat
 	}
 	if step.Float64() == 0 {
 		return Progression{}, errors.New("the step is 0")
@@ -39,15 +40,30 @@ func Between(start, stop, step kernel.Scalar) (Progression, error) {
 	if !whole {
 		return Progression{kernel.Float(start.Float64()), kernel.Float(start.Float64() + step.Float64()), int(max(count, 0))}, nil
 	}
-	p := Progression{First: kernel.Int(start.Int64()), Second: kernel.Int(start.Int64() + step.Int64())}
-	low, high, by := start.Int64(), stop.Int64(), uint64(step.Int64())
-	if step.Int64() < 0 {
-		low, high, by = high, low, -by
+	first, by := exact(start), exact(step)
+	floor, rest := new(big.Int).QuoRem(new(big.Int).Sub(exact(stop), first), by, new(big.Int))
+	p := Progression{First: scalar(first), Second: scalar(new(big.Int).Add(first, by))}
+	if floor.Sign() >= 0 {
+		p.Count = int(floor.Int64())
 	}
-	if low < high {
-		p.Count = int((uint64(high-low)-1)/by + 1)
+	if rest.Sign() == by.Sign() {
+		p.Count++
 	}
 	return p, nil
+}
+
+func exact(integer kernel.Scalar) *big.Int {
+	if integer.Type == kernel.Uint64 {
+		return new(big.Int).SetUint64(integer.Uint64())
+	}
+	return big.NewInt(integer.Int64())
+}
+
+func scalar(integer *big.Int) kernel.Scalar {
+	if integer.IsInt64() {
+		return kernel.Int(integer.Int64())
+	}
+	return kernel.Uint(integer.Uint64())
 }
 
 // Arange returns a progression in f's dtype. As in NumPy, the step is the difference of the first two

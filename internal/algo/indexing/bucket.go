@@ -32,6 +32,13 @@ func segment(v engine.Place, first, count int) engine.Place {
 	return v
 }
 
+// download returns memory that holds a vector once the step has been flushed.
+func download(s *engine.Step, v engine.Place, t kernel.DType) []byte {
+	data := make([]byte, v.Extent.Size()*t.Size())
+	s.Download([]exchange.Piece{engine.Piece(engine.InGo(v.Extent), v)}, data, t, exchange.Purpose{Cargo: exchange.Overhead})
+	return data
+}
+
 // run is the keys that fell in one range, in their order.
 type run struct {
 	count    int
@@ -68,9 +75,7 @@ func bucket(s *engine.Step, keys engine.Place, from, t kernel.DType, ranges []pl
 			routine.Bins = append(routine.Bins, device.Bin(r))
 		}
 		s.Call(on, routine)
-		l.counts = make([]byte, len(l.ranges)*kernel.Int64.Size())
-		read := engine.Piece(engine.InGo(counts.Extent), counts)
-		s.Download([]exchange.Piece{read}, l.counts, kernel.Int64, exchange.Purpose{Cargo: exchange.Overhead})
+		l.counts = download(s, counts, kernel.Int64)
 	}
 	return layers
 }

@@ -82,6 +82,26 @@ type arrival struct {
 	ordinals engine.Place // among the home's rows; -1 where a later index is the same
 	sources  engine.Place // where each index stood: the row of the source that it takes
 	values   engine.Place
+	named    []byte // the ordinals, in Go, if they are few
+}
+
+// The directory learns of up to this many rows of a block one by one. More count as the whole block.
+const fewRows = 64
+
+func (a arrival) total() int { return a.ordinals.Extent.Size() }
+
+// written returns regions that hold the rows that the arrival names.
+func (a arrival) written(keys kernel.DType) (regions []plan.Region) {
+	if a.named == nil {
+		return []plan.Region{a.Region}
+	}
+	for i := range a.total() {
+		if ordinal := int(kernel.ScalarAt(a.named, keys, i).Int64()); ordinal >= 0 {
+			row := a.Region[a.rows.axis].At(ordinal)
+			regions = append(regions, a.Region.With(a.rows.axis, plan.Span(row, row+1)))
+		}
+	}
+	return regions
 }
 
 func (p putter) put(s *engine.Step) error {
@@ -91,16 +111,22 @@ func (p putter) put(s *engine.Step) error {
 		return err
 	}
 	var requests []request
-	var written []plan.Region
 	for i := range arrivals {
 		a := &arrivals[i]
-		if written = append(written, a.Region); p.source != nil {
+		if a.total() <= fewRows {
+			a.named = download(s, a.ordinals, p.keys)
+		}
+		if p.source != nil {
 			a.values = s.Temporary(a.Device, p.source.DType().Size(), a.rows.region)
 			requests = append(requests, request{a.sources, a.values, p.pieces(a.Region, a.Device)})
 		}
 	}
 	if err := p.pull(requests); err != nil {
 		return err
+	}
+	var written []plan.Region
+	for _, a := range arrivals {
+		written = append(written, a.written(p.keys)...)
 	}
 	for _, place := range s.Modify(p.target, written) {
 		at := slices.IndexFunc(arrivals, func(a arrival) bool { return slices.Equal(a.Region, place.Extent) && a.Device == place.Access.Device })
@@ -111,7 +137,7 @@ func (p putter) put(s *engine.Step) error {
 		if p.source != nil {
 			value = engine.Load(p.source.DType(), a.values)
 		} else if p.row != nil {
-			value = engine.Read(p.row.Spread(splice(p.target.Shape(), p.axis, 1, a.ordinals.Extent.Size()), 0))
+			value = engine.Read(p.row.Spread(splice(p.target.Shape(), p.axis, 1, a.total()), 0))
 		}
 		a.rows.scatter(s, place, a.rows.each(p.keys, a.ordinals), value.Cast(p.target.DType()), p.op.Purpose(exchange.Elements))
 	}
@@ -178,7 +204,7 @@ func (a arrival) collect(runs []run) (pieces []exchange.Piece) {
 // dropRepeats strikes out all but the last of equal indices, so that only its value moves and is written.
 // It also turns each place within a part of the index into a place within the whole.
 func (p putter) dropRepeats(a arrival, parts plan.Placement, runs []run) {
-	p.step.Call(a.Device, device.KeepLast{N: a.ordinals.Extent.Size(), Keys: a.ordinals.Access.Buffer, KeyType: p.keys})
+	p.step.Call(a.Device, device.KeepLast{N: a.total(), Keys: a.ordinals.Access.Buffer, KeyType: p.keys})
 	at := 0
 	for i, r := range runs {
 		if r.count == 0 || p.source == nil {

@@ -1,11 +1,13 @@
 package lower
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
 
@@ -28,10 +30,23 @@ func (f *function) call(i *ssa.Call) {
 	f.mark()
 	if direct.typ != nil {
 		f.emitCall(f.results(i), direct, f.values(i.Call.Args...))
-		return
+	} else {
+		call, args := f.prepare(&i.Call)
+		f.helper(f.results(i), call, args...)
 	}
-	call, args := f.prepare(&i.Call)
-	f.helper(f.results(i), call, args...)
+	f.noteOrigin(i)
+}
+
+// noteOrigin tells an array from a call which line made it, since it may fail when it is computed, much later.
+func (f *function) noteOrigin(i *ssa.Call) {
+	if at := f.position(f.pos); at != nil && IsArray(i.Type()) {
+		line := fmt.Sprintf("%s:%d", at.Filename, at.Line)
+		f.perform(func(in []reflect.Value) {
+			if array := (*engine.Array)(in[0].UnsafePointer()); array.Check() == nil {
+				array.MadeAt(&line)
+			}
+		}, f.value(i))
+	}
 }
 
 // prepare returns any call as a body, with the operands to pass it.
