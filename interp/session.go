@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/xrepl-go/xrepl/interp/internal/check"
@@ -19,6 +20,12 @@ type Options struct {
 	Stdout, Stderr io.Writer
 	Color          bool
 	Width          func() int // columns; nil or 0 is unlimited
+
+	// Propose offers text as the next input, for %load. If it is nil, the text is run at once.
+	Propose func(cell string)
+	// Interactive lends the terminal to a program such as an editor or a shell command, and returns
+	// the error of run. If it is nil, there is no terminal.
+	Interactive func(run func(stdin, stdout, stderr *os.File) error) error
 }
 
 // Session is a series of cells, and the names that they have bound. Only Interrupt may be called while
