@@ -2,7 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
@@ -20,6 +19,32 @@ func (op *Op) Elementwise(o *kernel.Op, operands ...Operand) (*Array, error) {
 	if err != nil {
 		return nil, err
 	}
+	e, err := op.express(o, f.Shape, operands)
+	if err != nil {
+		return nil, err
+	}
+	return op.Define(f, e)
+}
+
+// Update is a = o(a, value) in place, as NumPy's += is: the result must be of a's kind, or a lower one.
+func (op *Op) Update(a *Array, o *kernel.Op, value Operand) (err error) {
+	if value.Array != nil {
+		if value.Array, err = value.Array.Fit(a.Shape()); err != nil {
+			return err
+		}
+	}
+	e, err := op.express(o, a.Shape(), []Operand{{Array: a}, value})
+	if err != nil {
+		return err
+	}
+	if e.dtype.Kind() > a.DType().Kind() {
+		return fmt.Errorf("the result is %v, which cannot be written in place to %v; make a new array, or convert with AsType", e.dtype, a.DType())
+	}
+	return op.Write(a, e)
+}
+
+// express returns an op of operands that broadcast to a shape.
+func (op *Op) express(o *kernel.Op, shape []int, operands []Operand) (*Expr, error) {
 	signature, err := o.Resolve(promote(o, operands)...)
 	if err != nil {
 		return nil, err
@@ -27,7 +52,7 @@ func (op *Op) Elementwise(o *kernel.Op, operands ...Operand) (*Array, error) {
 	args := make([]*Expr, len(operands))
 	for i, operand := range operands {
 		if a := operand.Array; a != nil {
-			args[i] = Read(a.seenAs(a.view.BroadcastTo(f.Shape)))
+			args[i] = Read(a.seenAs(a.view.BroadcastTo(shape)))
 			continue
 		}
 		number, err := Convert(operand.Number, signature.In[i])
@@ -37,9 +62,9 @@ func (op *Op) Elementwise(o *kernel.Op, operands ...Operand) (*Array, error) {
 		args[i] = Constant(number)
 	}
 	if o == kernel.Pow {
-		return op.power(f, signature, args, operands[1])
+		return op.power(shape, signature, args, operands[1])
 	}
-	return op.Define(f, call(o, signature, args))
+	return call(o, signature, args), nil
 }
 
 // Meet returns the shape and the place of the operands' elementwise result.
@@ -93,52 +118,13 @@ func promote(o *kernel.Op, operands []Operand) []kernel.DType {
 	return types
 }
 
-// Holds reports whether a dtype has room for a number, once any fraction is cut off.
-func Holds(t kernel.DType, number kernel.Scalar) bool {
-	if !t.IsInteger() {
-		return true
-	}
-	cast := number.Cast(t)
-	if !number.Type.IsInteger() {
-		value := math.Trunc(number.Float64())
-		return cast.Float64() == value && value < math.Ldexp(1, 8*t.Size()-signBits(t))
-	}
-	return cast.Cast(number.Type) == number && (cast.Float64() < 0) == (number.Float64() < 0)
-}
-
-func signBits(t kernel.DType) int {
-	if t.Kind() == kernel.KindSigned {
-		return 1
-	}
-	return 0
-}
-
-// Convert casts a number that the user gave, unless that would change more than its last digits.
-func Convert(number kernel.Scalar, t kernel.DType) (kernel.Scalar, error) {
-	if err := CheckCast(number.Type, t); err != nil {
-		return kernel.Scalar{}, err
-	}
-	if !Holds(t, number) {
-		return kernel.Scalar{}, fmt.Errorf("%v is out of range for %v", number, t)
-	}
-	return number.Cast(t), nil
-}
-
-// CheckCast refuses to drop imaginary parts where the user did not ask for a conversion.
-func CheckCast(from, to kernel.DType) error {
-	if from.Kind() == kernel.KindComplex && to.Kind() != kernel.KindComplex && to != kernel.Bool {
-		return fmt.Errorf("%v values would lose their imaginary parts as %v; use Real, Imag or Abs", from, to)
-	}
-	return nil
-}
-
 // power refuses a negative integer exponent, as NumPy does, and squares by a multiplication.
-func (op *Op) power(f Form, signature kernel.Signature, args []*Expr, exponent Operand) (*Array, error) {
+func (op *Op) power(shape []int, signature kernel.Signature, args []*Expr, exponent Operand) (*Expr, error) {
 	lowest := exponent.Number
 	if e := exponent.Array; e == nil && lowest.Complex128() == 2 {
 		base := args[0].Cast(signature.In[0])
-		return op.Define(f, Apply(kernel.Mul, base, base))
-	} else if e != nil && signature.Out.IsInteger() && e.DType().Kind() == kernel.KindSigned && plan.Size(f.Shape) > 0 {
+		return Apply(kernel.Mul, base, base), nil
+	} else if e != nil && signature.Out.IsInteger() && e.DType().Kind() == kernel.KindSigned && plan.Size(shape) > 0 {
 		var err error
 		if lowest, err = op.Verdict(e.Form(), Read(e), kernel.Min); err != nil {
 			return nil, err
@@ -147,21 +133,5 @@ func (op *Op) power(f Form, signature kernel.Signature, args []*Expr, exponent O
 	if signature.Out.IsInteger() && lowest.Float64() < 0 {
 		return nil, fmt.Errorf("an integer cannot be raised to the negative power %v; convert to a float with AsType", lowest)
 	}
-	return op.Define(f, call(kernel.Pow, signature, args))
-}
-
-// Value returns an operand as the values to be written to an array of that dtype and shape.
-func Value(operand Operand, t kernel.DType, shape []int) (*Expr, error) {
-	if operand.Array == nil {
-		number, err := Convert(operand.Number, t)
-		return Constant(number), err
-	}
-	if err := CheckCast(operand.Array.DType(), t); err != nil {
-		return nil, err
-	}
-	fitted, err := operand.Array.Fit(shape)
-	if err != nil {
-		return nil, err
-	}
-	return Read(fitted), nil
+	return call(kernel.Pow, signature, args), nil
 }

@@ -22,6 +22,7 @@ var process struct {
 	pending  registry // storages whose expressions may pin buffers
 	copied   registry // storages that have had copies
 	watchers []*Meter
+	droppers []*func() bool
 }
 
 // Configure opens the devices that spec names, before the first array. A memory of zero keeps the

@@ -1,9 +1,25 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
+
+// OnPressure has drop called whenever a device is full, before that is an error. It should let go of
+// the arrays that can be spared, and report whether there were any. It runs on any goroutine with the
+// engine's lock held, and so must call nothing of the engine.
+func OnPressure(drop func() bool) (remove func()) {
+	process.Lock()
+	defer process.Unlock()
+	process.droppers = append(process.droppers, &drop)
+	return func() {
+		process.Lock()
+		defer process.Unlock()
+		process.droppers = slices.DeleteFunc(process.droppers, func(other *func() bool) bool { return other == &drop })
+	}
+}
 
 // relieve makes room on a full device, by a stronger means at each attempt, and reports whether
 // another attempt is worth making. The budget has already collected what nothing refers to.
@@ -19,6 +35,12 @@ func (op *Op) relieve(full *device.FullError, attempt int) bool {
 			op.release(st.dir.Drop(full.Device)...)
 		}
 	case 2:
+		for _, drop := range process.droppers {
+			if (*drop)() {
+				op.fabric.Budget.Collect()
+			}
+		}
+	case 3:
 		return !op.relieving && op.unpin(full.Device)
 	default:
 		return false
