@@ -57,6 +57,9 @@ func (b *Batch) Launch(on int, l *device.Launch, counted bool) {
 	compiled, err := d.Compile(l)
 	b.compiled(compiled, err)
 	b.queue(func() {
+		for i := range l.Boxes {
+			b.fabric.pacer.work += launchWork + float64(l.Boxes[i].Points())*float64(len(l.Program.Nodes))
+		}
 		d.Launch(l)
 		if counted {
 			b.fabric.ledger.worked(1, 0)
@@ -89,7 +92,7 @@ func (b *Batch) queue(command func()) {
 }
 
 // Flush queues the work that has been added, unless some of it could not be readied.
-// It waits only for the devices that upload or download.
+// It waits only for the devices that upload or download, and when the devices are far behind.
 func (b *Batch) Flush() error {
 	for i := 0; i < len(b.commands) && b.err == nil; i++ {
 		b.err = b.commands[i]()
@@ -105,6 +108,7 @@ func (b *Batch) Flush() error {
 		b.arrivals[i]()
 	}
 	b.commands, b.arrivals, b.awaited = nil, nil, nil
+	b.fabric.pacer.keep(b.fabric.Mark)
 	return b.err
 }
 

@@ -3,6 +3,7 @@ package exchange
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/xrepl-go/xrepl/internal/device"
 )
@@ -12,13 +13,14 @@ type Fabric struct {
 	Budget  *device.Budget
 	devices []device.Device // Host first
 	ledger  *Ledger
+	pacer   pacer
 	tag     uint64 // of the last message
 }
 
 // NewFabric joins the devices.
 func NewFabric(host device.Device, devices []device.Device, ledger *Ledger) *Fabric {
 	all := slices.Concat([]device.Device{host}, devices)
-	return &Fabric{Budget: device.NewBudget(all...), devices: all, ledger: ledger}
+	return &Fabric{Budget: device.NewBudget(all...), devices: all, ledger: ledger, pacer: pacer{now: time.Now}}
 }
 
 // Count returns the number of devices, without Host.

@@ -75,6 +75,7 @@ func (b *Batch) Move(pieces []Piece, t kernel.DType, why Purpose) {
 	b.queue(func() {
 		b.fabric.ledger.step++
 		for _, l := range links {
+			b.fabric.pacer.work += float64(l.points)
 			b.fabric.ledger.moved(l.from, l.to, int64(l.points*s.size), why)
 		}
 	})
