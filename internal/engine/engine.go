@@ -77,6 +77,7 @@ func Sync() error {
 		return nil
 	}
 	wait := process.fabric.Mark()
+	process.fabric.Budget.Anticipate()
 	process.Unlock()
 	return wait()
 }

@@ -35,7 +35,6 @@ func (f *Fabric) Mark() (wait func() error) {
 	for i, d := range f.devices {
 		events[i] = d.Record()
 	}
-	f.Budget.Anticipate()
 	return func() error {
 		var first error
 		for i, d := range f.devices {
