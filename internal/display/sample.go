@@ -14,18 +14,18 @@ import (
 const briefDigits = 4
 
 // text returns an entry's values, or "" if it has none to show.
-func (e entry) text(room int) string {
+func (e entry) text(room int, s Style) string {
 	if e.empty {
 		return "[]"
 	}
-	return sampleText(e.values, e.bare, room)
+	return sampleText(e.values, e.bare, room, s)
 }
 
 // sampleText returns as many values from the two ends of a sample as fit the room; never part of a number.
-func sampleText(sample snapshot.Sample, bare bool, room int) string {
+func sampleText(sample snapshot.Sample, bare bool, room int, s Style) string {
 	var words []string
 	for _, value := range slices.Concat(sample.Head, sample.Tail) {
-		words = append(words, brief(value))
+		words = append(words, brief(value, s))
 	}
 	if len(words) == 0 {
 		return ""
@@ -53,14 +53,18 @@ func sampleText(sample snapshot.Sample, bare bool, room int) string {
 	}
 }
 
-func brief(value kernel.Scalar) string {
+func brief(value kernel.Scalar, s Style) string {
+	float := briefFloat
+	if s.Decimals != nil {
+		float = func(x float64, t kernel.DType) string { return floatTo(*s.Decimals, x, t) }
+	}
 	switch value.Type.Kind() {
 	case kernel.KindFloat:
 		re, _ := parts(value)
-		return briefFloat(re, value.Type)
+		return float(re, value.Type)
 	case kernel.KindComplex:
 		re, im := parts(value)
-		return briefFloat(re, partType(value.Type)) + signed(briefFloat(im, partType(value.Type))) + "j"
+		return float(re, partType(value.Type)) + signed(float(im, partType(value.Type))) + "j"
 	}
 	return exactText(value)
 }
@@ -79,6 +83,17 @@ func briefFloat(x float64, t kernel.DType) string {
 		decimals = max(1, briefDigits-1-int(math.Floor(math.Log10(math.Abs(x)))))
 	}
 	return shorter(withPoint(strconv.FormatFloat(x, 'f', -1, 64)), strconv.FormatFloat(x, 'f', decimals, 64))
+}
+
+// floatTo is briefFloat for a chosen number of digits after the point.
+func floatTo(decimals int, x float64, t kernel.DType) string {
+	if !finite(x) {
+		return nonFiniteText(x)
+	}
+	if size := math.Abs(x); size != 0 && (size < 1e-4 || size >= 1e7) {
+		return shorter(strconv.FormatFloat(shortest(x, t), 'e', -1, 64), strconv.FormatFloat(x, 'e', decimals, 64))
+	}
+	return shorter(withPoint(strconv.FormatFloat(shortest(x, t), 'f', -1, 64)), withPoint(strconv.FormatFloat(x, 'f', decimals, 64)))
 }
 
 func shorter(a, b string) string {

@@ -12,6 +12,8 @@ import (
 type Style struct {
 	Width int // in columns; 0 is unlimited
 	Color bool
+	// Decimals is the most digits that a float has after its point. With nil it has four significant ones.
+	Decimals *int
 }
 
 // ink is how a piece of text looks in colour. Nil is the terminal's own look.

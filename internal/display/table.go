@@ -38,7 +38,7 @@ func Table(name string, a snapshot.Array, s Style) string {
 	lines := append([]line{headline(name, a)}, blockLines(listBlocks(a.Blocks, a.Shape), s)...)
 	if len(a.Combined.Head) > 0 {
 		label := span{indent + "combined: ", faint}
-		lines = append(lines, line{label, plain(sampleText(a.Combined, len(a.Shape) == 0, s.roomAfter(len(label.text))))})
+		lines = append(lines, line{label, plain(sampleText(a.Combined, len(a.Shape) == 0, s.roomAfter(len(label.text)), s))})
 	}
 	return s.renderAll(append(lines, ownerMap(a, s)...))
 }
@@ -108,7 +108,7 @@ func blockLines(entries []entry, s Style) []line {
 	rows, valuesWidth := []row{head}, 0
 	for _, e := range entries {
 		rows = append(rows, e.row)
-		valuesWidth = max(valuesWidth, len(e.text(math.MaxInt)))
+		valuesWidth = max(valuesWidth, len(e.text(math.MaxInt, s)))
 	}
 	widths := measure(rows)
 	if width := widths.offset(versionColumn) + widths[versionColumn]; !s.fits(width) {
@@ -125,7 +125,7 @@ func blockLines(entries []entry, s Style) []line {
 	lines := []line{widths.align(head)}
 	under := plain(strings.Repeat(" ", widths.offset(deviceColumn)))
 	for _, e := range entries {
-		switch values := plain(e.text(room)); {
+		switch values := plain(e.text(room, s)); {
 		case e.note != "":
 			lines = append(lines, line{under, {e.note, faint}})
 		case beside || values.text == "":
