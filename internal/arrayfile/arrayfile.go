@@ -71,7 +71,7 @@ func Save(path string, t kernel.DType, shape []int, write func(io.Writer) error)
 	if err != nil {
 		return named(path, err)
 	}
-	err = replace(path, func(w io.Writer) error {
+	err = Replace(path, func(w io.Writer) error {
 		if _, err := w.Write(start); err != nil {
 			return err
 		}

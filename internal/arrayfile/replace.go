@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 )
 
-// replace has write fill a new file beside path, and then renames it to path.
+// Replace has write fill a new file beside path, and then renames it to path.
 // A file that is there keeps its permissions, and a symbolic link keeps pointing at it.
-func replace(path string, write func(io.Writer) error) error {
+func Replace(path string, write func(io.Writer) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
