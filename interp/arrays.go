@@ -25,18 +25,32 @@ func arrayIn(value reflect.Value) *engine.Array {
 	return nil
 }
 
+func namesArray(object types.Object) bool {
+	_, variable := object.(*types.Var)
+	return variable && lower.IsArray(object.Type()) && !isOutput(object.Name())
+}
+
+// noteArrays keeps the cost of a cell from growing with the session's other names.
+func (s *Session) noteArrays(bound map[string]types.Object) {
+	for name, object := range bound {
+		if delete(s.arrayNames, name); namesArray(object) {
+			s.arrayNames[name] = object
+		}
+	}
+}
+
 // arrays returns the session's named arrays in the order of their declarations, as they will be once
 // the fresh names are bound. Outputs are left out.
 func (s *Session) arrays(fresh map[string]types.Object) []namedArray {
 	var list []namedArray
 	add := func(object types.Object) {
-		if _, variable := object.(*types.Var); variable && lower.IsArray(object.Type()) && !isOutput(object.Name()) {
+		if namesArray(object) {
 			if array := arrayIn(s.linker.Value(object)); array != nil {
 				list = append(list, namedArray{object, array})
 			}
 		}
 	}
-	for name, object := range s.checker.Names() {
+	for name, object := range s.arrayNames {
 		if fresh[name] == nil {
 			add(object)
 		}

@@ -7,67 +7,105 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/interp/internal/check"
+	"github.com/xrepl-go/xrepl/interp/internal/effects"
 	"github.com/xrepl-go/xrepl/interp/internal/lower"
 	"github.com/xrepl-go/xrepl/interp/internal/syntax"
 )
 
+// execute runs a cell of any kind.
 func (s *Session) execute(source syntax.Cell) error {
-	if command, ok := s.magicIn(source.Text); ok {
-		return s.runMagic(source, command)
+	if s.cancelled.Err() != nil {
+		return ErrInterrupted
 	}
-	output := fmt.Sprintf("Out[%d]", s.count)
-	cell, err := s.checker.Cell(source, check.Outputs{Next: output, Latest: s.latestOutput()})
+	if command, ok := s.magicIn(source); ok {
+		return s.runMagic(command)
+	}
+	return s.runGo(source, nil)
+}
+
+// A linked cell is ready to run.
+type linked struct {
+	*check.Cell
+	effects.Effects
+	programs []*lower.Program
+	begun    int // how many of the programs have replaced earlier functions
+	release  func()
+}
+
+func (s *Session) nextOutput() string { return fmt.Sprintf("Out[%d]", s.count) }
+
+func (s *Session) check(source syntax.Cell) (*check.Cell, error) {
+	return s.checker.Cell(source, check.Outputs{Next: s.nextOutput(), Latest: s.latestOutput()})
+}
+
+// link checks and lowers a cell. Unless it fails, the caller must release the result.
+func (s *Session) link(source syntax.Cell) (*linked, error) {
+	checked, err := s.check(source)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer s.forgetUnnamed(cell)
-	var programs []*lower.Program
+	cell := &linked{Cell: checked, Effects: effects.Of(checked)}
+	giveBack, err := s.borrowOutputs(cell.Mentions)
+	if err != nil {
+		cell.Discard()
+		return nil, err
+	}
+	cell.release = func() {
+		giveBack()
+		s.forgetUnnamed(checked)
+	}
 	for _, unit := range cell.Units {
 		program, err := s.linker.Link(unit)
 		if err != nil {
 			cell.Discard()
-			return err
+			cell.release()
+			return nil, err
 		}
-		programs = append(programs, program)
+		cell.programs = append(cell.programs, program)
 	}
+	return cell, nil
+}
 
-	result := &result{Session: s, source: source, cell: cell, output: output, before: s.survey()}
-	if err := s.run(programs, result); err != nil {
-		return s.explain(err)
+// runGo runs a cell of Go and shows its result. The stopwatch may be nil.
+func (s *Session) runGo(source syntax.Cell, watch *stopwatch) error {
+	cell, err := s.link(source)
+	if err != nil {
+		return err
 	}
-	if result.values == nil {
-		delete(cell.Names(), output)
+	defer cell.release()
+	var backups []*backup
+	if !s.script || s.depth > 0 { // a script on its own ends at an error, and would keep old arrays for nothing
+		backups = s.backUp(cell.Writes)
 	}
-	for _, unbound := range cell.Commit() {
-		s.linker.Forget(unbound)
+	defer s.discard(backups)
+
+	result := &result{Session: s, source: source, cell: cell.Cell, output: s.nextOutput(), before: s.survey()}
+	if err := s.run(cell, result, watch); err != nil {
+		cell.restoreFunctions()
+		return s.takeBack(backups, s.explain(err))
 	}
-	if result.values != nil {
-		s.keepOutput(output)
-	}
+	s.steps = append(s.steps, result.step(cell.Mentions))
+	s.commit(cell, result)
 	for _, line := range result.lines {
 		s.print(line)
 	}
 	return nil
 }
 
-// run runs a cell's units and finishes its result. If that fails, earlier functions get their code back.
-func (s *Session) run(programs []*lower.Program, result *result) (err error) {
-	begun := 0
-	defer func() {
-		if err != nil {
-			for _, program := range slices.Backward(programs[:begun]) {
-				program.Replace()
+// run runs a cell's units and finishes its result.
+func (s *Session) run(cell *linked, result *result, watch *stopwatch) error {
+	work := func() error {
+		for _, program := range cell.programs {
+			program.Replace()
+			cell.begun++
+			if err := s.machine.Run(func() { s.heedInterrupt(); program.Run() }); err != nil {
+				return err
 			}
 		}
-	}()
+		return s.interruptibly(result.compute)
+	}
 	meter := engine.StartMeter()
-	for ; err == nil && begun < len(programs); begun++ {
-		programs[begun].Replace()
-		err = s.machine.Run(programs[begun].Run)
-	}
-	if err == nil {
-		err = s.interruptibly(result.compute)
-	}
+	err := s.timed(watch, work)
 	result.traffic = meter.Stop()
 	if err != nil {
 		return err
@@ -75,12 +113,41 @@ func (s *Session) run(programs []*lower.Program, result *result) (err error) {
 	return s.interruptibly(result.describe)
 }
 
+// restoreFunctions gives earlier functions their code back.
+func (c *linked) restoreFunctions() {
+	for _, program := range slices.Backward(c.programs[:c.begun]) {
+		program.Replace()
+	}
+}
+
+func (s *Session) commit(cell *linked, result *result) {
+	if result.values == nil {
+		delete(cell.Names(), result.output)
+	}
+	for _, unbound := range cell.Commit() {
+		s.linker.Forget(unbound)
+	}
+	s.noteArrays(cell.Names())
+	s.noteWrites(cell.Writes)
+	s.noteDefinitions(result.source, cell.Cell)
+	if result.values != nil {
+		s.keepOutput(result.output)
+	}
+}
+
 func (s *Session) interruptibly(f func() error) error {
 	ended := make(chan error, 1)
-	if err := s.machine.Run(func() { ended <- f() }); err != nil {
+	if err := s.machine.Run(func() { s.heedInterrupt(); ended <- f() }); err != nil {
 		return err
 	}
 	return <-ended
+}
+
+// heedInterrupt ends a run at its start if Ctrl-C came while the machine had nothing to stop.
+func (s *Session) heedInterrupt() {
+	if s.cancelled.Err() != nil {
+		s.machine.Abort(ErrInterrupted)
+	}
 }
 
 // forgetUnnamed frees the variables and functions of a cell that have no name when it has ended.

@@ -10,7 +10,7 @@ import (
 	"github.com/xrepl-go/xrepl/xarray"
 )
 
-func (s *Session) showDevices(string) error {
+func (s *Session) showDevices(command) error {
 	return xarray.Try(func() {
 		var infos []device.Info
 		for _, d := range xarray.Devices() {
@@ -25,7 +25,7 @@ func devicesAndHost() []xarray.Device {
 	return append(xarray.Devices(), xarray.Device{ID: xarray.Host, Name: "host", Memory: xarray.Memory(xarray.Host).Limit})
 }
 
-func (s *Session) showMemory(string) error {
+func (s *Session) showMemory(command) error {
 	return xarray.Try(func() {
 		xarray.Collect() // so that "in use" is what can still be reached
 		rows := []string{"device\tin use\tcached\tpeak\tlimit"}

@@ -23,6 +23,11 @@ type ExitError struct{ Code int }
 
 func (e *ExitError) Error() string { return fmt.Sprintf("exit status %d", e.Code) }
 
+func asksToExit(err error) bool {
+	_, ok := errors.AsType[*ExitError](err)
+	return ok
+}
+
 // largestListed is how many arrays an out-of-memory error names.
 const largestListed = 3
 

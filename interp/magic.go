@@ -4,65 +4,189 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
-	"go/types"
-	"maps"
 	"slices"
 	"strings"
 	"text/tabwriter"
+	"unicode"
 
+	"github.com/xrepl-go/xrepl/interp/internal/outline"
+	"github.com/xrepl-go/xrepl/interp/internal/shell"
 	"github.com/xrepl-go/xrepl/interp/internal/syntax"
+)
+
+// What follows a magic's name.
+type operand int
+
+const (
+	noOperand operand = iota
+	wordsOperand
+	switchOperand // on or off
+	fileOperand
+	codeOperand  // its errors have their own places
+	shellOperand // it has no comments of Go
 )
 
 // A magic is a cell that is a command to the session.
 type magic struct {
-	name      string
-	arguments string // as %help shows them; empty if it takes none
-	help      string
-	run       func(s *Session, arguments string) error
+	name    string // with its sign
+	usage   string // of its operand
+	operand operand
+	summary string
+	details string // for ?%name
+	run     func(*Session, command) error
+}
+
+// A command is one use of a magic.
+type command struct {
+	name   string
+	text   string      // the operand
+	source syntax.Cell // the whole cell
+	start  int         // of the operand in the cell
 }
 
 // magics returns the table, in the order of %help.
 func magics() []magic {
 	return []magic{
-		{"help", "", "list the magics", (*Session).help},
-		{"who", "", "list the names, with each array's bytes on each device", (*Session).who},
-		{"devices", "", "list the devices", (*Session).showDevices},
-		{"memory", "", "show the use of each device's memory", (*Session).showMemory},
-		{"status", "on|off", "show or hide the tables, changes of state and traffic after each cell", (*Session).setStatus},
-		{"exit", "", "leave; also without the %", func(*Session, string) error { return &ExitError{} }},
+		{"%help", "[NAME]", wordsOperand, "list the magics, or describe one", "", (*Session).help},
+		{"?", "NAME", codeOperand, "show the signature and documentation; also NAME?",
+			"NAME may be a package, a magic, or any expression, such as a.Sum or xp.Array.Sum. Nothing runs.", (*Session).explainName},
+		{"%who", "", noOperand, "list the names, and arrays' bytes on each device", "", (*Session).who},
+		{"%time", "CODE", codeOperand, "run the code once, and show how long it took",
+			"The time includes computing what the code leaves Pending, and waiting for the devices.\nNames and values are kept as in any cell.", (*Session).time},
+		{"%timeit", "CODE", codeOperand, "time many runs of the code",
+			"It warms up, and then picks the number of runs, unless -n RUNS or -r ROUNDS comes first.\nEach run computes what it leaves Pending. No name changes; writes to elements stay.", (*Session).timeit},
+		{"%devices", "", noOperand, "list the devices", "", (*Session).showDevices},
+		{"%memory", "", noOperand, "show the use of each device's memory", "It first frees the arrays that nothing refers to.", (*Session).showMemory},
+		{"%status", "on|off", switchOperand, "show tables, changes and traffic after each cell", "", (*Session).setStatus},
+		{"%lazy", "on|off", switchOperand, "leave named arrays Pending", "Asking for an array by name, or printing it, computes it.", (*Session).setLazy},
+		{"%precision", "[N]", wordsOperand, "show N digits after the point of floats",
+			"It holds for tables and outputs, not for what code prints. Without N, the default returns.", (*Session).setPrecision},
+		{"%history", "[N]", wordsOperand, "list the cells so far, or the last N", "", (*Session).showHistory},
+		{"%save", "[-f] FILE", fileOperand, "write the cells that succeeded as a script",
+			"It replaces a file only if this session saved it and it is unchanged since, or with -f.", (*Session).save},
+		{"%load", "FILE", fileOperand, "put a file's text in the next cell", "Where there is no prompt to edit it in, it runs at once.", (*Session).load},
+		{"%run", "FILE [ARGS]", fileOperand, "run a script", "The names of a script without a package clause stay in the session.", (*Session).runFile},
+		{"%edit", "[FILE|NAME]", fileOperand, "edit and run a file, a function or the last cell",
+			"The editor is $VISUAL, $EDITOR or vi. Nothing runs if the text is unchanged.", (*Session).edit},
+		{"%reset", "", noOperand, "forget all names, and free their arrays", "It also ends goroutines. Settings and %history stay.", (*Session).reset},
+		{"!", "COMMAND", shellOperand, "run a command in the shell", "What checks as Go, such as !ok, is Go.", (*Session).runShell},
+		{"exit", "", noOperand, "leave; also quit, or Ctrl-D", "", func(*Session, command) error { return &ExitError{} }},
 	}
 }
 
-// magicIn returns a cell's command without its percent sign, if it is a magic.
-func (s *Session) magicIn(text string) (command string, ok bool) {
-	if word := strings.TrimSpace(text); (word == "exit" || word == "exit()") && s.checker.Names()["exit"] == nil {
-		return "exit", true
+func findMagic(name string) (magic, bool) {
+	if name == "%exit" || name == "%quit" || name == "quit" {
+		name = "exit"
 	}
-	return syntax.Magic(text)
+	all := magics()
+	if i := slices.IndexFunc(all, func(m magic) bool { return m.name == name }); i >= 0 {
+		return all[i], true
+	}
+	return magic{}, false
 }
 
-func (s *Session) runMagic(source syntax.Cell, command string) error {
-	at := token.Position{Filename: source.File, Line: source.Line}
-	command, _, _ = strings.Cut(command, " //")
-	name := ""
-	if words := strings.Fields(command); len(words) > 0 {
-		name = words[0]
+func (m magic) signature() string {
+	if len(m.name) == 1 {
+		return m.name + m.usage
 	}
-	arguments := strings.TrimSpace(strings.TrimPrefix(command, name))
-	for _, m := range magics() {
-		if m.name != name {
-			continue
-		}
-		if m.arguments == "" && arguments != "" {
-			return errorAt(at, fmt.Errorf("%%%s takes no arguments, but got %q", name, arguments))
-		}
-		err := m.run(s, arguments)
-		if _, exits := errors.AsType[*ExitError](err); err == nil || exits {
-			return err
-		}
-		return errorAt(at, err)
+	return strings.TrimSpace(m.name + " " + m.usage)
+}
+
+// signed returns the command of a cell that starts with %, ? or !, after any comments.
+func signed(source syntax.Cell) (c command, ok bool) {
+	tokens := outline.Tokens(source.Text)
+	first := slices.IndexFunc(tokens, func(t outline.Token) bool { return t.Kind != token.COMMENT })
+	if first < 0 || !strings.ContainsAny(source.Text[tokens[first].Start:][:1], "%?!") {
+		return c, false
 	}
-	return errorAt(at, fmt.Errorf("unknown magic %%%s; %%help lists them", name))
+	start := tokens[first].Start
+	rest := source.Text[start+1:]
+	if source.Text[start] == '%' {
+		rest = strings.TrimLeftFunc(strings.TrimPrefix(rest, "%"), isWordRune)
+	}
+	c = command{name: source.Text[start : len(source.Text)-len(rest)], source: source}
+	rest = strings.TrimLeftFunc(rest, unicode.IsSpace)
+	c.text, c.start = strings.TrimSpace(rest), len(source.Text)-len(rest)
+	return c, true
+}
+
+func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// magicIn returns a cell's command, unless the cell is Go.
+func (s *Session) magicIn(source syntax.Cell) (command, bool) {
+	if c, ok := signed(source); ok {
+		if c.name[0] == '%' && c.text == "?" {
+			c.name, c.text = "?", c.name
+		}
+		return c, c.name != "!" || !s.negates(c)
+	}
+	statements := outline.Statements(source.Text)
+	if len(statements) != 1 {
+		return command{}, false
+	}
+	text := statements[0].Of(source.Text)
+	c := command{name: "?", text: strings.TrimRight(text, "?"), source: source, start: statements[0].Start}
+	if word := strings.TrimSuffix(text, "()"); (word == "exit" || word == "quit") && s.checker.Names()[word] == nil {
+		c.name, c.text = "exit", ""
+	}
+	return c, c.text != text
+}
+
+func (s *Session) runMagic(c command) error {
+	m, ok := findMagic(c.name)
+	if !ok {
+		return c.locate(unknownMagic(c.name))
+	}
+	if m.operand != codeOperand && m.operand != shellOperand {
+		c.text = withoutComment(c.text)
+	}
+	if m.operand == noOperand && c.text != "" {
+		return c.locate(fmt.Errorf("%s takes no arguments, but got %q", c.name, c.text))
+	}
+	err := m.run(s, c)
+	if inner, ok := err.(placed); ok { //nolint:errorlint // one that a magic has wrapped needs the magic's place
+		return inner.error
+	}
+	if err == nil || asksToExit(err) || errors.Is(err, ErrInterrupted) {
+		return err
+	}
+	return c.locate(err)
+}
+
+// placed marks an error of the code that a magic has run, which starts with its own place.
+type placed struct{ error }
+
+func asPlaced(err error) error {
+	if err == nil {
+		return nil
+	}
+	return placed{err}
+}
+
+func (c command) locate(err error) error {
+	line := c.source.Line + strings.Count(strings.TrimRightFunc(c.source.Text[:c.start], unicode.IsSpace), "\n")
+	return errorAt(token.Position{Filename: c.source.File, Line: line}, err)
+}
+
+// code returns the operand as a cell, with its lines and columns.
+func (c command) code() syntax.Cell {
+	blank := []byte(c.source.Text[:c.start])
+	for i, b := range blank {
+		if b != '\n' {
+			blank[i] = ' '
+		}
+	}
+	c.source.Text = string(blank) + c.source.Text[c.start:]
+	return c.source
+}
+
+func withoutComment(operand string) string {
+	for _, word := range shell.Scan(operand) {
+		if operand[word.Start:word.End] == "//" {
+			return strings.TrimSpace(operand[:word.Start])
+		}
+	}
+	return operand
 }
 
 // printColumns prints rows whose columns are separated by tabs.
@@ -72,59 +196,4 @@ func (s *Session) printColumns(rows []string) {
 	fmt.Fprint(w, strings.Join(rows, "\n"))
 	_ = w.Flush() // a strings.Builder does not fail
 	s.print(text.String())
-}
-
-func (s *Session) help(string) error {
-	s.print("A cell is Go. xp, collective and the standard library need no import: try a := xp.Arange(20)\n" +
-		"The last expression is shown, and kept as _ and Out[n]. A final ; shows nothing.")
-	var rows []string
-	for _, m := range magics() {
-		rows = append(rows, fmt.Sprintf("  %%%s %s\t%s", m.name, m.arguments, m.help))
-	}
-	s.printColumns(rows)
-	return nil
-}
-
-func (s *Session) setStatus(arguments string) error {
-	if arguments != "on" && arguments != "off" {
-		return fmt.Errorf("%%status takes on or off, but got %q", arguments)
-	}
-	s.status = arguments == "on"
-	return nil
-}
-
-func (s *Session) who(string) error {
-	var rows []string
-	for _, name := range slices.Sorted(maps.Keys(s.checker.Names())) {
-		if !isOutput(name) {
-			rows = append(rows, name+"\t"+s.summary(s.checker.Names()[name]))
-		}
-	}
-	if rows == nil {
-		rows = []string{"no names yet"}
-	}
-	s.printColumns(rows)
-	return nil
-}
-
-func (s *Session) summary(object types.Object) string {
-	qualifier := func(pkg *types.Package) string {
-		if pkg.Path() == "main" {
-			return ""
-		}
-		return strings.Replace(pkg.Name(), "xarray", "xp", 1)
-	}
-	switch object := object.(type) {
-	case *types.PkgName:
-		return "package " + object.Imported().Path()
-	case *types.TypeName:
-		return "type " + types.TypeString(object.Type().Underlying(), qualifier)
-	case *types.Const:
-		return "const " + object.Val().String()
-	case *types.Var:
-		if array := arrayIn(s.linker.Value(object)); array != nil {
-			return footprint(array)
-		}
-	}
-	return types.TypeString(object.Type(), qualifier)
 }

@@ -20,6 +20,9 @@ import (
 // quietHostBytes is the most host traffic that gets no line of its own: reading a sum is no news.
 const quietHostBytes = 1 << 10
 
+// maxFloatNesting ends the search for floats in a type such as "type T []T".
+const maxFloatNesting = 32
+
 // result is what a cell has to show.
 type result struct {
 	*Session
@@ -51,7 +54,7 @@ func (s *Session) survey() map[types.Object]sighting {
 }
 
 func (s *Session) style() display.Style {
-	style := display.Style{Color: s.options.Color}
+	style := display.Style{Color: s.options.Color, Decimals: s.decimals}
 	if s.options.Width != nil {
 		style.Width = s.options.Width()
 	}
@@ -65,7 +68,7 @@ func (r *result) isNew(named namedArray) bool {
 // compute computes the arrays that the cell has named or is to show.
 func (r *result) compute() error {
 	for _, named := range r.arrays(r.cell.Names()) {
-		if r.isNew(named) {
+		if r.isNew(named) && !r.lazy {
 			if err := named.array.Eval(); err != nil {
 				return r.failure(named.variable, err)
 			}
@@ -157,15 +160,35 @@ func (r *result) table(name string, array *engine.Array) error {
 	return err
 }
 
+// writes reports whether the last expression is a call that writes to an array.
+func (r *result) writes() bool {
+	return r.cell.Last != nil && slices.Contains([]string{"Set", "SetWhere", "Put", "AddAt"}, r.cell.Last.Name())
+}
+
+// text returns a Go value as %v prints it, but for the digits of floats and of slices of them.
+func (r *result) text(value reflect.Value) string {
+	t := reflect.TypeOf(value.Interface())
+	for depth := 0; t != nil && t.NumMethod() == 0 && r.decimals != nil && depth < maxFloatNesting; depth++ {
+		switch t.Kind() {
+		case reflect.Float32, reflect.Float64, reflect.Complex64, reflect.Complex128:
+			return fmt.Sprintf("%.*f", *r.decimals, value.Interface())
+		case reflect.Slice, reflect.Array:
+			t = t.Elem()
+		default:
+			t = nil
+		}
+	}
+	return fmt.Sprint(value.Interface())
+}
+
 // showValues shows the last expression, but no array whose table stands above already.
 func (r *result) showValues(tabled []*engine.Array) error {
-	writes := r.cell.Last != nil && slices.Contains([]string{"Set", "SetWhere", "Put", "AddAt"}, r.cell.Last.Name())
 	var texts []string
 	for _, value := range r.values {
 		array := arrayIn(value)
-		same := func(other *engine.Array) bool { return other == array || writes && other.SameBase(array) }
+		same := func(other *engine.Array) bool { return other == array || r.writes() && other.SameBase(array) }
 		if array == nil {
-			texts = append(texts, fmt.Sprint(value.Interface()))
+			texts = append(texts, r.text(value))
 		} else if !slices.ContainsFunc(tabled, same) {
 			if err := r.table(r.output, array); err != nil {
 				return err

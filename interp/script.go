@@ -17,6 +17,7 @@ var errScriptEnded = errors.New("the program has ended")
 // until it says %status on.
 func (s *Session) RunScript(name string, source []byte, args []string) error {
 	defer s.library.Flush()
+	s.begin()
 	s.library.SetArgs(append([]string{name}, args...))
 	text := syntax.Clean(string(source))
 	run := s.runCells
@@ -39,14 +40,16 @@ func (s *Session) runProgram(name, text string) error {
 		return err
 	}
 	defer s.machine.Stop(errScriptEnded)
-	return s.explain(s.machine.Run(program.Run))
+	return s.explain(s.machine.Run(func() { s.heedInterrupt(); program.Run() }))
 }
 
 func (s *Session) runCells(name, text string) error {
 	defer func(status, script bool) { s.status, s.script = status, script }(s.status, s.script)
 	s.status, s.script = false, true
-	for _, cell := range syntax.Cells(name, text) {
-		s.count++
+	for _, cell := range cellsOf(name, text) {
+		if s.depth == 0 { // the cells of %run share its number
+			s.count++
+		}
 		if err := s.execute(cell); err != nil {
 			return err
 		}

@@ -2,14 +2,15 @@ package interp
 
 import (
 	"cmp"
+	"context"
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"os"
 	"strings"
+	"sync/atomic"
 
-	"github.com/xrepl-go/xrepl/interp/internal/check"
 	"github.com/xrepl-go/xrepl/interp/internal/host"
-	"github.com/xrepl-go/xrepl/interp/internal/lower"
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 	"github.com/xrepl-go/xrepl/interp/internal/syntax"
 )
@@ -31,43 +32,84 @@ type Options struct {
 // Session is a series of cells, and the names that they have bound. Only Interrupt may be called while
 // another method runs.
 type Session struct {
+	workspace
+	settings
 	options Options
 	machine *run.Machine
 	library *host.Library
-	checker *check.Checker
-	linker  *lower.Linker
-	count   int      // of cells begun
-	outputs []string // the names of the values that are kept, oldest first
-	status  bool     // whether cells show tables, changes and traffic
-	script  bool     // whether the cells come from a script
+	count   int // of cells begun
+	history []input
+	comment string              // typed since the last cell, and so the next one's
+	saved   [][sha256.Size]byte // the scripts that %save has written
+	script  bool                // whether the cells come from a script
+	depth   int                 // of the magics that are running cells
+
+	cancelled context.Context // by Interrupt, for the cell or script that is running
+	cancel    atomic.Pointer[context.CancelFunc]
 }
 
 // NewSession returns a session with no names. It opens no device.
 func NewSession(options Options) *Session {
-	s := &Session{options: options, checker: check.New(), status: true}
+	s := &Session{options: options, settings: settings{status: true}, cancelled: context.Background()}
 	s.machine = run.NewMachine(func(err error) { fmt.Fprintln(s.library.Stderr(), locate(err)) })
 	s.library = host.New(s.machine, cmp.Or[io.Reader](options.Stdin, strings.NewReader("")),
 		cmp.Or(options.Stdout, io.Discard), cmp.Or(options.Stderr, io.Discard))
-	s.linker = lower.NewLinker(s.checker, s.machine, s.library)
+	s.clear()
 	return s
 }
 
 // Execute runs one cell, and prints its value, tables, changes of state and traffic. It prints no
-// error: the one that it returns is ready to show. A cell that fails binds no name. Text with
+// error: the one that it returns is ready to show. A cell that fails changes no name. Text with
 // nothing but comments and space is no cell.
 func (s *Session) Execute(cell string) error {
 	defer s.library.Flush()
 	text := syntax.Clean(cell)
 	if syntax.Blank(text) {
+		if comment := strings.TrimSpace(text); comment != "" {
+			s.comment += comment + "\n"
+		}
 		return nil
 	}
+	defer func() { s.comment = "" }()
+	s.begin()
 	s.count++
-	return s.execute(syntax.Cell{Text: text, File: fmt.Sprintf("In[%d]", s.count), Line: 1})
+	s.history = append(s.history, input{s.count, text})
+	return s.executeText(s.inputName(), text)
+}
+
+func (s *Session) inputName() string { return fmt.Sprintf("In[%d]", s.count) }
+
+// executeText runs what was typed as one input. Lines of magics may stand among its Go, as in a notebook.
+func (s *Session) executeText(name, text string) error {
+	whole := syntax.Cell{Text: text, File: name, Line: 1}
+	if syntax.HasPackageClause(text) {
+		return ended(name, s.runApart(name, []byte(text), nil))
+	}
+	for _, part := range s.partsOf(whole) {
+		if err := s.execute(part); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// begin forgets an interrupt that was meant for an earlier cell, unless a magic of that cell is running.
+func (s *Session) begin() {
+	if s.depth == 0 {
+		cancelled, cancel := context.WithCancel(context.Background())
+		s.cancelled = cancelled
+		s.cancel.Store(&cancel)
+	}
 }
 
 // Interrupt makes the running cell or script return ErrInterrupted, and ends the goroutines that
 // any cell has started. Between cells it does nothing.
-func (s *Session) Interrupt() { s.machine.Interrupt() }
+func (s *Session) Interrupt() {
+	if cancel := s.cancel.Load(); cancel != nil {
+		(*cancel)()
+	}
+	s.machine.Interrupt()
+}
 
 // Count returns the n of the next In[n].
 func (s *Session) Count() int { return s.count + 1 }

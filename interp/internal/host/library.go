@@ -54,6 +54,9 @@ func (l *Library) Flush() {
 	l.stderr.flush()
 }
 
+// Args returns os.Args.
+func (l *Library) Args() []string { return l.args }
+
 // SetArgs sets os.Args, and forgets the flags defined so far.
 func (l *Library) SetArgs(args []string) {
 	l.args = args

@@ -80,6 +80,9 @@ func (m *Machine) Stop(cause error) {
 	close(ended.done)
 }
 
+// Busy reports whether interpreted code is under way on any goroutine.
+func (m *Machine) Busy() bool { return m.frames.Load() > 0 }
+
 // Interrupt stops the current run, if there is one.
 func (m *Machine) Interrupt() {
 	if m.running.Load() {

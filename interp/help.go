@@ -1,0 +1,48 @@
+package interp
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
+
+// ipythonMagics has what to type here for magics that IPython has.
+var ipythonMagics = map[string]string{
+	"%whos": "%who", "%hist": "%history", "%pinfo": "?NAME", "%magic": "%help", "%lsmagic": "%help", "%ls": "!ls", "%pwd": "!pwd",
+	"%cat": "!cat", "%cd": `os.Chdir("FOLDER")`, "%env": `os.Setenv("NAME", "VALUE")`, "%%time": "%time", "%%timeit": "%timeit",
+}
+
+func unknownMagic(name string) error {
+	var names []string
+	for _, m := range magics() {
+		if len(m.name) > 1 {
+			names = append(names, "%"+strings.TrimPrefix(m.name, "%"))
+		}
+	}
+	if meant := cmp.Or(ipythonMagics[name], nearest(name, names)); meant != "" {
+		return fmt.Errorf("unknown magic %s; did you mean %s?", name, meant) //nolint:staticcheck // it is a question
+	}
+	return fmt.Errorf("unknown magic %s; %%help lists them", name)
+}
+
+func (s *Session) help(c command) error {
+	if c.text != "" {
+		if _, ok := findMagic("%" + c.text); ok {
+			c.text = "%" + c.text
+		}
+		return s.explainName(c)
+	}
+	s.print("A cell is Go, with operators and NumPy's indices on arrays. xp, collective and\n" +
+		"the standard library need no import: try a := xp.Arange(20), and then a[1:] * 2.\n" +
+		"The last expression is shown, and kept as _ and Out[n]. A final ; shows nothing.\n\n")
+	var rows []string
+	for _, m := range magics() {
+		rows = append(rows, "  "+m.signature()+"\t"+m.summary)
+	}
+	s.printColumns(rows)
+	return nil
+}
+
+func (m magic) page() string {
+	return page(m.signature(), strings.ToUpper(m.summary[:1])+m.summary[1:]+".\n"+m.details)
+}

@@ -1,0 +1,126 @@
+package outline
+
+import (
+	"go/ast"
+	"go/scanner"
+	"go/token"
+	"strings"
+)
+
+// Span is a part of a text, in byte offsets.
+type Span struct{ Start, End int }
+
+// Of returns the part.
+func (s Span) Of(text string) string { return text[s.Start:s.End] }
+
+// Token is a token or a comment. A semicolon that the end of a line stands for is empty.
+type Token struct {
+	Span
+	Kind token.Token
+}
+
+// Tokens returns the tokens of a text, comments included.
+func Tokens(text string) []Token {
+	var s scanner.Scanner
+	file := token.NewFileSet().AddFile("", -1, len(text))
+	s.Init(file, []byte(text), nil, scanner.ScanComments)
+	var tokens []Token
+	for {
+		pos, kind, literal := s.Scan()
+		if kind == token.EOF {
+			return tokens
+		}
+		start := file.Offset(pos)
+		tokens = append(tokens, Token{Span{start, start + length(text[start:], kind, literal)}, kind})
+	}
+}
+
+// length is not that of the literal, from which the scanner takes carriage returns.
+func length(rest string, kind token.Token, literal string) int {
+	through := func(skip int, closer string) int {
+		if i := strings.Index(rest[skip:], closer); i >= 0 {
+			return skip + i + len(closer)
+		}
+		return len(rest)
+	}
+	switch {
+	case kind == token.SEMICOLON && literal == "\n":
+		return 0
+	case kind == token.COMMENT && rest[1] == '*':
+		return through(2, "*/")
+	case kind == token.COMMENT:
+		return len(strings.TrimSuffix(rest[:through(2, "\n")], "\n"))
+	case kind == token.STRING && rest[0] == '`':
+		return through(1, "`")
+	case literal == "":
+		literal = kind.String()
+	}
+	return min(len(literal), len(rest))
+}
+
+// Statements returns the statements and declarations at a text's top level, without their semicolons.
+// It also cuts at those in the heading of an if, a for or a switch.
+func Statements(text string) []Span {
+	var spans []Span
+	depth, within := 0, false
+	for _, t := range Tokens(text) {
+		switch t.Kind {
+		case token.LPAREN, token.LBRACK, token.LBRACE:
+			depth++
+		case token.RPAREN, token.RBRACK, token.RBRACE:
+			depth--
+		}
+		switch {
+		case t.Kind == token.COMMENT:
+		case t.Kind == token.SEMICOLON && depth == 0:
+			within = false
+		case within:
+			spans[len(spans)-1].End = t.End
+		default:
+			spans, within = append(spans, t.Span), true
+		}
+	}
+	return spans
+}
+
+// Offset returns the offset of a line and a column, both from 1, or -1 if the text has no such place.
+func Offset(text string, line, column int) int {
+	start := 0
+	for next := range strings.Lines(text) {
+		if line--; line == 0 && column >= 1 && column <= len(next) {
+			return start + column - 1
+		}
+		start += len(next)
+	}
+	return -1
+}
+
+// Above returns the lines of comment that stand directly above the line of an offset.
+func Above(text string, offset int) Span {
+	end := strings.LastIndexByte(text[:offset], '\n') + 1
+	start := end
+	for start > 0 {
+		previous := strings.LastIndexByte(text[:start-1], '\n') + 1
+		line := strings.TrimSpace(text[previous:start])
+		if opening := strings.LastIndex(text[:start], "/*"); strings.HasSuffix(line, "*/") && opening >= 0 {
+			previous = strings.LastIndexByte(text[:opening], '\n') + 1
+			line = strings.TrimSpace(text[previous:start])
+		}
+		if !strings.HasPrefix(line, "//") && !strings.HasPrefix(line, "/*") {
+			break
+		}
+		start = previous
+	}
+	return Span{start, end}
+}
+
+// Prose returns the words of the comments in a text.
+func Prose(text string) string {
+	group := &ast.CommentGroup{}
+	for _, t := range Tokens(text) {
+		if comment := t.Of(text); t.Kind == token.COMMENT && (comment[1] == '/' || len(comment) >= len("/**/")) {
+			group.List = append(group.List, &ast.Comment{Text: comment})
+		}
+	}
+	return strings.TrimSpace(group.Text())
+}

@@ -1,0 +1,211 @@
+package interp
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/interp/internal/run"
+	"github.com/xrepl-go/xrepl/interp/internal/syntax"
+)
+
+const (
+	roundTime  = 50 * time.Millisecond // the least that a round of %timeit takes
+	timeitTime = 3 * time.Second       // after which it starts no further round
+	rounds     = 7
+)
+
+// A stopwatch is what some work took.
+type stopwatch struct {
+	elapsed time.Duration
+	counted exchange.Stats
+	meter   *engine.Meter // while it runs
+}
+
+// complete computes the Pending arrays that the work has made and not used.
+func (w *stopwatch) complete() error { return engine.Do("Eval", w.meter.Complete) }
+
+// timed does work from idle devices to idle devices, and leaves nothing of it Pending. Without a
+// stopwatch it only does the work.
+func (s *Session) timed(w *stopwatch, work func() error) error {
+	if w == nil {
+		return work()
+	}
+	open := func() error { return engine.Do("Devices", func(*engine.Op) error { return nil }) }
+	if err := s.interruptibly(func() error { return cmp.Or(open(), engine.Sync()) }); err != nil {
+		return err
+	}
+	w.meter = engine.StartWatch()
+	defer func() { w.counted = w.meter.Stop() }()
+	start := time.Now()
+	if err := work(); err != nil {
+		return err
+	}
+	err := s.interruptibly(func() error { return cmp.Or(w.complete(), engine.Sync()) })
+	w.elapsed = time.Since(start)
+	return err
+}
+
+func (c command) needsCode() error {
+	if syntax.Blank(c.text) {
+		return fmt.Errorf("%s needs code to run, as in %s a.Sum()", c.name, c.name)
+	}
+	return nil
+}
+
+func (s *Session) time(c command) error {
+	if err := c.needsCode(); err != nil {
+		return err
+	}
+	var watch stopwatch
+	if err := s.runGo(c.code(), &watch); err != nil {
+		return placed{err}
+	}
+	line := "took " + duration(watch.elapsed)
+	if kernels := watch.counted.Kernels; kernels > 0 {
+		line += ", with " + counted(kernels, "kernel")
+	}
+	if compiles := watch.counted.Compiles; compiles > 0 {
+		line += fmt.Sprintf("; compiling %d is part of that", compiles)
+	}
+	s.print(line)
+	return nil
+}
+
+// timeitOption is never Go, which would want an operator after -n.
+var timeitOption = regexp.MustCompile(`^-([nr])\s*(\d+)\s+`)
+
+// takeOptions returns the counts that -n and -r ask for, or 0.
+func (c *command) takeOptions() (runs, rounds int, err error) {
+	for match := timeitOption.FindStringSubmatch(c.text); match != nil; match = timeitOption.FindStringSubmatch(c.text) {
+		n, err := strconv.Atoi(match[2])
+		if err != nil || n < 1 {
+			return 0, 0, fmt.Errorf("%%timeit -%s takes a count from 1, but got %s", match[1], match[2])
+		}
+		if match[1] == "n" {
+			runs = n
+		} else {
+			rounds = n
+		}
+		c.text, c.start = c.text[len(match[0]):], c.start+len(match[0])
+	}
+	return runs, rounds, c.needsCode()
+}
+
+func (s *Session) timeit(c command) error {
+	runs, rounds, err := c.takeOptions()
+	if err != nil {
+		return err
+	}
+	cell, err := s.link(c.code())
+	if err != nil {
+		return placed{err}
+	}
+	defer cell.release()
+	defer cell.restoreFunctions()
+	for _, program := range cell.programs {
+		program.Replace()
+		cell.begun++
+	}
+	backups := s.backUp(cell.Writes)
+	defer s.restore(backups)
+
+	var watch stopwatch
+	times, runs, err := sample(runs, rounds, func(runs int) (time.Duration, error) {
+		err := s.timed(&watch, func() error { return s.interruptibly(s.repeater(cell, runs, &watch)) })
+		return watch.elapsed, err
+	})
+	if _, inCode := errors.AsType[*run.Panic](err); inCode {
+		return placed{s.explain(err)}
+	} else if err != nil {
+		return s.explain(err)
+	}
+	slices.Sort(times)
+	each := func(i int) string { return duration(times[i] / time.Duration(runs)) }
+	s.print(fmt.Sprintf("%s a run: the median of %s of %s, from %s to %s",
+		each(len(times)/2), counted(len(times), "round"), counted(runs, "run"), each(0), each(len(times)-1)))
+	return nil
+}
+
+// repeater returns a function that runs a cell again and again, each time with fresh variables.
+func (s *Session) repeater(cell *linked, runs int, watch *stopwatch) func() error {
+	var variables []reflect.Value
+	for _, unit := range cell.Units {
+		for _, global := range unit.Hoisted {
+			variables = append(variables, s.linker.Value(global))
+		}
+	}
+	cancelled := s.cancelled
+	return func() error {
+		for range runs {
+			if cancelled.Err() != nil {
+				return ErrInterrupted
+			}
+			for _, program := range cell.programs {
+				program.Run()
+			}
+			for _, variable := range variables {
+				if array := arrayIn(variable); array != nil {
+					if err := array.Eval(); err != nil {
+						return err
+					}
+				}
+				variable.SetZero()
+			}
+			if err := watch.complete(); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+// sample warms up, and returns the times of some rounds and the runs in each. It picks a count that is 0.
+func sample(runs, wanted int, round func(runs int) (time.Duration, error)) (times []time.Duration, _ int, err error) {
+	if _, err := round(1); err != nil {
+		return nil, 0, err
+	}
+	picks := runs == 0
+	runs = max(runs, 1)
+	for total := time.Duration(0); len(times) < cmp.Or(wanted, rounds) && (wanted > 0 || total < timeitTime); {
+		elapsed, err := round(runs)
+		switch {
+		case err != nil:
+			return nil, 0, err
+		case picks && times == nil && elapsed < roundTime/10:
+			runs *= 10
+		case picks && times == nil && elapsed < roundTime:
+			runs *= 2
+		default:
+			times, total = append(times, elapsed), total+elapsed
+		}
+	}
+	return times, runs, nil
+}
+
+// duration writes a time with three digits.
+func duration(d time.Duration) string {
+	amount, units := float64(d), []string{"ns", "µs", "ms", "s"}
+	for ; amount >= 999.5 && len(units) > 1; units = units[1:] {
+		amount /= 1000
+	}
+	decimals := 0
+	for limit := 99.95; amount < limit && decimals < 2 && units[0] != "ns"; limit /= 10 {
+		decimals++
+	}
+	return fmt.Sprintf("%.*f %s", decimals, amount, units[0])
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
