@@ -60,8 +60,12 @@ func (c Console) warn(err error) {
 	}
 }
 
+func (c Console) options(stdin io.Reader, width func() int) interp.Options {
+	return interp.Options{Stdin: stdin, Stdout: c.Out, Stderr: c.Err, Color: c.Style().Color, Width: width}
+}
+
 func (c Console) newSession(stdin io.Reader, width func() int) *interp.Session {
-	return interp.NewSession(interp.Options{Stdin: stdin, Stdout: c.Out, Stderr: c.Err, Color: c.Style().Color, Width: width})
+	return interp.NewSession(c.options(stdin, width))
 }
 
 func (c Console) width() int { return c.Style().Width }

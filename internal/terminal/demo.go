@@ -56,7 +56,7 @@ func (c Console) play(ctx context.Context, session *interp.Session, script strin
 			title = fmt.Sprintf("── %d. %s ", chapter, title)
 			fmt.Fprintln(c.Out, style.Strong(title+strings.Repeat("─", max(0, min(style.Width, demoWidth)-len([]rune(title))))))
 		} else if cell, ok := strings.CutPrefix(line, "> "); ok {
-			fmt.Fprintln(c.Out, style.Prompt(promptText(session.Count(), false)), style.Strong(cell))
+			fmt.Fprintln(c.Out, style.Prompt(promptText(session.Count())), style.Code(cell))
 			if err := session.Execute(cell); err != nil {
 				return err
 			}

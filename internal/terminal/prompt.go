@@ -6,75 +6,135 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
+	"sync/atomic"
 	"time"
 
+	"github.com/xrepl-go/xrepl/internal/terminal/editor"
 	"github.com/xrepl-go/xrepl/interp"
 )
 
 // patience is how long an interrupted cell may run on before the prompt offers to quit.
 const patience = 2 * time.Second
 
+// cellSource is where a person types: the editor, or a terminal that can show none.
+type cellSource interface {
+	Read(prompt, initial string) (cell string, err error)
+	Remember(cells ...string)
+	RestoreModes()
+}
+
+// prompt is a session with a person.
+type prompt struct {
+	Console
+	session    *interp.Session
+	screen     *os.File // where cells are typed, also when the results go to a file
+	source     cellSource
+	cellInput  cellInput
+	proposed   string
+	interrupts chan os.Signal
+	lent       atomic.Bool // another program has the terminal, and Ctrl-C is meant for it
+}
+
 // Prompt reads cells from a person and runs them, until Ctrl-D or a cell that exits.
 func (c Console) Prompt() error {
-	session := c.newSession(c.In, c.width)
-	edit, err := newEditor(c)
-	if err != nil {
+	p := &prompt{Console: c, screen: c.Out, cellInput: openCellInput(c.In), interrupts: make(chan os.Signal, 1)}
+	if !isTerminal(c.Out) {
+		p.screen = c.Err
+	}
+	options := c.options(p.cellInput.File, c.width)
+	options.Propose, options.Interactive = func(cell string) { p.proposed = cell }, p.lend
+	p.session = interp.NewSession(options)
+	var err error
+	if p.source, err = p.openSource(); err != nil {
 		return err
 	}
-	defer edit.close()
-	past, earlier, err := openHistory()
-	c.warn(err)
-	for _, cell := range earlier {
-		edit.remember(cell)
-	}
+	defer p.source.RestoreModes()
 
 	// Between cells too, Ctrl-C must not end the process.
-	interrupts := make(chan os.Signal, 1)
-	signal.Notify(interrupts, os.Interrupt)
-	defer signal.Stop(interrupts)
+	signal.Notify(p.interrupts, os.Interrupt)
+	defer signal.Stop(p.interrupts)
+	return p.loop()
+}
+
+func (p *prompt) openSource() (cellSource, error) {
+	if !isTerminal(p.screen) || os.Getenv("TERM") == "dumb" {
+		return newTeletype(p.In, p.screen), nil
+	}
+	return editor.New(p.In, p.screen, p.styleOf(p.screen).Color, editor.Language{
+		Incomplete: interp.Incomplete,
+		Inspect:    p.session.Inspect,
+		Complete: func(cell string, cursor int) (int, []string) {
+			found := p.session.Complete(cell, cursor)
+			return found.Start, found.Candidates
+		},
+	})
+}
+
+func (p *prompt) loop() error {
+	past, earlier, err := openHistory()
+	p.warn(err)
+	p.source.Remember(earlier...)
 	for {
-		fmt.Fprintln(edit.screen)
-		cell, err := readCell(edit.linesOf(session.Count()))
+		fmt.Fprintln(p.screen)
+		cell, err := p.source.Read(promptText(p.session.Count()), strings.TrimRight(p.proposed, "\r\n"))
+		p.proposed = ""
 		switch {
-		case errors.Is(err, errCleared):
-			continue
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
 			return err
+		case strings.TrimSpace(cell) == "":
+			continue
 		}
-		edit.remember(cell)
-		c.warn(past.add(cell, time.Now()))
-		if err := c.execute(session, cell, interrupts); asksToExit(err) {
+		p.source.Remember(cell)
+		p.warn(past.add(cell, time.Now()))
+		if err := p.execute(cell); asksToExit(err) {
 			return err
 		} else if err != nil {
-			c.Report(err)
+			p.Report(err)
 		}
 	}
 }
 
+func promptText(number int) string { return fmt.Sprintf("In [%d]:", number) }
+
 // execute runs a cell that Ctrl-C interrupts. Quitting loses every array, so it is offered only when that fails.
-func (c Console) execute(session *interp.Session, cell string, interrupts <-chan os.Signal) error {
-	if len(interrupts) > 0 {
-		<-interrupts
+func (p *prompt) execute(cell string) error {
+	if len(p.interrupts) > 0 {
+		<-p.interrupts
 	}
+	p.cellInput.allow()
+	defer p.cellInput.deny()
 	done := make(chan error, 1)
-	go func() { done <- session.Execute(cell) }()
+	go func() { done <- p.session.Execute(cell) }()
 	var overdue <-chan time.Time
 	for offered := false; ; {
 		select {
 		case err := <-done:
 			return err
 		case <-overdue:
-			fmt.Fprintln(c.Err, "The cell has not stopped yet. Ctrl-C again quits xrepl.")
+			fmt.Fprintln(p.Err, "The cell has not stopped yet. Ctrl-C again quits xrepl.")
 			offered = true
-		case <-interrupts:
-			fmt.Fprintln(c.Err) // the terminal has echoed ^C
+		case <-p.interrupts:
+			if p.lent.Load() {
+				continue
+			}
+			fmt.Fprintln(p.Err) // the terminal has echoed ^C
 			if offered {
 				return &interp.ExitError{Code: StatusInterrupted}
 			}
-			session.Interrupt()
+			p.session.Interrupt()
+			p.cellInput.deny()
 			overdue = time.After(patience)
 		}
 	}
+}
+
+// lend gives the terminal to another program.
+func (p *prompt) lend(run func(stdin, stdout, stderr *os.File) error) error {
+	p.lent.Store(true)
+	defer p.lent.Store(false)
+	defer p.source.RestoreModes()
+	return run(p.In, p.Out, p.Err)
 }
