@@ -41,11 +41,11 @@ func (s *Session) showMemory(command) error {
 
 // footprint says what an array is, and how much of it each device holds.
 func footprint(array *engine.Array) string {
-	var shares []string
+	var shares []display.Share
 	for _, d := range devicesAndHost() {
 		if bytes := array.BytesOn(d.ID); bytes > 0 {
-			shares = append(shares, d.Name+" "+display.Bytes(bytes))
+			shares = append(shares, display.Share{Device: d.Name, Bytes: bytes})
 		}
 	}
-	return strings.TrimSpace(fmt.Sprintf("%s%v  %s", array.DType(), array.Shape(), strings.Join(shares, ", ")))
+	return strings.TrimSpace(fmt.Sprintf("%s%v  %s", array.DType(), array.Shape(), display.Shares(shares)))
 }

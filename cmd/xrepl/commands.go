@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"strings"
 
 	"github.com/xrepl-go/xrepl/internal/bytesize"
 	"github.com/xrepl-go/xrepl/internal/engine"
@@ -54,7 +55,7 @@ func prompt(c terminal.Console, _ invocation) error {
 		return c.RunPiped()
 	}
 	banner(c)
-	fmt.Fprintln(c.Out, c.Style().Faint("Type Go, such as a := xp.Arange(20), or %help. Ctrl-D leaves."))
+	fmt.Fprintln(c.Out, c.Style().Faint(c.Style().Wrap("Try a := xp.Arange(20), Tab, or %help. Ctrl-D leaves.")))
 	return c.Prompt()
 }
 
@@ -64,9 +65,9 @@ func demo(c terminal.Console, _ invocation) error {
 }
 
 func banner(c terminal.Console) {
-	first := xp.Devices()[0]
-	fmt.Fprintf(c.Out, "%s on %s\n", c.Style().Strong("xrepl"), engine.Choice())
-	fmt.Fprintln(c.Out, c.Style().Faint(fmt.Sprintf("%s has %s: %s", first.Name, bytesize.Format(first.Memory), first.Model)))
+	first, style := xp.Devices()[0], c.Style()
+	fmt.Fprintln(c.Out, strings.Replace(style.Wrap("xrepl on "+engine.Choice()), "xrepl", style.Strong("xrepl"), 1))
+	fmt.Fprintln(c.Out, style.Faint(style.Wrap(fmt.Sprintf("%s has %s: %s", first.Name, bytesize.Format(first.Memory), first.Model))))
 }
 
 func runScript(c terminal.Console, in invocation) error {

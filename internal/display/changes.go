@@ -20,6 +20,7 @@ type change struct {
 	from, to coherence.State
 	ofCopies bool
 	blocks   []int
+	counted  bool // there is no room to name the blocks
 }
 
 // Changes says which blocks of an array have changed state, or returns "". It speaks of a block's copies
@@ -44,7 +45,12 @@ func Changes(name string, before, after snapshot.Array, s Style) string {
 	}
 	lines := make([]string, len(changes))
 	for i, c := range changes {
-		lines[i] = s.render(changeLine(name, []change{c}))
+		l := changeLine(name, []change{c})
+		if !s.fits(l.width()) {
+			c.counted = true
+			l = changeLine(name, []change{c})
+		}
+		lines[i] = s.render(l)
 	}
 	return strings.Join(lines, "\n")
 }
@@ -92,7 +98,7 @@ func byKind(changes []change) []change {
 func changeLine(name string, changes []change) line {
 	l, separator := line{{name, strong}}, ": "
 	for _, c := range changes {
-		subject := blockList(c.blocks)
+		subject := blockList(c.blocks, c.counted)
 		if c.ofCopies {
 			subject = "copies of " + subject
 		}
@@ -104,7 +110,7 @@ func changeLine(name string, changes []change) line {
 }
 
 // blockList names rising block numbers: "block 2", "blocks 0-3,7".
-func blockList(blocks []int) string {
+func blockList(blocks []int, counted bool) string {
 	if len(blocks) == 1 {
 		return "block " + strconv.Itoa(blocks[0])
 	}
@@ -116,7 +122,7 @@ func blockList(blocks []int) string {
 			runs[len(runs)-1] += "-" + strconv.Itoa(block)
 		}
 	}
-	if len(runs) > maxRuns {
+	if counted || len(runs) > maxRuns {
 		return fmt.Sprintf("%d blocks", len(blocks))
 	}
 	return "blocks " + strings.Join(runs, ",")

@@ -64,6 +64,9 @@ func heading(names ...string) row {
 // columns holds the width of each column of a table.
 type columns []int
 
+// absent is the width of a column that is left out, with its gutter.
+const absent = -len(gutter)
+
 func measure(rows []row) columns {
 	var widths columns
 	for _, r := range rows {
@@ -91,7 +94,7 @@ func (c columns) align(r row) line {
 	var l line
 	used := 0
 	for i, entry := range r {
-		if entry.text == "" {
+		if entry.text == "" || c[i] == absent {
 			continue
 		}
 		entry.text = ruler.Truncate(entry.text, c[i], ellipsis)

@@ -3,6 +3,8 @@ package display
 import (
 	"cmp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/xrepl-go/xrepl/internal/plan"
 	"github.com/xrepl-go/xrepl/internal/snapshot"
@@ -20,28 +22,45 @@ func ownerMap(a snapshot.Array, s Style) []line {
 	if down == nil || across == nil {
 		return nil
 	}
+	for _, terse := range []bool{false, true} {
+		if rows := ownerRows(a, down, across, terse); s.fits(measure(rows).offset(len(rows[0])) - len(gutter)) {
+			return append([]line{nil}, tabulate(rows)...)
+		}
+	}
+	return nil
+}
+
+// ownerRows names each part by its range and each home in full, or if terse, by its start and its number.
+func ownerRows(a snapshot.Array, down, across []plan.Range, terse bool) []row {
+	label := func(part plan.Range, axis int) span {
+		if terse {
+			return span{strconv.Itoa(part.Start) + ":", faint}
+		}
+		return span{part.Index(a.Shape[axis]), faint}
+	}
 	rows := []row{heading("owners")}
 	for _, part := range across {
-		rows[0] = append(rows[0], span{part.Index(a.Shape[1]), faint})
+		rows[0] = append(rows[0], label(part, 1))
 	}
 	for _, part := range down {
-		rows = append(rows, append(heading(part.Index(a.Shape[0])), make(row, len(across))...))
+		rows = append(rows, append(row{label(part, 0)}, make(row, len(across))...))
 	}
 	for _, b := range a.Blocks {
 		if b.Region.Empty() {
 			continue
 		}
+		name := b.DeviceName
+		if terse {
+			name = name[strings.IndexByte(name, ':')+1:]
+		}
 		owner := &rows[1+slices.Index(down, b.Region[0])][1+slices.Index(across, b.Region[1])]
 		if owner.text == "" {
-			*owner = span{b.DeviceName, deviceInk(b.Device)}
+			*owner = span{name, deviceInk(b.Device)}
 		} else {
-			*owner = plain(owner.text + "," + b.DeviceName)
+			*owner = plain(owner.text + "," + name)
 		}
 	}
-	if !s.fits(measure(rows).offset(len(rows[0])) - len(gutter)) {
-		return nil
-	}
-	return append([]line{nil}, tabulate(rows)...)
+	return rows
 }
 
 // gridParts returns the ranges into which the blocks cut an axis, if they are a few that do not overlap.

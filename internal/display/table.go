@@ -3,6 +3,8 @@ package display
 import (
 	"fmt"
 	"math"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -35,7 +37,7 @@ func Bytes(n int64) string { return bytesize.Format(n) }
 
 // Table returns a headline and a row for each block of a, with its copies under it. The name may be empty.
 func Table(name string, a snapshot.Array, s Style) string {
-	lines := append([]line{headline(name, a)}, blockLines(listBlocks(a.Blocks, a.Shape), s)...)
+	lines := append(headlines(name, a, s), blockLines(listBlocks(a.Blocks, a.Shape), s)...)
 	if len(a.Combined.Head) > 0 {
 		label := span{indent + "combined: ", faint}
 		lines = append(lines, line{label, plain(sampleText(a.Combined, len(a.Shape) == 0, s.roomAfter(len(label.text)), s))})
@@ -43,16 +45,24 @@ func Table(name string, a snapshot.Array, s Style) string {
 	return s.renderAll(append(lines, ownerMap(a, s)...))
 }
 
-func headline(name string, a snapshot.Array) line {
-	var l line
+// longList matches more than eight numbers in a layout, such as its sizes, and keeps those at the ends.
+var longList = regexp.MustCompile(`((?:\w+,){3})(?:\w+,){4,}(\w+,\w+)`)
+
+// headlines says what an array is. Where room is short, its layout goes under the rest.
+func headlines(name string, a snapshot.Array, s Style) []line {
+	var label line
 	if name != "" {
-		l = line{{name, strong}, plain(": ")}
+		label = line{{name, strong}, plain(": ")}
 	}
-	parts := []string{a.DType.String() + fmt.Sprint(a.Shape), a.Layout, Bytes(a.Bytes)}
+	parts := []string{a.DType.String() + fmt.Sprint(a.Shape), longList.ReplaceAllString(a.Layout, "$1"+ellipsis+",$2"), Bytes(a.Bytes)}
 	if a.View {
 		parts = append(parts, "view")
 	}
-	return append(l, plain(strings.Join(parts, gutter)))
+	if whole := slices.Concat(label, line{plain(strings.Join(parts, gutter))}); s.fits(whole.width()) {
+		return []line{whole}
+	}
+	layout := line{plain(indent + parts[1])}
+	return []line{append(label, plain(strings.Join(slices.Delete(parts, 1, 2), gutter))), layout}
 }
 
 // entry is a block, a copy, or a note that stands for several of either.
@@ -102,7 +112,7 @@ func copyRow(block string, c snapshot.Copy, shape []int) row {
 	}
 }
 
-// blockLines lays the entries out. Where room is short, the values give way first, and then the indices.
+// blockLines lays the entries out. Where room is short, the values go under their block, and then the indices too.
 func blockLines(entries []entry, s Style) []line {
 	head := heading("block", "device", "index", "size", "state", "version", "values")
 	rows, valuesWidth := []row{head}, 0
@@ -111,27 +121,32 @@ func blockLines(entries []entry, s Style) []line {
 		valuesWidth = max(valuesWidth, len(e.text(math.MaxInt, s)))
 	}
 	widths := measure(rows)
-	if width := widths.offset(versionColumn) + widths[versionColumn]; !s.fits(width) {
-		widths[indexColumn] = max(widths[indexColumn]-(width-s.Width), len(head[indexColumn].text))
+	indexBeside := s.fits(widths.offset(versionColumn) + widths[versionColumn])
+	if !indexBeside {
+		widths[indexColumn] = absent
 	}
 	room := s.roomAfter(widths.offset(valuesColumn))
-	beside := valuesWidth > 0 && room >= max(min(valuesWidth, minValuesWidth), widths[valuesColumn])
-	if beside {
+	valuesBeside := indexBeside && valuesWidth > 0 && room >= max(min(valuesWidth, minValuesWidth), widths[valuesColumn])
+	if valuesBeside {
 		widths[valuesColumn] = room
 	} else {
-		head, room = head[:valuesColumn], s.roomAfter(widths.offset(deviceColumn))
+		widths[valuesColumn], room = absent, s.roomAfter(widths.offset(deviceColumn))
 	}
 
 	lines := []line{widths.align(head)}
 	under := plain(strings.Repeat(" ", widths.offset(deviceColumn)))
 	for _, e := range entries {
-		switch values := plain(e.text(room, s)); {
-		case e.note != "":
+		if e.note != "" {
 			lines = append(lines, line{under, {e.note, faint}})
-		case beside || values.text == "":
-			lines = append(lines, widths.align(append(e.row, values)))
-		default:
-			lines = append(lines, widths.align(e.row), line{under, values})
+			continue
+		}
+		values := plain(e.text(room, s))
+		lines = append(lines, widths.align(append(e.row, values)))
+		if !indexBeside {
+			lines = append(lines, line{under, {"index ", faint}, e.row[indexColumn]})
+		}
+		if !valuesBeside && values.text != "" {
+			lines = append(lines, line{under, values})
 		}
 	}
 	return lines

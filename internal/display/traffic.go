@@ -20,14 +20,18 @@ func Traffic(moved int64, transfers int, hostMoved int64, s Style) string {
 		}
 		l = line{plain("moved "), {Bytes(moved), strong}, plain(fmt.Sprintf(" in %d %s", transfers, noun))}
 	}
-	if hostMoved > 0 {
-		lead := "moved "
-		if moved > 0 {
-			lead = ", and "
-		}
-		l = append(l, plain(lead), span{Bytes(hostMoved), strong}, plain(" to or from the host"))
+	if hostMoved == 0 {
+		return s.render(l)
 	}
-	return s.render(l)
+	host := line{{Bytes(hostMoved), strong}, plain(" to or from the host")}
+	alone := s.render(append(line{plain("moved ")}, host...))
+	if moved == 0 {
+		return alone
+	}
+	if both := slices.Concat(l, line{plain(", and ")}, host); s.fits(both.width()) {
+		return s.render(both)
+	}
+	return s.render(l) + "\n" + alone
 }
 
 // PairRow is what went from one device to another.
