@@ -20,14 +20,14 @@ func TestScripts(t *testing.T) {
 		{"no main", "package main", "", "error: script.go:1:9: function main is undeclared in the main package\n"},
 		{"a library", "package lib", "", "error: script.go:1:9: package lib is not a program; a script is package main\n"},
 		{"nothing runs before a type error", "package main\nfunc main() {\nprintln(1)\nx := 1\n}", "", "error: script.go:4:1: declared and not used: x\n"},
-		{"cells are quiet", "a := xp.Arange(3)\na.Sum()\nfmt.Println(a)\n%status on\n1 + 1", "", "[0 1 2]\nOut[5]: 2\n"},
+		{"cells are quiet", "a := xp.Arange(3)\na.Size()\nfmt.Println(a)\n%status on\n1 + 1", "", "[0 1 2]\nOut[5]: 2\n"},
 		{"cells stop at an error", "println(1)\n\nif true {\n\tmissing()\n}\nprintln(2)", "", "1\nerror: script.go:4:2: undefined: missing\n"},
 		{"an unfinished cell", "println(1)\nfor {\n", "", "1\nerror: script.go:2:7: expected '}', found 'EOF'\n"},
 		{
 			"neighbouring declarations see each other",
 			"func even(n int) bool { return n == 0 || odd(n-1) }\n\nfunc odd(n int) bool { return n != 0 && even(n-1) }\nprintln(even(4))", "", "true\n",
 		},
-		{"deep nesting", strings.Repeat("(", 501) + "1" + strings.Repeat(")", 501), "", "error: script.go: brackets nested more than 500 deep are not supported\n"},
+		{"deep nesting", strings.Repeat("(", 501) + "1" + strings.Repeat(")", 501), "", "error: script.go:1:501: brackets nested more than 500 deep are not supported\n"},
 	} {
 		if got := runScript(t, c.source, strings.Fields(c.args)...); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)

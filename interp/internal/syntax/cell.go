@@ -2,9 +2,10 @@ package syntax
 
 import (
 	"go/token"
-	"slices"
 	"strings"
 )
+
+const byteOrderMark = "\uFEFF"
 
 // Cell is some text, and where it stands.
 type Cell struct {
@@ -13,9 +14,10 @@ type Cell struct {
 	Line int    // of its first line, from 1
 }
 
-// Clean removes a byte-order mark, and makes a comment of a first line that starts with #!.
+// Clean removes a byte-order mark and Windows line ends, and makes a comment of a first line that
+// starts with #!.
 func Clean(text string) string {
-	text = strings.TrimPrefix(text, "\uFEFF")
+	text = strings.ReplaceAll(strings.TrimPrefix(text, byteOrderMark), "\r\n", "\n")
 	if rest, ok := strings.CutPrefix(text, "#!"); ok {
 		return "// " + rest
 	}
@@ -49,34 +51,20 @@ func Magic(text string) (command string, ok bool) {
 	return strings.TrimSpace(text[s.lexemes[0].offset+1:]), true
 }
 
-// Incomplete reports whether more lines could still make the text a valid cell.
-func Incomplete(text string) bool {
-	s := scan(text)
-	switch {
-	case len(s.lexemes) == 0:
-		return s.runsOn
-	case s.lexemes[0].token == token.REM, s.mismatched:
-		return false
-	case s.cutShort:
-		// The rest of a block must not run as cells of its own.
-		return slices.Contains(s.open, token.LBRACE)
-	}
-	last := s.lexemes[len(s.lexemes)-1].token
-	return s.runsOn || len(s.open) > 0 || last != token.SEMICOLON && last != token.ILLEGAL
-}
-
 // Cells cuts a script where the prompt would, but keeps neighbouring declarations together so that
 // they may refer to each other.
 func Cells(file, text string) []Cell {
 	var cells []Cell
 	start, end, line := 0, 0, 1
 	joinable, joinedStart := false, 0
+	var lines Lines
 	for next := range strings.Lines(text) {
 		end += len(next)
 		cell := text[start:end]
-		if end < len(text) && Incomplete(cell) {
+		if lines.Add(next) && end < len(text) {
 			continue
 		}
+		lines = Lines{}
 		if s := scan(cell); len(s.lexemes) > 0 || s.runsOn {
 			declares := declarationStarts(s.lexemes)
 			if declares && joinable {

@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"errors"
-	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/scanner"
@@ -11,52 +10,75 @@ import (
 	"strings"
 )
 
-// MaxNesting is how deep brackets may nest.
-const MaxNesting = 500
-
 // Run is a part of a cell. It has either declarations or statements.
 type Run struct {
 	Declarations []ast.Decl // of functions, types, constants and imports
 	Statements   []ast.Stmt // with the declarations of variables
+	// Remarks are the texts of the // comments, by where the code before each ends.
+	Remarks map[token.Pos]string
+}
+
+// A source is a cell or a file on its way to the parser.
+type source struct {
+	Cell
+	scanned
+	files *token.FileSet
+}
+
+// open scans a cell, and refuses one that is past a limit or has a character that Go lacks.
+func (c Cell) open(files *token.FileSet) (source, error) {
+	if err := c.checkSize(); err != nil {
+		return source{}, err
+	}
+	s := source{c, scan(c.Text), files}
+	if err := s.checkBrackets(); err != nil {
+		return source{}, err
+	}
+	return s, s.checkCharacters()
 }
 
 // File parses a script that has a package clause.
 func File(files *token.FileSet, name, text string) (*ast.File, error) {
-	if scan(text).deepest > MaxNesting {
-		return nil, tooDeep(name)
+	s, err := Cell{text, name, 1}.open(files)
+	if err != nil {
+		return nil, err
 	}
-	return parse(files, name, text)
-}
-
-func tooDeep(name string) error {
-	return fmt.Errorf("%s: brackets nested more than %d deep are not supported", name, MaxNesting)
-}
-
-func parse(files *token.FileSet, name, text string) (*ast.File, error) {
-	file, err := parser.ParseFile(files, name, text, parser.SkipObjectResolution)
-	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
-		return nil, list[0] // the others mostly follow from it
+	file, err := s.parse(text, 0)
+	if fault, ok := errors.AsType[*scanner.Error](err); ok {
+		if slices.ContainsFunc(s.edits(s.lexemes), func(e edit) bool { return s.position(e.offset).Line == fault.Pos.Line }) {
+			fault.Msg += "; " + OnlyInCells
+		}
 	}
 	return file, err
 }
 
+func (s source) parse(text string, mode parser.Mode) (*ast.File, error) {
+	file, err := parser.ParseFile(s.files, s.File, text, mode|parser.SkipObjectResolution)
+	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
+		return nil, s.explain(list[0]) // the others mostly follow from it
+	}
+	if err != nil {
+		return nil, err
+	}
+	return file, s.checkDepth(file)
+}
+
 // Parse cuts the cell into runs.
 func (c Cell) Parse(files *token.FileSet) ([]Run, error) {
-	s := scan(c.Text)
-	if s.deepest > MaxNesting {
-		return nil, tooDeep(c.File)
+	s, err := c.open(files)
+	if err != nil {
+		return nil, err
 	}
 	var runs []Run
 	for rest := s.lexemes; len(rest) > 0; {
-		declares := declarationStarts(rest)
-		start, end := rest[0].offset, len(c.Text)
+		lexemes, declares, end := rest, declarationStarts(rest), len(c.Text)
 		for rest = afterSemicolon(rest); len(rest) > 0; rest = afterSemicolon(rest) {
 			if declarationStarts(rest) != declares {
 				end = rest[0].offset
 				break
 			}
 		}
-		run, err := c.parseRun(files, start, end, declares)
+		run, err := s.parseRun(lexemes[:len(lexemes)-len(rest)], end, declares)
 		if err != nil {
 			return nil, err
 		}
@@ -65,32 +87,50 @@ func (c Cell) Parse(files *token.FileSet) ([]Run, error) {
 	return runs, nil
 }
 
-func (c Cell) parseRun(files *token.FileSet, start, end int, declares bool) (Run, error) {
-	text := c.lineDirective(start) + c.Text[start:end]
-	if declares {
-		file, err := parse(files, c.File, "package main;"+text)
-		if err != nil {
-			return Run{}, err
-		}
-		return Run{Declarations: file.Decls}, nil
+func (s source) parseRun(lexemes []lexeme, end int, declares bool) (Run, error) {
+	before, after := "package main;", ""
+	if !declares {
+		before += "func _() {"
+		after = "\n" + s.lineDirective(len(strings.TrimRight(s.Text[:end], " \t\r\n"))) + "}"
 	}
-	last := len(strings.TrimRight(c.Text[:end], " \t\r\n"))
-	file, err := parse(files, c.File, "package main; func _() {"+text+"\n"+c.lineDirective(last)+"}")
+	text, operators := s.translate(before, lexemes, end)
+	file, err := s.parse(text+after, parser.ParseComments)
 	if err != nil {
 		return Run{}, err
 	}
+	markOperators(file, operators)
+	if declares {
+		return Run{Declarations: file.Decls, Remarks: remarks(file, text)}, nil
+	}
 	body := file.Decls[0].(*ast.FuncDecl).Body
 	if len(file.Decls) > 1 {
-		return Run{}, fmt.Errorf("%s: unexpected }", files.Position(body.Rbrace))
+		return Run{}, &scanner.Error{Pos: s.files.Position(body.Rbrace), Msg: "unexpected }"}
 	}
 	empty := func(s ast.Stmt) bool { _, ok := s.(*ast.EmptyStmt); return ok }
-	return Run{Statements: slices.DeleteFunc(body.List, empty)}, nil
+	return Run{Statements: slices.DeleteFunc(body.List, empty), Remarks: remarks(file, text)}, nil
 }
 
-// lineDirective returns the comment that gives what follows it the position of an offset in the cell.
-func (c Cell) lineDirective(offset int) string {
-	before := c.Text[:offset]
-	return fmt.Sprintf("/*line :%d:%d*/", c.Line+strings.Count(before, "\n"), offset-strings.LastIndexByte(before, '\n'))
+func remarks(file *ast.File, text string) map[token.Pos]string {
+	found := map[token.Pos]string{}
+	for _, group := range file.Comments {
+		for _, comment := range group.List {
+			if remark, ok := strings.CutPrefix(comment.Text, "//"); ok {
+				code := strings.TrimRight(text[:comment.Pos()-file.FileStart], " \t")
+				found[file.FileStart+token.Pos(len(code))] = remark
+			}
+		}
+	}
+	return found
+}
+
+// position returns where an offset in the cell stands for the user.
+func (s source) position(offset int) token.Position {
+	at := s.file.PositionFor(s.file.Pos(offset), false)
+	if offset > 0 && offset == len(s.Text) && s.Text[offset-1] == '\n' {
+		at.Line, at.Column = at.Line+1, 1
+	}
+	at.Filename, at.Line = s.File, at.Line+s.Line-1
+	return at
 }
 
 func afterSemicolon(lexemes []lexeme) []lexeme {

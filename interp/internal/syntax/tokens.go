@@ -14,45 +14,53 @@ type lexeme struct {
 	depth  int // of the brackets around it
 }
 
-// scanned is the tokens of a text, and what is left open at its end.
+// scanned is the tokens of a text, and whether it ends inside one.
 type scanned struct {
-	lexemes    []lexeme
-	open       []token.Token // brackets
-	deepest    int
-	runsOn     bool // it ends inside a raw string or a comment
-	mismatched bool // a bracket closes nothing, or another kind
-	cutShort   bool // a quoted string or rune ends with its line
+	lexemes []lexeme
+	file    *token.File // has the offsets of the lines
+	runsOn  bool        // it ends inside a raw string or a comment
 }
 
 var opener = map[token.Token]token.Token{token.RPAREN: token.LPAREN, token.RBRACK: token.LBRACK, token.RBRACE: token.LBRACE}
 
+func (l lexeme) opens() bool {
+	return l.token == token.LPAREN || l.token == token.LBRACK || l.token == token.LBRACE
+}
+
+// is reports whether the lexeme is a character that Go lacks.
+func (l lexeme) is(character string) bool { return l.token == token.ILLEGAL && l.text == character }
+
+// unclosed reports whether the lexeme is a string or a rune that lacks its last quote.
+func (l lexeme) unclosed() bool {
+	if l.token != token.STRING && l.token != token.CHAR {
+		return false
+	}
+	inside, closed := strings.CutSuffix(l.text[1:], l.text[:1])
+	backslashes := len(inside) - len(strings.TrimRight(inside, `\`))
+	return !closed || l.text[0] != '`' && backslashes%2 == 1
+}
+
 func scan(text string) scanned {
-	var result scanned
+	result := scanned{file: token.NewFileSet().AddFile("", -1, len(text))}
 	var s scanner.Scanner
-	file := token.NewFileSet().AddFile("", -1, len(text))
-	s.Init(file, []byte(text), func(_ token.Position, message string) {
-		if message == "raw string literal not terminated" || message == "comment not terminated" {
-			result.runsOn = true
-		} else if strings.HasSuffix(message, "not terminated") {
-			result.cutShort = true
-		}
+	s.Init(result.file, []byte(text), func(_ token.Position, message string) {
+		result.runsOn = result.runsOn || message == "raw string literal not terminated" || message == "comment not terminated"
 	}, 0)
-	for {
+	var previous lexeme
+	for depth := 0; ; {
 		pos, tok, literal := s.Scan()
-		if tok == token.EOF {
+		switch {
+		case tok == token.EOF:
 			return result
+		case tok == token.SEMICOLON && literal == "\n" && previous.is("@"):
+			continue // a line goes on after an operator
+		case tok == token.RPAREN, tok == token.RBRACK, tok == token.RBRACE:
+			depth = max(depth-1, 0)
 		}
-		if wanted, closes := opener[tok]; closes {
-			if n := len(result.open); n > 0 && result.open[n-1] == wanted {
-				result.open = result.open[:n-1]
-			} else {
-				result.mismatched = true
-			}
-		}
-		result.lexemes = append(result.lexemes, lexeme{tok, literal, file.Offset(pos), len(result.open)})
-		if tok == token.LPAREN || tok == token.LBRACK || tok == token.LBRACE {
-			result.open = append(result.open, tok)
-			result.deepest = max(result.deepest, len(result.open))
+		previous = lexeme{tok, literal, result.file.Offset(pos), depth}
+		result.lexemes = append(result.lexemes, previous)
+		if previous.opens() {
+			depth++
 		}
 	}
 }
