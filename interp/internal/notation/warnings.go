@@ -1,0 +1,240 @@
+package notation
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+)
+
+var (
+	// writers change their receiver, and effects are the other calls that are worth making for nothing.
+	writers = []string{"Set", "SetWhere", "Put", "AddAt"}
+	effects = []string{"Eval", "Fetch", "Acquire", "Evict"}
+	views   = []string{"Slice", "T", "Transpose", "ExpandDims", "Squeeze", "Flip", "Block"}
+)
+
+// Warnings returns what is valid in a checked file but hardly meant. The remarks are syntax.Run's.
+func Warnings(file *ast.File, info *types.Info, remarks map[token.Pos]string) []types.Error {
+	s := &survey{facts: facts{info}}
+	var probe token.Pos // the end of a call of Try or Measure, which run code for its errors or its cost
+	s.walk(file, func(node ast.Node) {
+		if e, ok := node.(ast.Expr); ok && len(remarks) > 0 && s.isArray(e) {
+			s.warnOfRemark(e, remarks)
+		}
+		switch node := node.(type) {
+		case *ast.ExprStmt:
+			if node.Pos() > probe {
+				s.warnOfDropped(node.X)
+			}
+		case *ast.CallExpr:
+			if name := s.arrayCallee(node); name == "Try" || name == "Measure" {
+				probe = max(probe, node.End())
+			}
+			s.warnOfCall(node)
+			s.warnOfNotation(node)
+		}
+	})
+	return s.findings
+}
+
+// Unshown returns the warnings for a cell's last expression if its value is not shown.
+func Unshown(last ast.Expr, info *types.Info) []types.Error {
+	s := &survey{facts: facts{info}}
+	s.warnOfDropped(last)
+	return s.findings
+}
+
+// Shown returns the warnings for a cell's last expression if its value is shown.
+func Shown(last ast.Expr, info *types.Info) []types.Error {
+	s := &survey{facts: facts{info}}
+	s.uncalled(last)
+	return s.findings
+}
+
+// arrayCallee returns the name of the function or method of package xarray that an expression calls, or "".
+func (f facts) arrayCallee(e ast.Expr) string {
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
+		if callee, ok := typeutil.Callee(f.Info, call).(*types.Func); ok && callee.Pkg() != nil && callee.Pkg().Path() == ArrayPath {
+			return callee.Name()
+		}
+	}
+	return ""
+}
+
+// receiverOf returns the array whose method an expression calls, or nil.
+func (f facts) receiverOf(e ast.Expr) ast.Expr {
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
+		if selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && f.isArray(selector.X) {
+			return selector.X
+		}
+	}
+	return nil
+}
+
+func (s *survey) warnOfDropped(e ast.Expr) {
+	name := s.arrayCallee(e)
+	notation, _ := callOf(ast.Unparen(e))
+	if !s.isArray(e) || name == "" && notation == "" || slices.Contains(writers, name) || slices.Contains(effects, name) {
+		return
+	}
+	if owner, ok := s.receiverOf(e).(*ast.Ident); ok {
+		s.report(e.Pos(), "the result of %s is dropped, and %s does not change; assign it, as in %[2]s = %[1]s", quote(e), owner.Name)
+	} else {
+		s.report(e.Pos(), "the result of %s is dropped, and no array changes; assign it", quote(e))
+	}
+}
+
+func (s *survey) warnOfCall(call *ast.CallExpr) {
+	name := s.arrayCallee(call)
+	if name == "" {
+		if function := typeutil.StaticCallee(s.Info, call); function != nil && function.Pkg() != nil && function.Pkg().Path() == "fmt" {
+			for _, argument := range call.Args {
+				s.uncalled(argument)
+			}
+		}
+		return
+	}
+	if slices.Contains(writers, name) {
+		s.warnOfLostWrite(s.receiverOf(call))
+	}
+	// Operands are of type any or float64. Shapes, axes and indices are variadic or integers.
+	signature := s.Types[call.Fun].Type.(*types.Signature)
+	for i := range min(signature.Params().Len(), len(call.Args)) {
+		parameter := signature.Params().At(i)
+		if parameter.Name() != "index" && (types.IsInterface(parameter.Type()) || parameter.Type() == types.Typ[types.Float64]) {
+			s.warnOfDivision(call.Args[i])
+		}
+	}
+}
+
+func (s *survey) warnOfNotation(call *ast.CallExpr) {
+	switch name, args := callOf(call); name {
+	case "Binary":
+		s.warnOfOperator(call.Lparen, operatorIn(args[0]), args[1], args[2])
+	case "Update":
+		s.warnOfOperator(call.Lparen, operatorIn(args[1]), args[0], args[2])
+	case "Assign":
+		s.warnOfDivision(args[1])
+	case "At":
+		s.warnOfLostWrite(args[0])
+	}
+}
+
+func (s *survey) warnOfOperator(at token.Pos, operator string, x, y ast.Expr) {
+	s.warnOfDivision(x)
+	s.warnOfDivision(y)
+	if operator == "^" && (s.looksLikeExponent(y) || s.looksLikeExponent(x)) {
+		s.report(at, "^ is exclusive or, not a power; write %s**%s, or call Xor", receiver(x), receiver(y))
+	}
+	if inner, bound, rest := operatorOf(y); compares(operator) && (inner == "&" || inner == "|") && s.Types[bound].Value != nil && s.isArray(rest) {
+		s.report(at, "%s binds tighter than a comparison; use parentheses: (%s %s %s) %[1]s %[5]s", inner, quote(x), operator, quote(bound), receiver(rest))
+	}
+}
+
+// looksLikeExponent passes over 0, 1 and the constants that are written as bits.
+func (s *survey) looksLikeExponent(e ast.Expr) bool {
+	value := s.Types[e].Value
+	if value == nil || !s.is(e, types.IsInteger|types.IsFloat) {
+		return false
+	}
+	text := strings.ToLower(spell(e))
+	bits := strings.Contains(text, "0x") || strings.Contains(text, "0b") || strings.Contains(text, "<<")
+	return !bits && value.String() != "0" && value.String() != "1"
+}
+
+// warnOfDivision looks through the arithmetic in an operand for a division of constants that loses a remainder.
+func (s *survey) warnOfDivision(operand ast.Expr) {
+	ast.Inspect(operand, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.CallExpr:
+			return s.Types[node.Fun].IsType() && s.is(node, types.IsFloat|types.IsComplex)
+		case *ast.BinaryExpr:
+			x, y := s.whole(node.X), s.whole(node.Y)
+			if node.Op == token.QUO && x != nil && y != nil && s.is(node.X, types.IsInteger) && s.is(node.Y, types.IsInteger) &&
+				constant.Sign(constant.BinaryOp(x, token.REM, y)) != 0 {
+				exact := "float64(" + quote(node.X) + ")"
+				if literal, ok := node.X.(*ast.BasicLit); ok && literal.Value == x.String() {
+					exact = literal.Value + ".0"
+				}
+				if _, ok := node.Y.(*ast.BasicLit); ok {
+					exact += "/" + quote(node.Y)
+				} else {
+					exact += "/float64(" + quote(node.Y) + ")"
+				}
+				s.report(node.Pos(), "%s is an integer division in Go, and gives %s; write %s", quote(node), s.whole(node), exact)
+			}
+			return true
+		case *ast.ParenExpr, *ast.UnaryExpr, *ast.CompositeLit:
+			return true
+		}
+		return false
+	})
+}
+
+// warnOfLostWrite looks under the views of a target for a copy that has no name.
+func (s *survey) warnOfLostWrite(target ast.Expr) {
+	for target != nil {
+		target = ast.Unparen(target)
+		notation, args := callOf(target)
+		switch name := s.arrayCallee(target); {
+		case name == "Reshape":
+			s.report(target.Pos(), "this write is lost: unlike NumPy's, Reshape returns a copy; name the result and write to that")
+			return
+		case notation == "Binary", notation == "Unary", notation == "Index" && slices.ContainsFunc(args[1:], s.selects), name == "Take", name == "Filter":
+			s.report(target.Pos(), "this write is lost: %s is a copy, not a view", quote(target))
+			return
+		case notation == "Index":
+			target = args[0]
+		case slices.Contains(views, name):
+			target = s.receiverOf(target)
+		default:
+			return
+		}
+	}
+}
+
+func (s *survey) selects(item ast.Expr) bool {
+	slice, ok := underlying(s.valueType(item)).(*types.Slice)
+	return s.isArray(item) || ok && !strings.HasSuffix(slice.Elem().String(), ".Range")
+}
+
+// warnOfRemark finds Python's a // 2: a comment that follows an array and reads as a divisor. After a call
+// or one element, a number more often notes the result.
+func (s *survey) warnOfRemark(e ast.Expr, remarks map[token.Pos]string) {
+	switch name, args := callOf(e); {
+	case name == "Index" && !slices.ContainsFunc(args[1:], func(item ast.Expr) bool { return !s.is(item, types.IsInteger) }):
+		return
+	case name == "Binary", name == "Unary":
+		return // their last operand ends there too
+	}
+	remark := remarks[e.End()]
+	if remark == "" || s.arrayCallee(e) != "" && s.receiverOf(e) != nil {
+		return
+	}
+	if divisor, err := parser.ParseExpr(strings.TrimPrefix(remark, "=")); err == nil && s.readsAsNumber(divisor) {
+		s.report(e.End(), "// starts a comment in Go; to divide and round down, write %s.FloorDiv(%s)", receiver(e), quote(divisor))
+	}
+}
+
+// readsAsNumber reports whether an unchecked expression is arithmetic on numbers and names of one letter.
+func (s *survey) readsAsNumber(e ast.Expr) bool {
+	switch e := e.(type) {
+	case *ast.BasicLit:
+		return e.Kind == token.INT || e.Kind == token.FLOAT
+	case *ast.ParenExpr:
+		return s.readsAsNumber(e.X)
+	case *ast.UnaryExpr:
+		return s.readsAsNumber(e.X)
+	case *ast.BinaryExpr:
+		return s.readsAsNumber(e.X) && s.readsAsNumber(e.Y)
+	case *ast.Ident:
+		return len(e.Name) == 1
+	}
+	return false
+}

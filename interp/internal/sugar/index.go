@@ -1,0 +1,202 @@
+package sugar
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/call"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/xarray"
+)
+
+// Word is an item of an index that has no operands. Its text is what Slice takes for it.
+type Word string
+
+const (
+	None Word = "None" // a new axis, or a bound that was left out
+	Dots Word = "..."
+)
+
+var whole = xarray.R(xarray.End, xarray.End)
+
+// Span is start:stop:step.
+func Span(start, stop, step any) xarray.Range {
+	bound := func(given any, open int) int {
+		if given == None {
+			return open
+		}
+		return integer(given)
+	}
+	return xarray.Range{Start: bound(start, xarray.End), Stop: bound(stop, xarray.End), Step: bound(step, 1)}
+}
+
+// integer reads an index or a bound. A whole float passes, since a constant such as 1e3 arrives as one.
+func integer(given any) int {
+	if a, ok := given.(*xarray.Array); ok {
+		if !isInteger(a) {
+			fail("Slice", fmt.Errorf("a bound must be one integer, not an array of %v with shape %v", a.DType(), a.Shape()))
+		}
+		given = reflect.ValueOf(a.Values()).Index(0).Interface()
+	}
+	number, ok := call.Number(given)
+	switch value := number.Float64; {
+	case ok && number.Type == kernel.Uint64 && number.Int64() < 0:
+		return xarray.End - 1
+	case ok && number.Type.IsInteger():
+		return int(number.Int64())
+	case !ok || number.Type != kernel.Float64 || value() != math.Trunc(value()) || math.Abs(value()) >= 1<<63:
+		fail("Slice", fmt.Errorf("%.40s (%T) is not an integer", fmt.Sprint(given), given))
+	}
+	return int(number.Float64())
+}
+
+func isInteger(a *xarray.Array) bool { return a.NDim() == 0 && kernel.DType(a.DType()).IsInteger() }
+
+// selects reports whether an item is a mask or an index array.
+func selects(item any) bool {
+	switch item.(type) {
+	case *xarray.Array:
+		return true
+	case nil, []xarray.Range:
+		return false
+	}
+	kind := reflect.TypeOf(item).Kind()
+	return kind == reflect.Slice || kind == reflect.Array
+}
+
+// maskOf returns a mask as an array, and nil for an index array.
+func maskOf(item any) *xarray.Array {
+	if a, ok := item.(*xarray.Array); ok {
+		if a.DType() == xarray.Bool {
+			return a
+		}
+		return nil
+	}
+	t := reflect.TypeOf(item)
+	for depth := 0; depth <= kernel.MaxAxes && (t.Kind() == reflect.Slice || t.Kind() == reflect.Array); depth++ {
+		t = t.Elem()
+	}
+	if t.Kind() == reflect.Bool {
+		return xarray.From(item)
+	}
+	return nil
+}
+
+// A selection is an index, taken apart into a view and at most one mask or index array for that view.
+type selection struct {
+	view  *xarray.Array
+	index any           // for Take, along axis
+	mask  *xarray.Array // for the view's first axes; the axis that it leaves belongs at axis
+	axis  int
+}
+
+func choose(a *xarray.Array, items []any) selection {
+	items, at := plain(items)
+	if at < 0 {
+		return selection{view: a.Slice(items...)}
+	}
+	s, covered := selection{view: a, mask: maskOf(items[at])}, 1
+	if s.mask != nil {
+		covered = s.mask.NDim()
+	} else {
+		s.index = items[at]
+	}
+	if len(items) == 1 {
+		return s
+	}
+	s.view = a.Slice(slices.Concat(items[:at], slices.Repeat([]any{whole}, covered), items[at+1:])...)
+	axis := axesOf(items[:at])
+	if slices.Contains(items[:at], any(string(Dots))) {
+		axis = s.view.NDim() - covered - axesOf(items[at+1:])
+	}
+	if !separated(items, at) {
+		s.axis = axis
+	}
+	if s.mask != nil || s.axis != axis {
+		s.view = toFront(s.view, axis, covered)
+	}
+	return s
+}
+
+// plain returns the items as Slice takes them, but for the one that selects, and that one's place or -1.
+func plain(given []any) (items []any, at int) {
+	several := slices.IndexFunc(given, selects) != lastIndexFunc(given, selects)
+	at = -1
+	for _, item := range given {
+		switch value := item.(type) {
+		case Word:
+			items = append(items, string(value))
+		case xarray.Range:
+			items = append(items, value)
+		case []xarray.Range:
+			for _, r := range value {
+				items = append(items, r)
+			}
+		default:
+			if a, ok := item.(*xarray.Array); !selects(item) || ok && several && isInteger(a) {
+				items = append(items, integer(item))
+				continue
+			}
+			if at >= 0 {
+				fail("Take", errors.New("two index arrays or masks in one index are not supported; for rows i and columns j write a[i][:, j], "+
+					"and for the pairs (i, j) of a matrix with n columns, a.Reshape(-1)[i*n + j]"))
+			}
+			at, items = len(items), append(items, item)
+		}
+	}
+	return items, at
+}
+
+func lastIndexFunc(items []any, match func(any) bool) int {
+	for i, item := range slices.Backward(items) {
+		if match(item) {
+			return i
+		}
+	}
+	return -1
+}
+
+func picks(item any) bool {
+	_, ok := item.(int)
+	return ok
+}
+
+// axesOf counts the axes that some items other than Dots give a view.
+func axesOf(items []any) int { return len(slices.DeleteFunc(slices.Clone(items), picks)) }
+
+// separated reports whether something other than integers stands between an integer and the item that
+// selects. NumPy then puts the selected axes first.
+func separated(items []any, at int) bool {
+	first, last := slices.IndexFunc(items, picks), lastIndexFunc(items, picks)
+	return first >= 0 && axesOf(items[min(first, at):max(last, at)+1]) > 1
+}
+
+// toFront returns a view in which count axes, from the given one on, come first.
+func toFront(a *xarray.Array, axis, count int) *xarray.Array {
+	if axis == 0 {
+		return a
+	}
+	order := make([]int, a.NDim())
+	for i := range order {
+		order[i] = i
+	}
+	return a.Transpose(slices.Concat(order[axis:axis+count], order[:axis], order[axis+count:])...)
+}
+
+// Index is a[items]: a view, or a new array if an item is a mask or an index array.
+func Index(a *xarray.Array, items ...any) *xarray.Array { return choose(a, items).read() }
+
+func (s selection) read() *xarray.Array {
+	switch {
+	case s.index != nil:
+		return s.view.Take(s.index, s.axis)
+	case s.mask == nil:
+		return s.view
+	case s.axis == 0:
+		return s.view.Filter(s.mask)
+	}
+	return toFront(s.view.Filter(s.mask), 1, s.axis)
+}

@@ -1,0 +1,58 @@
+package suggest
+
+import (
+	"go/types"
+	"slices"
+)
+
+// renamed has NumPy's names that differ from ours by more than case.
+var renamed = map[string]string{
+	"array": "From", "asarray": "From", "identity": "Eye", "empty": "Zeros", "ndarray": "Array", "concatenate": "Concat",
+	"subtract": "Sub", "multiply": "Mul", "divide": "Div", "true_divide": "Div", "floor_divide": "FloorDiv",
+	"remainder": "Mod", "power": "Pow", "negative": "Neg", "absolute": "Abs", "fabs": "Abs", "rint": "Round", "conjugate": "Conj",
+	"arcsin": "Asin", "arccos": "Acos", "arctan": "Atan", "arctan2": "Atan2",
+	"equal": "Eq", "not_equal": "Ne", "less": "Lt", "less_equal": "Le", "greater": "Gt", "greater_equal": "Ge", "array_equal": "Equal",
+	"logical_and": "And", "logical_or": "Or", "logical_xor": "Xor", "logical_not": "Not", "invert": "Not",
+	"bitwise_and": "And", "bitwise_or": "Or", "bitwise_xor": "Xor", "left_shift": "Shl", "right_shift": "Shr",
+	"amin": "Min", "amax": "Max", "dot": "MatMul", "swapaxes": "Transpose",
+	"tolist": "Float64s", "item": "Float", "nbytes": "Bytes", "fill": "Set", "ravel": "Reshape", "flatten": "Reshape",
+	"random": "Rand", "uniform": "Rand", "normal": "Randn", "standard_normal": "Randn", "default_rng": "Seed",
+	"double": "Float64", "single": "Float32", "half": "Float16", "intp": "Int64", "bool_": "Bool",
+}
+
+// phrases has NumPy's names that are no name of ours.
+var phrases = map[string]string{
+	"zeros_like": "xp.Zeros(xp.Like(a))", "empty_like": "xp.Zeros(xp.Like(a))", "ones_like": "xp.Ones(xp.Like(a))",
+	"full_like": "xp.Full(value, xp.Like(a))", "square": "a**2", "newaxis": "None",
+	"pi": "math.Pi", "e": "math.E", "nan": "math.NaN()", "inf": "math.Inf(1)",
+}
+
+// python has Python's own names.
+var python = map[string]string{
+	"True": "true", "False": "false", "None": "nil", "str": "fmt.Sprint", "float": "float64", "pow": "math.Pow",
+	"abs": "xp.Abs or math.Abs", "sqrt": "xp.Sqrt or math.Sqrt", "sum": "a.Sum()",
+}
+
+var numpyModules = []string{"np", "numpy", "cp", "cupy", "jnp"}
+
+// sameName returns the candidate that is a NumPy name in our spelling, or "".
+func sameName(name string, candidates []string) string {
+	if slices.Contains(candidates, renamed[name]) {
+		return renamed[name]
+	}
+	if i := slices.IndexFunc(candidates, func(candidate string) bool { return fold(candidate) == fold(name) }); i >= 0 {
+		return candidates[i]
+	}
+	return ""
+}
+
+// fromNumPy returns how to write a member of one of NumPy's modules, or "".
+func fromNumPy(name string, xp *types.Package) string {
+	if function := sameName(name, exported(xp)); function != "" {
+		return "xp." + function
+	}
+	if method := sameName(name, members(types.NewPointer(xp.Scope().Lookup("Array").Type()))); method != "" {
+		return "a." + method + "()"
+	}
+	return phrases[name]
+}
