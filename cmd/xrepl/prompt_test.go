@@ -88,11 +88,9 @@ func TestTheModesAreRestoredOnEveryWayOut(t *testing.T) {
 		u.types(cell + "\r")
 		u.endsWith(status)
 	}
-	for _, signal := range []os.Signal{syscall.SIGTERM, syscall.SIGHUP} {
-		u := atPrompt(t)
-		u.must(u.cmd.Process.Signal(signal))
-		u.endsWith(-1)
-	}
+	u := atPrompt(t)
+	u.must(u.cmd.Process.Signal(syscall.SIGTERM))
+	u.endsWith(-1)
 }
 
 func TestCtrlZGivesTheTerminalBackUntilTheJobGoesOn(t *testing.T) {

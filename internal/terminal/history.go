@@ -10,12 +10,15 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/xrepl-go/xrepl/internal/bytesize"
 )
 
 const (
 	historyVersion = 1
 	maxRecalled    = 10000   // cells
 	maxLoadedBytes = 4 << 20 // from the end of the file, so that a long history does not slow the start
+	maxKeptBytes   = 1 << 20 // of a cell; a larger one would crowd the others out of what is loaded
 )
 
 // record is one line of the history file, in JSON. The file is only ever appended to, one record with each
@@ -92,6 +95,9 @@ func readTail(path string) ([]byte, error) {
 func (h *history) add(cell string, at time.Time) error {
 	if h.path == "" {
 		return nil
+	}
+	if len(cell) > maxKeptBytes {
+		return fmt.Errorf("the history does not keep a cell of more than %s", bytesize.Format(maxKeptBytes))
 	}
 	if err := appendRecord(h.path, record{historyVersion, at.UTC().Truncate(time.Second), cell}); err != nil {
 		return h.giveUp(err)

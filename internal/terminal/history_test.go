@@ -46,6 +46,14 @@ func TestOnlyTheEndOfALongHistoryIsRead(t *testing.T) {
 	expectCells(t, historyWith(t, `{"v":1,"cell":"`+strings.Repeat("x", maxLoadedBytes)+`"}`+"\n"+`{"v":1,"cell":"last"}`), "last")
 }
 
+func TestAHugeCellDoesNotCrowdOutTheOthers(t *testing.T) {
+	h := historyWith(t, `{"v":1,"cell":"first"}`+"\n")
+	if huge, small := h.add(strings.Repeat("x", maxLoadedBytes), time.Now()), h.add("last", time.Now()); huge == nil || small != nil {
+		t.Errorf("warnings %v and %v", huge, small)
+	}
+	expectCells(t, h, "first", "last")
+}
+
 func TestPromptsAtOnceLoseNothing(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	const prompts, each = 4, 50

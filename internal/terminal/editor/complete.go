@@ -95,8 +95,11 @@ func (m *menu) rows(style display.Style, height int) []row {
 	first := max(m.chosen, 0) / (across * down) * (across * down)
 	page := labels[first:min(first+across*down, len(labels))]
 
-	rows := make([]row, min(down, len(page)))
+	var rows []row
 	for i, label := range page {
+		if i < down {
+			rows = append(rows, row{})
+		}
 		if first+i == m.chosen {
 			label.text = style.Marked(label.text)
 		}

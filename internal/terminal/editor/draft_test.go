@@ -3,7 +3,6 @@ package editor
 import (
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/chzyer/readline"
 )
@@ -105,7 +104,7 @@ func TestKeys(t *testing.T) {
 }
 
 func TestACommonPrefixHasWholeCharacters(t *testing.T) {
-	if got := commonPrefix([]string{"aé", "aè"}); got != "a" || !utf8.ValidString(got) {
+	if got := commonPrefix([]string{"aé", "aè"}); got != "a" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -113,7 +112,7 @@ func TestACommonPrefixHasWholeCharacters(t *testing.T) {
 func TestAPastePastTheLimitIsRefusedAndTheCellKept(t *testing.T) {
 	d := draftOf("a‸")
 	d.press(keyPaste, strings.Repeat("x", maxPasteBytes+1))
-	if d.text().String() != "a" || !strings.Contains(d.note, "4 MiB") && !strings.Contains(d.note, "4.0 MiB") {
+	if d.text().String() != "a" || !strings.Contains(d.note, "4 MiB") {
 		t.Errorf("%d runes, and the note %q", d.Len(), d.note)
 	}
 }
