@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"strings"
 	"sync"
+
+	"github.com/xrepl-go/xrepl/interp/internal/symbols/source"
 )
 
 //go:embed data
@@ -42,16 +44,17 @@ func ExportData(path string) (fs.File, error) { return data.Open(fileName(path) 
 
 // HasSource reports whether a package is interpreted.
 func HasSource(path string) bool {
-	_, err := fs.Stat(data, fileName(path)+"/"+path+".go.txt")
+	_, err := fs.Stat(source.Files, path+"/"+path+".go")
 	return err == nil
 }
 
 // Source returns the files of a package that is interpreted.
 func Source(path string) map[string][]byte {
-	entries, _ := data.ReadDir(fileName(path))
+	entries, _ := source.Files.ReadDir(path)
 	files := map[string][]byte{}
 	for _, entry := range entries {
-		files[path+"/"+entry.Name()], _ = data.ReadFile(fileName(path) + "/" + entry.Name())
+		name := path + "/" + entry.Name()
+		files[name], _ = source.Files.ReadFile(name)
 	}
 	return files
 }

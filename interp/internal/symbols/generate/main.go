@@ -19,14 +19,16 @@ import (
 const module = "github.com/xrepl-go/xrepl/"
 
 // compiled are linked into the binary. Of two with one name, a cell gets the first without an import.
-var compiled = strings.Fields(module + "xarray " + module + "collective" + `
+var compiled = strings.Fields(module + "xarray " + module + "collective " + module + "interp/internal/sugar" + `
 	bufio bytes compress/gzip container/heap container/list container/ring context crypto/md5 crypto/sha1
 	crypto/sha256 encoding encoding/base64 encoding/binary encoding/csv encoding/hex encoding/json errors flag
 	fmt hash hash/crc32 hash/fnv io io/fs iter log math math/big math/bits math/cmplx math/rand math/rand/v2 os
 	os/exec path path/filepath reflect regexp runtime sort strconv strings sync sync/atomic text/tabwriter
-	text/template time unicode unicode/utf16 unicode/utf8`)
+	text/template time unicode unicode/utf16 unicode/utf8
+	compress/flate compress/zlib crypto/rand crypto/sha512 encoding/base32 encoding/xml hash/adler32 hash/crc64
+	html image image/color image/png io/ioutil net/url`)
 
-// interpreted are generic throughout, so their source is embedded.
+// interpreted are generic throughout, so package source has versions of them.
 var interpreted = []string{"cmp", "maps", "slices"}
 
 func main() {
@@ -64,25 +66,7 @@ func generate() error {
 		}
 		files["data/"+strings.ReplaceAll(path, "/", "-")+".export"] = data.Bytes()
 	}
-	for _, path := range interpreted {
-		if err := addSource(files, byPath[path]); err != nil {
-			return err
-		}
-	}
 	return write(files)
-}
-
-// addSource copies a package of the Go distribution, with the licence that it comes under.
-func addSource(files map[string][]byte, pkg *packages.Package) (err error) {
-	for _, file := range pkg.GoFiles {
-		source, err := os.ReadFile(file)
-		if err != nil {
-			return err
-		}
-		files["data/"+pkg.PkgPath+"/"+filepath.Base(file)+".txt"] = append([]byte(generatedLine), source...)
-	}
-	files["data/LICENSE"], err = os.ReadFile(filepath.Join(pkg.Dir, "..", "..", "LICENSE"))
-	return err
 }
 
 func write(files map[string][]byte) error {
