@@ -1,12 +1,15 @@
 package host
 
 import (
+	"cmp"
 	"errors"
 	"iter"
 	"math/rand/v2"
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"unsafe"
 )
 
 // Instance is a generic function's type arguments, and its type with them.
@@ -26,16 +29,20 @@ func Generic(fullName string, instance Instance) func(in []reflect.Value) []refl
 }
 
 var generics = map[string]func(Instance) body{
-	"errors.AsType":   asType,
-	"iter.Pull":       pull,
-	"iter.Pull2":      pull,
-	"maps.Clone":      func(Instance) body { return cloneMap },
-	"math/rand/v2.N":  randomBelow,
-	"reflect.TypeFor": typeFor,
-	"slices.Sort":     sortPlain,
-	"slices.overlaps": func(Instance) body { return overlaps },
-	"sync.OnceValue":  once,
-	"sync.OnceValues": once,
+	"errors.AsType":      asType,
+	"iter.Pull":          pull,
+	"iter.Pull2":         pull,
+	"math/rand/v2.N":     randomBelow,
+	"reflect.TypeAssert": typeAssert,
+	"reflect.TypeFor":    typeFor,
+	"slices.Sort":        sortPlain,
+	"sync.OnceValue":     once,
+	"sync.OnceValues":    once,
+
+	"(*sync/atomic.Pointer[T]).CompareAndSwap": onPointers((*atomic.Pointer[byte]).CompareAndSwap),
+	"(*sync/atomic.Pointer[T]).Load":           onPointers((*atomic.Pointer[byte]).Load),
+	"(*sync/atomic.Pointer[T]).Store":          onPointers((*atomic.Pointer[byte]).Store),
+	"(*sync/atomic.Pointer[T]).Swap":           onPointers((*atomic.Pointer[byte]).Swap),
 }
 
 func values(list ...reflect.Value) []reflect.Value { return list }
@@ -69,17 +76,6 @@ func pull(instance Instance) body {
 	}
 }
 
-func cloneMap(in []reflect.Value) []reflect.Value {
-	if in[0].IsNil() {
-		return in
-	}
-	clone := reflect.MakeMapWithSize(in[0].Type(), in[0].Len())
-	for key, value := range in[0].Seq2() {
-		clone.SetMapIndex(key, value)
-	}
-	return values(clone)
-}
-
 func randomBelow(instance Instance) body {
 	return func(in []reflect.Value) []reflect.Value {
 		if in[0].CanInt() {
@@ -93,21 +89,55 @@ func typeFor(instance Instance) body {
 	return func([]reflect.Value) []reflect.Value { return values(reflect.ValueOf(instance.Arguments[0])) }
 }
 
-// sortPlain sorts the commonest slices at compiled speed, and leaves the others to the embedded source.
-func sortPlain(instance Instance) body {
-	for _, sort := range []any{slices.Sort[[]int], slices.Sort[[]float64], slices.Sort[[]string]} {
-		if compiled := reflect.ValueOf(sort); compiled.Type() == instance.Signature {
-			return compiled.Call
+func typeAssert(instance Instance) body {
+	return func(in []reflect.Value) []reflect.Value {
+		held, result := reflect.ValueOf(in[0].Interface().(reflect.Value).Interface()), reflect.New(instance.Arguments[0]).Elem()
+		t := result.Type()
+		ok := held.IsValid() && (held.Type() == t || t.Kind() == reflect.Interface && held.Type().Implements(t))
+		if ok {
+			result.Set(held)
 		}
+		return values(result, reflect.ValueOf(ok))
 	}
-	return nil
 }
 
-// overlaps is the one function in package slices that needs package unsafe.
-func overlaps(in []reflect.Value) []reflect.Value {
-	end := func(s reflect.Value) uintptr { return s.Pointer() + uintptr(s.Len())*s.Type().Elem().Size() }
-	a, b := in[0], in[1]
-	return values(reflect.ValueOf(max(a.Pointer(), b.Pointer()) < min(end(a), end(b))))
+var sorts = map[reflect.Kind]func(reflect.Value){
+	reflect.Int: sortAs[int], reflect.Int32: sortAs[int32], reflect.Int64: sortAs[int64],
+	reflect.Uint8: sortAs[uint8], reflect.Uint32: sortAs[uint32], reflect.Uint64: sortAs[uint64],
+	reflect.Float32: sortAs[float32], reflect.Float64: sortAs[float64], reflect.String: sortAs[string],
+}
+
+func sortAs[E cmp.Ordered](s reflect.Value) {
+	slices.Sort(unsafe.Slice((*E)(s.UnsafePointer()), s.Len()))
+}
+
+// sortPlain sorts the commonest slices at compiled speed, and leaves the others to the embedded source.
+func sortPlain(instance Instance) body {
+	sort := sorts[instance.Arguments[1].Kind()]
+	if sort == nil {
+		return nil
+	}
+	return func(in []reflect.Value) []reflect.Value {
+		sort(in[0])
+		return nil
+	}
+}
+
+// onPointers makes one instance of a function serve for all, where they differ only in what their pointers point to.
+func onPointers(function any) func(Instance) body {
+	compiled := reflect.ValueOf(function)
+	return func(instance Instance) body {
+		return func(in []reflect.Value) []reflect.Value {
+			for n := range in {
+				in[n] = reflect.NewAt(compiled.Type().In(n).Elem(), in[n].UnsafePointer())
+			}
+			out := compiled.Call(in)
+			if len(out) > 0 && out[0].Kind() == reflect.Pointer {
+				out[0] = reflect.NewAt(instance.Signature.Out(0).Elem(), out[0].UnsafePointer())
+			}
+			return out
+		}
+	}
 }
 
 func once(Instance) body {

@@ -1,14 +1,11 @@
 package host
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"log"
 	"reflect"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
@@ -38,6 +35,8 @@ func New(machine *run.Machine, stdin io.Reader, stdout, stderr io.Writer) *Libra
 	l.addLogging()
 	l.addGoroutines()
 	l.addFlags()
+	l.addInput()
+	l.addLocks()
 	l.SetArgs([]string{"xrepl"})
 	return l
 }
@@ -65,6 +64,9 @@ func (l *Library) SetArgs(args []string) {
 
 // Func returns the session's version of a function or method, if it has one.
 func (l *Library) Func(fullName string) (reflect.Value, bool) {
+	if wakes(fullName) {
+		l.machine.ExpectWakes()
+	}
 	if function, ok := l.funcs[fullName]; ok {
 		return reflect.ValueOf(function), true
 	}
@@ -84,12 +86,19 @@ func forward[T any](variable *T, name string) (reflect.Value, bool) {
 		return method, false
 	}
 	return reflect.MakeFunc(method.Type(), func(in []reflect.Value) []reflect.Value {
-		current := reflect.ValueOf(*variable).MethodByName(name)
-		if current.Type().IsVariadic() {
-			return current.CallSlice(in)
-		}
-		return current.Call(in)
+		return Apply(reflect.ValueOf(*variable).MethodByName(name), in)
 	}), true
+}
+
+// Apply calls a function whose variadic arguments come as one slice.
+func Apply(function reflect.Value, in []reflect.Value) []reflect.Value {
+	switch {
+	case function.IsNil():
+		panic(run.ErrNil)
+	case function.Type().IsVariadic():
+		return function.CallSlice(in)
+	}
+	return function.Call(in)
 }
 
 // Var returns the address of the session's version of a variable, if it has one.
@@ -119,9 +128,6 @@ func (l *Library) addPrinting() {
 	l.funcs["fmt.Print"] = func(a ...any) (int, error) { return fmt.Fprint(out(), a...) }
 	l.funcs["fmt.Printf"] = func(format string, a ...any) (int, error) { return fmt.Fprintf(out(), format, a...) }
 	l.funcs["fmt.Println"] = func(a ...any) (int, error) { return fmt.Fprintln(out(), a...) }
-	l.funcs["fmt.Scan"] = func(a ...any) (int, error) { return fmt.Fscan(l.stdin.current(), a...) }
-	l.funcs["fmt.Scanf"] = func(format string, a ...any) (int, error) { return fmt.Fscanf(l.stdin.current(), format, a...) }
-	l.funcs["fmt.Scanln"] = func(a ...any) (int, error) { return fmt.Fscanln(l.stdin.current(), a...) }
 }
 
 func (l *Library) addLogging() {
@@ -136,12 +142,4 @@ func (l *Library) addLogging() {
 	l.funcs["(*log.Logger).Fatal"] = func(to *log.Logger, a ...any) { fatal(to, fmt.Sprint(a...)) }
 	l.funcs["(*log.Logger).Fatalf"] = func(to *log.Logger, format string, a ...any) { fatal(to, fmt.Sprintf(format, a...)) }
 	l.funcs["(*log.Logger).Fatalln"] = func(to *log.Logger, a ...any) { fatal(to, fmt.Sprintln(a...)) }
-}
-
-// addGoroutines covers the functions that call theirs on a new goroutine, where a panic would end the process.
-func (l *Library) addGoroutines() {
-	guarded := func(f func()) func() { return func() { l.machine.Guard(f) } }
-	l.funcs["(*sync.WaitGroup).Go"] = func(group *sync.WaitGroup, f func()) { group.Go(guarded(f)) }
-	l.funcs["time.AfterFunc"] = func(d time.Duration, f func()) *time.Timer { return time.AfterFunc(d, guarded(f)) }
-	l.funcs["context.AfterFunc"] = func(ctx context.Context, f func()) func() bool { return context.AfterFunc(ctx, guarded(f)) }
 }

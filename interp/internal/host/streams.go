@@ -63,34 +63,3 @@ func (o *output) variable() **os.File {
 	}
 	return &o.file
 }
-
-// input is standard input. For a reader that is not a file, os.Stdin is a pipe that it is copied to.
-type input struct {
-	reader io.Reader
-	file   *os.File
-}
-
-func (in *input) current() io.Reader {
-	if in.file != nil {
-		return in.file
-	}
-	return in.reader
-}
-
-func (in *input) variable() **os.File {
-	if in.file == nil {
-		in.file, _ = in.reader.(*os.File)
-	}
-	if in.file == nil {
-		r, w, err := os.Pipe()
-		if err != nil {
-			panic(fmt.Errorf("no file for standard input: %w", err))
-		}
-		go func() {
-			_, _ = io.Copy(w, in.reader) // a failure reads as the end of input
-			_ = w.Close()
-		}()
-		in.file = r
-	}
-	return &in.file
-}

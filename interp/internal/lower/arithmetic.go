@@ -16,7 +16,6 @@ func (f *function) binary(i *ssa.BinOp) {
 	switch {
 	case f.decidesBranch(i):
 	case !f.native(i):
-		f.mark()
 		equal, result := i.Op == token.EQL, f.value(i)
 		f.helper([]operand{result}, func(in []reflect.Value) []reflect.Value {
 			if t := in[0].Type(); t != in[1].Type() && t.Kind() != reflect.Interface {
@@ -55,21 +54,17 @@ func (f *function) decidesBranch(i *ssa.BinOp) bool {
 func (f *function) operation(i *ssa.BinOp) string {
 	switch {
 	case isNil(i.Y):
-		return fmt.Sprintf("%s %s nil", f.variable(i.X), i.Op)
+		return fmt.Sprintf("%s %s nil", f.value(i.X), i.Op)
 	case isNil(i.X):
-		return fmt.Sprintf("%s %s nil", f.variable(i.Y), i.Op)
+		return fmt.Sprintf("%s %s nil", f.value(i.Y), i.Op)
 	}
 	if literal, ok := smallInteger(i.Y); ok {
-		return fmt.Sprintf("%s %s %d", f.variable(i.X), i.Op, literal)
+		return fmt.Sprintf("%s %s %d", f.value(i.X), i.Op, literal)
 	}
-	x, y := f.variable(i.X), f.value(i.Y)
-	if !isBasic(y.typ) || isShift(i) {
-		y = f.variable(i.Y)
-	}
-	return fmt.Sprintf("%s %s %s", x, i.Op, y)
+	return fmt.Sprintf("%s %s %s", f.value(i.X), i.Op, f.value(i.Y))
 }
 
-// smallInteger returns a constant that is safe to write as a literal, which costs yaegi less than a symbol.
+// smallInteger returns a constant that is safe to write as a literal, which costs yaegi less than a variable.
 func smallInteger(v ssa.Value) (int64, bool) {
 	c, ok := v.(*ssa.Const)
 	if basic, _ := v.Type().Underlying().(*types.Basic); !ok || basic == nil || basic.Info()&types.IsInteger == 0 {
@@ -90,6 +85,14 @@ func (f *function) guard(i *ssa.BinOp) {
 	case i.Op == token.QUO || i.Op == token.REM:
 		f.mark()
 	case isShift(i) && y.CanInt():
-		f.failIf(f.variable(i.Y).text+" < 0", func([]reflect.Value) run.Fault { return run.Faultf("negative shift amount") })
+		amount := f.value(i.Y)
+		f.operate(nil, []operand{amount}, func(slot slotOf) run.Operation {
+			at := slot(amount)
+			return func(frame *run.Frame) {
+				if frame.Value(at).Int() < 0 {
+					panic(run.Faultf("negative shift amount"))
+				}
+			}
+		})
 	}
 }

@@ -5,28 +5,33 @@ import (
 	"go/types"
 	"io"
 	"reflect"
+	"strconv"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/xrepl-go/xrepl/interp/internal/rtype"
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
 
-// nativeBuiltin lowers the built-in functions that need no helper.
-func (f *function) nativeBuiltin(i *ssa.Call, name string) bool {
-	switch name {
+func (f *function) callBuiltin(i *ssa.Call, callee *ssa.Builtin) {
+	switch name := callee.Name(); name {
 	case "ssa:deferstack":
 		f.assign(f.value(i), "%s", frame)
 	case "len", "cap":
-		x := f.variable(i.Call.Args[0])
+		x := f.value(i.Call.Args[0])
 		if x.typ.Kind() == reflect.Pointer {
 			f.operands[i] = f.symbol(reflect.ValueOf(x.typ.Elem().Len()))
 		} else {
 			f.assign(f.value(i), "%s(%s)", name, x)
 		}
+	case "delete", "clear":
+		defer f.lockMap(i.Call.Args[0])()
+		fallthrough
 	default:
-		return false
+		call, args := f.prepare(&i.Call)
+		f.helper(f.results(i), call, args...)
 	}
-	return true
 }
 
 func (f *function) builtin(callee *ssa.Builtin, args []operand) (body, []operand) {
@@ -38,6 +43,11 @@ func (f *function) builtin(callee *ssa.Builtin, args []operand) (body, []operand
 			return values(reflect.ValueOf(&recovered).Elem())
 		}, []operand{frame}
 	case "print", "println":
+		for _, arg := range args {
+			if kind := arg.typ.Kind(); kind == reflect.Struct || kind == reflect.Array {
+				refuse(name+" of a "+kind.String(), "use fmt.Println")
+			}
+		}
 		stderr := f.library.Stderr()
 		return effect(func(in []reflect.Value) { printValues(stderr, in, name == "println") }), args
 	}
@@ -49,7 +59,13 @@ func (f *function) builtin(callee *ssa.Builtin, args []operand) (body, []operand
 		refuse("the built-in function "+name, "compile the program with go build instead")
 	}
 	t := f.types.Type(callee.Type().(*types.Signature).Results().At(0).Type())
-	return func(in []reflect.Value) []reflect.Value { return values(call(in).Convert(t)) }, args
+	return func(in []reflect.Value) []reflect.Value {
+		result := call(in)
+		if result.Type() != t {
+			result = result.Convert(t)
+		}
+		return values(result)
+	}, args
 }
 
 var builtinEffects = map[string]func(in []reflect.Value){
@@ -63,6 +79,9 @@ var builtinValues = map[string]func(in []reflect.Value) reflect.Value{
 	"append": func(in []reflect.Value) reflect.Value {
 		if in[1].Kind() == reflect.String {
 			in[1] = reflect.ValueOf([]byte(in[1].String()))
+		}
+		if length := in[0].Len() + in[1].Len(); length < 0 || tooLarge(in[0].Type(), length) {
+			panic(run.Faultf("growslice: len out of range"))
 		}
 		return reflect.AppendSlice(in[0], in[1])
 	},
@@ -104,15 +123,41 @@ func fold[T int64 | uint64 | float64 | string](in []reflect.Value, get func(refl
 	return reflect.ValueOf(best)
 }
 
-// printValues is print and println, whose format Go leaves to the implementation.
+// printValues is print and println.
 func printValues(w io.Writer, in []reflect.Value, line bool) {
-	for n, v := range in {
-		if line && n > 0 {
-			fmt.Fprint(w, " ")
-		}
-		fmt.Fprint(w, v)
+	var texts []string
+	for _, v := range in {
+		texts = append(texts, printed(v))
 	}
 	if line {
-		fmt.Fprintln(w)
+		fmt.Fprintln(w, strings.Join(texts, " "))
+	} else {
+		fmt.Fprint(w, strings.Join(texts, ""))
 	}
+}
+
+// printed formats a value as the runtime does, which calls none of its methods.
+func printed(v reflect.Value) string {
+	switch {
+	case v.CanInt():
+		return strconv.FormatInt(v.Int(), 10)
+	case v.CanUint():
+		return strconv.FormatUint(v.Uint(), 10)
+	case v.CanFloat():
+		return strconv.FormatFloat(v.Float(), 'g', -1, v.Type().Bits())
+	case v.CanComplex():
+		return strconv.FormatComplex(v.Complex(), 'g', -1, v.Type().Bits())
+	}
+	switch v.Kind() {
+	case reflect.Bool:
+		return strconv.FormatBool(v.Bool())
+	case reflect.String:
+		return v.String()
+	case reflect.Slice:
+		return fmt.Sprintf("[%d/%d]%#x", v.Len(), v.Cap(), v.Pointer())
+	case reflect.Interface:
+		words := (*[2]uintptr)(rtype.Address(&v))
+		return fmt.Sprintf("(%#x,%#x)", words[0], words[1])
+	}
+	return fmt.Sprintf("%#x", v.Pointer())
 }

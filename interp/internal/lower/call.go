@@ -8,33 +8,79 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/interp/internal/host"
+	"github.com/xrepl-go/xrepl/interp/internal/rtype"
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
 
 func (f *function) call(i *ssa.Call) {
-	var direct operand
 	switch callee := i.Call.Value.(type) {
 	case *ssa.Builtin:
-		if f.nativeBuiltin(i, callee.Name()) {
-			return
-		}
+		f.callBuiltin(i, callee)
 	case *ssa.Function:
-		if _, compiled := f.callee(callee); compiled.IsValid() {
-			direct = f.symbol(compiled)
-		}
+		f.callStatic(i, callee)
 	default:
-		if !i.Call.IsInvoke() {
-			direct = f.variable(callee)
+		if i.Call.IsInvoke() {
+			f.callMethod(i)
+		} else {
+			f.callValue(i)
 		}
-	}
-	f.mark()
-	if direct.typ != nil {
-		f.emitCall(f.results(i), direct, f.values(i.Call.Args...))
-	} else {
-		call, args := f.prepare(&i.Call)
-		f.helper(f.results(i), call, args...)
 	}
 	f.noteOrigin(i)
+}
+
+func (f *function) callStatic(i *ssa.Call, callee *ssa.Function) {
+	call, compiled := f.callee(callee)
+	args, results := f.values(i.Call.Args...), f.results(i)
+	var numeric func(float64) float64 // most of package math, which takes less time than a call through reflect
+	if compiled.IsValid() {
+		numeric, _ = compiled.Interface().(func(float64) float64)
+	}
+	f.operate(results, args, func(slot slotOf) run.Operation {
+		in, out := slot.all(args), slot.all(results)
+		if closure := run.ClosureOf(call); closure != nil {
+			return func(frame *run.Frame) { frame.Call(closure, in, out) }
+		}
+		if numeric != nil {
+			return func(frame *run.Frame) {
+				*(*float64)(frame.Address(out[0])) = numeric(*(*float64)(frame.Address(in[0])))
+			}
+		}
+		return func(frame *run.Frame) { frame.Apply(call, in, out) }
+	})
+}
+
+func (f *function) callValue(i *ssa.Call) {
+	call, args := f.prepare(&i.Call)
+	results := f.results(i)
+	f.operate(results, args, func(slot slotOf) run.Operation {
+		in, out := slot.all(args), slot.all(results)
+		return func(frame *run.Frame) {
+			if closure := run.ClosureOf(rtype.Body(frame.Address(in[0]))); closure != nil {
+				frame.Call(closure, in[1:], out)
+			} else {
+				frame.Apply(call, in, out)
+			}
+		}
+	})
+}
+
+func (f *function) callMethod(i *ssa.Call) {
+	call, args := f.prepare(&i.Call)
+	results, name := f.results(i), i.Call.Method.Name()
+	f.operate(results, args, func(slot slotOf) run.Operation {
+		in, out := slot.all(args), slot.all(results)
+		return func(frame *run.Frame) {
+			if receiver := frame.Value(in[0]).Elem(); receiver.IsValid() {
+				method, _ := rtype.Lookup(receiver.Type(), name)
+				if closure := run.ClosureOf(method); closure != nil {
+					frame.Invoke(closure, receiver, in[1:], out)
+					return
+				}
+			}
+			frame.Apply(call, in, out)
+		}
+	})
 }
 
 // noteOrigin tells an array from a call which line made it, since it may fail when it is computed, much later.
@@ -62,7 +108,7 @@ func (f *function) prepare(call *ssa.CallCommon) (body, []operand) {
 		static, _ := f.callee(callee)
 		return static, f.values(call.Args...)
 	}
-	dynamic := func(in []reflect.Value) []reflect.Value { return apply(in[0], in[1:]) }
+	dynamic := func(in []reflect.Value) []reflect.Value { return host.Apply(in[0], in[1:]) }
 	return dynamic, append(f.values(call.Value), f.values(call.Args...)...)
 }
 
@@ -77,16 +123,16 @@ func (f *function) functionValue(source *ssa.Function) operand {
 // closure binds the captured variables' addresses, which the function takes before its parameters.
 func (f *function) closure(i *ssa.MakeClosure) {
 	call, _ := f.callee(i.Fn.(*ssa.Function))
-	t := f.types.Type(i.Type())
+	t, interpreted := f.types.Type(i.Type()), run.ClosureOf(call).Func
 	f.compute(i, func(captured []reflect.Value) reflect.Value {
-		return reflect.MakeFunc(t, func(in []reflect.Value) []reflect.Value { return call(slices.Concat(captured, in)) })
+		return reflect.MakeFunc(t, (&run.Closure{Func: interpreted, Captured: snapshot(captured)}).Call)
 	}, f.values(i.Bindings...)...)
 }
 
 func (f *function) goStatement(i *ssa.Go) {
-	f.mark()
 	call, args := f.prepare(&i.Call)
 	f.perform(func(in []reflect.Value) {
-		run.FrameOf(in[0]).Go(func() { call(in[1:]) })
+		kept := snapshot(in[1:])
+		run.FrameOf(in[0]).Go(func() { call(kept) })
 	}, slices.Insert(args, 0, frame)...)
 }

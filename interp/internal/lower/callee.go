@@ -10,11 +10,12 @@ import (
 
 	"github.com/xrepl-go/xrepl/interp/internal/host"
 	"github.com/xrepl-go/xrepl/interp/internal/mirror"
+	"github.com/xrepl-go/xrepl/interp/internal/run"
 	"github.com/xrepl-go/xrepl/interp/internal/symbols"
 )
 
 // A body is a function on values. Its variadic arguments come as one slice.
-type body = func(in []reflect.Value) []reflect.Value
+type body = run.Body
 
 func values(list ...reflect.Value) []reflect.Value { return list }
 
@@ -23,29 +24,22 @@ func (k *link) callee(function *ssa.Function) (call body, compiled reflect.Value
 	object, _ := function.Object().(*types.Func)
 	switch {
 	case k.slots[function] != nil, object == nil, forwards(function):
-		return k.slot(function).Call, compiled
+		return k.slot(function).Body(), compiled
 	case function.Origin() != nil:
 		return k.instance(function, object.Origin()), compiled
 	case k.funcs[object] != nil:
-		return k.funcs[object].Call, compiled
+		return k.funcs[object].Body(), compiled
 	case mirror.Interpreted(object.Pkg()):
-		return k.slot(function).Call, compiled
+		return k.slot(function).Body(), compiled
 	}
 	compiled = k.adapt(k.compiledFunc(object), function.Signature)
-	return func(in []reflect.Value) []reflect.Value { return apply(compiled, in) }, compiled
+	return func(in []reflect.Value) []reflect.Value { return host.Apply(compiled, in) }, compiled
 }
 
 // forwards reports whether go/ssa made the function to pass a call on to a method.
 func forwards(function *ssa.Function) bool {
 	kind, _, _ := strings.Cut(function.Synthetic, " ")
 	return kind == "wrapper" || kind == "bound" || kind == "thunk"
-}
-
-func apply(function reflect.Value, in []reflect.Value) []reflect.Value {
-	if function.Type().IsVariadic() {
-		return function.CallSlice(in)
-	}
-	return function.Call(in)
 }
 
 // instance returns a generic function's instance: the host's version if there is one.
@@ -55,12 +49,12 @@ func (k *link) instance(function *ssa.Function, origin *types.Func) body {
 		instance.Arguments = append(instance.Arguments, k.types.Type(argument))
 	}
 	if call := host.Generic(origin.FullName(), instance); call != nil {
-		return call
+		return func(in []reflect.Value) []reflect.Value { return call(snapshot(in)) }
 	}
 	if !mirror.Interpreted(origin.Pkg()) {
 		refuse("the generic function "+origin.FullName(), "use one that is not generic, or compile the program with go build")
 	}
-	return k.slot(function).Call
+	return k.slot(function).Body()
 }
 
 // flatType returns the type of a function that takes the receiver, if any, as its first parameter.
@@ -86,7 +80,7 @@ func (k *link) compiledFunc(object *types.Func) reflect.Value {
 		refuse(object.FullName(), "compile the program with go build instead")
 	}
 	k.types.Meet(object.Type(), function.Type())
-	return function
+	return k.library.Patient(function)
 }
 
 // adapt gives a compiled function the session's version of its type. The two differ where it has an
@@ -100,7 +94,7 @@ func (k *link) adapt(function reflect.Value, signature *types.Signature) reflect
 		for i := range in {
 			in[i] = in[i].Convert(function.Type().In(i))
 		}
-		out := apply(function, in)
+		out := host.Apply(function, in)
 		for i := range out {
 			out[i] = out[i].Convert(wanted.Out(i))
 		}

@@ -10,7 +10,6 @@ import (
 )
 
 func (f *function) makeChan(i *ssa.MakeChan) {
-	f.mark()
 	t := f.types.Type(i.Type())
 	f.compute(i, func(in []reflect.Value) reflect.Value {
 		size := integer(in[0])
@@ -22,9 +21,10 @@ func (f *function) makeChan(i *ssa.MakeChan) {
 }
 
 func (f *function) send(i *ssa.Send) {
-	f.mark()
 	f.perform(func(in []reflect.Value) {
-		run.FrameOf(in[0]).Select(reflect.SelectCase{Dir: reflect.SelectSend, Chan: in[1], Send: in[2]})
+		if !in[1].TrySend(in[2]) {
+			run.FrameOf(in[0]).Select(reflect.SelectCase{Dir: reflect.SelectSend, Chan: in[1], Send: in[2]})
+		}
 	}, frame, f.value(i.Chan), f.value(i.X))
 }
 
@@ -32,14 +32,16 @@ func (f *function) receive(i *ssa.UnOp) {
 	results := f.results(i)
 	out := typesOf(results)
 	f.helper(results, func(in []reflect.Value) []reflect.Value {
-		_, received, ok := run.FrameOf(in[0]).Select(reflect.SelectCase{Dir: reflect.SelectRecv, Chan: in[1]})
+		received, ok := in[1].TryRecv()
+		if !received.IsValid() {
+			_, received, ok = run.FrameOf(in[0]).Select(reflect.SelectCase{Dir: reflect.SelectRecv, Chan: in[1]})
+		}
 		return withOK(out, received, ok)
 	}, frame, f.value(i.X))
 }
 
 // selectCase yields the case chosen (-1 for default), whether it received, and a value for each receive.
 func (f *function) selectCase(i *ssa.Select) {
-	f.mark()
 	args := []operand{frame}
 	var sends []bool
 	for _, state := range i.States {

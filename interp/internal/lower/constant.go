@@ -7,12 +7,33 @@ import (
 	"golang.org/x/tools/go/ssa"
 )
 
+// A literal tells equal constants apart from others, so that they share a slot.
+type literal struct {
+	typ  reflect.Type
+	text string // empty for the zero value
+}
+
+func (f *function) literal(key literal, value func() reflect.Value) operand {
+	if _, ok := f.literals[key]; !ok {
+		f.literals[key] = f.symbol(value())
+	}
+	return f.literals[key]
+}
+
+func (f *function) zero(t reflect.Type) operand {
+	return f.literal(literal{typ: t}, func() reflect.Value { return reflect.Zero(t) })
+}
+
 // constant returns the value that the checker has worked out, so that yaegi folds nothing.
 func (f *function) constant(c *ssa.Const) operand {
 	t := f.types.Type(c.Type())
 	if c.Value == nil {
 		return f.zero(t)
 	}
+	return f.literal(literal{t, c.Value.ExactString()}, func() reflect.Value { return valueOf(c, t) })
+}
+
+func valueOf(c *ssa.Const, t reflect.Type) reflect.Value {
 	v := reflect.New(t).Elem()
 	switch {
 	case v.CanInt():
@@ -28,7 +49,7 @@ func (f *function) constant(c *ssa.Const) operand {
 	default:
 		v.SetString(constant.StringVal(c.Value))
 	}
-	return f.symbol(v)
+	return v
 }
 
 // round rounds once, to the target's precision. A constant is never negative zero.

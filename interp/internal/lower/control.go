@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
 
 func (f *function) jump(i *ssa.Jump) {
@@ -18,7 +20,7 @@ func (f *function) branch(i *ssa.If) {
 	if comparison, ok := i.Cond.(*ssa.BinOp); ok && f.decidesBranch(comparison) {
 		condition = f.operation(comparison)
 	} else {
-		condition = f.variable(i.Cond).text
+		condition = f.value(i.Cond).text
 	}
 	test := f.current
 	for n, successor := range i.Block().Succs {
@@ -36,8 +38,8 @@ func (f *function) branch(i *ssa.If) {
 
 // tick lets a stop end a loop: every loop jumps somewhere to a block that is not a later one.
 func (f *function) tick(from *ssa.BasicBlock) {
-	if f.marked == 0 && slices.ContainsFunc(from.Succs, func(to *ssa.BasicBlock) bool { return to.Index <= from.Index }) {
-		f.emitMark(nil)
+	if slices.ContainsFunc(from.Succs, func(to *ssa.BasicBlock) bool { return to.Index <= from.Index }) {
+		f.act((*run.Frame).Tick)
 	}
 }
 
@@ -61,22 +63,32 @@ func (f *function) edge(from *ssa.BasicBlock, successor int) {
 }
 
 func (f *function) returnValues(i *ssa.Return) {
-	if len(i.Results) == 0 {
-		// yaegi loops for ever if two jumps lead straight to a bare return.
-		f.emit("goto R%d; R%[1]d: return", f.current.label)
-		return
-	}
-	f.emit("return %s", list(f.values(i.Results...)))
+	results := f.values(i.Results...)
+	f.operate(nil, results, func(slot slotOf) run.Operation {
+		slots := slot.all(results)
+		return func(frame *run.Frame) { frame.Return(slots) }
+	})
+	f.emit("return")
 }
 
 func (f *function) panicStatement(i *ssa.Panic) {
-	f.mark()
-	f.helper(nil, panicWith, f.value(i.X))
-	var zeros []operand
-	for _, t := range f.types.Tuple(f.source.Signature.Results()) {
-		zeros = append(zeros, f.zero(t))
+	if fault, ok := rangeFault(i); ok {
+		f.act(func(*run.Frame) { panic(fault) })
+	} else {
+		f.helper(nil, panicWith, f.value(i.X))
 	}
-	f.emit("return %s", list(zeros))
+	f.emit("return")
+}
+
+// rangeFault gives the runtime's words to go/ssa's own panics, which have no position.
+func rangeFault(i *ssa.Panic) (run.Fault, bool) {
+	switch {
+	case i.Pos().IsValid():
+		return "", false
+	case i.Block().Comment == "yield-invalid":
+		return run.Faultf("range function continued iteration after function for loop body returned false"), true
+	}
+	return run.Faultf("range function recovered a loop body panic and did not resume panicking"), true
 }
 
 func panicWith(in []reflect.Value) []reflect.Value { panic(in[0].Interface()) }

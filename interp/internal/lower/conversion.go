@@ -16,7 +16,7 @@ func (f *function) convert(result, operand ssa.Value) {
 	case to.Kind() == reflect.Float32 && from.Size() == 8 && from.Kind() != reflect.Float64:
 		convert = func(v reflect.Value) reflect.Value { return toFloat32(v).Convert(to) }
 	case isBasic(from) && isBasic(to):
-		f.assign(f.value(result), "%s(%s)", f.typeName(to), f.variable(operand))
+		f.assign(f.value(result), "%s(%s)", f.typeName(to), f.value(operand))
 		return
 	case from.Kind() == reflect.String:
 		convert = func(v reflect.Value) reflect.Value { return reinterpret(v.Convert(textSlice(to)), to) }

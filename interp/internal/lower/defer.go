@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"go/ast"
+	"go/types"
 	"reflect"
 	"slices"
 
@@ -11,7 +13,6 @@ import (
 )
 
 func (f *function) deferStatement(i *ssa.Defer) {
-	f.mark()
 	owner := frame
 	if i.DeferStack != nil { // the body of a range over a function defers to the function around it
 		owner = f.value(i.DeferStack)
@@ -22,7 +23,8 @@ func (f *function) deferStatement(i *ssa.Defer) {
 		if invokes && in[1].IsNil() {
 			panic(run.ErrNil)
 		}
-		run.FrameOf(in[0]).Defer(func() { call(in[1:]) }, recovers)
+		kept := snapshot(in[1:])
+		run.FrameOf(in[0]).Defer(func() { call(kept) }, recovers)
 	}, slices.Insert(args, 0, owner)...)
 }
 
@@ -46,7 +48,7 @@ func mayRecover(call *ssa.CallCommon) bool {
 }
 
 func (f *function) runDefers() {
-	f.perform(func(in []reflect.Value) { run.FrameOf(in[0]).RunDefers() }, frame)
+	f.act((*run.Frame).RunDefers)
 }
 
 // keepResults tells the frame where the results lie, once the last has been allocated. It stands in
@@ -63,7 +65,53 @@ func (f *function) keepResults(allocated *ssa.Alloc) {
 	}
 	if len(results) > 0 && results[len(results)-1] == allocated {
 		f.perform(func(in []reflect.Value) {
-			run.FrameOf(in[0]).KeepResults(in[1:])
+			var variables []reflect.Value
+			for _, address := range in[1:] {
+				variables = append(variables, address.Elem())
+			}
+			run.FrameOf(in[0]).KeepResults(variables)
 		}, slices.Insert(f.values(results...), 0, frame)...)
 	}
+}
+
+// deferInOwners gives a defer of its own to each function that has one in a range over a function.
+// Without that, go/ssa makes no deferred calls before the function returns, and lets none recover.
+func deferInOwners(file *ast.File, info *types.Info) {
+	owners := map[*ast.BlockStmt]bool{}
+	ast.PreorderStack(file, nil, func(node ast.Node, around []ast.Node) bool {
+		if _, ok := node.(*ast.DeferStmt); ok {
+			owners[rangeOwner(around, info)] = true
+		}
+		return true
+	})
+	delete(owners, nil)
+	for body := range owners {
+		nothing := &ast.Ident{Name: "print"}
+		info.Uses[nothing] = types.Universe.Lookup(nothing.Name)
+		info.Types[nothing] = types.TypeAndValue{Type: types.NewSignatureType(nil, nil, nil, nil, nil, false)}
+		body.List = slices.Insert(body.List, 0, ast.Stmt(&ast.DeferStmt{Call: &ast.CallExpr{Fun: nothing}}))
+	}
+}
+
+// rangeOwner returns the body of the innermost function, if a range in it may be over a function.
+func rangeOwner(around []ast.Node, info *types.Info) *ast.BlockStmt {
+	var body *ast.BlockStmt
+	ranges := false
+	for _, node := range around {
+		switch node := node.(type) {
+		case *ast.FuncDecl:
+			body = node.Body
+		case *ast.FuncLit:
+			body, ranges = node.Body, false
+		case *ast.RangeStmt:
+			switch info.TypeOf(node.X).Underlying().(type) {
+			case *types.Signature, *types.Interface: // the latter is a type parameter's
+				ranges = true
+			}
+		}
+	}
+	if !ranges {
+		return nil
+	}
+	return body
 }

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"go/token"
 	"reflect"
-	"slices"
-	"strings"
 	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
@@ -19,7 +17,7 @@ var (
 	pointerType = reflect.TypeFor[unsafe.Pointer]()
 )
 
-// An operand is an expression for yaegi, in which "$3" is register 3.
+// An operand is a variable of the frame: "$3" is register 3, and "k3" is constant 3.
 type operand struct {
 	text string
 	typ  reflect.Type
@@ -27,9 +25,7 @@ type operand struct {
 
 func (o operand) String() string { return o.text }
 
-func (o operand) isRegister() bool { return strings.HasPrefix(o.text, "$") }
-
-// frame is every function's first parameter.
+// frame holds the address of the function's run.Frame.
 var frame = operand{"fr", pointerType}
 
 // function is the work on one function.
@@ -40,25 +36,28 @@ type function struct {
 	hasArrays bool
 	out       run.Source
 	typeNames map[reflect.Type]string
-	zeros     []reflect.Type
+	constants []reflect.Value
+	literals  map[literal]operand
 	registers []reflect.Type
 	operands  map[ssa.Value]operand
-	places    map[ssa.Value]string // of the addresses that are never computed; see foldable
+	places    map[ssa.Value]place // of the addresses that are never computed; see foldable
 	blocks    []*block
 	current   *block
-	marked    int // the line of the current block's latest mark; 0 if it has none
+	following []ssa.Instruction // the current one, in its block
 }
 
 func (k *link) lower(source *ssa.Function) run.Source {
 	if len(source.Blocks) == 0 {
 		refuse("a function with no body", "write it in Go")
 	}
+	k.lowering = source
 	f := &function{
 		link: k, source: source, userCode: inUserCode(source),
-		out:       run.Source{Symbols: map[string]reflect.Value{}, Forwards: forwards(source)},
+		out:       run.Source{Types: map[string]reflect.Value{}, Forwards: forwards(source)},
 		typeNames: map[reflect.Type]string{},
 		operands:  map[ssa.Value]operand{},
-		places:    map[ssa.Value]string{},
+		places:    map[ssa.Value]place{},
+		literals:  map[literal]operand{},
 	}
 	f.hasArrays = mentionsArrays(source)
 	for _, captured := range source.FreeVars {
@@ -77,15 +76,17 @@ func (k *link) lower(source *ssa.Function) run.Source {
 			continue // see keepResults
 		}
 		readLate(b, statements)
-		f.current, f.marked = f.blocks[b.Index], 0
-		for _, instruction := range b.Instrs {
+		f.current = f.blocks[b.Index]
+		for n, instruction := range b.Instrs {
+			f.following = b.Instrs[n+1:]
 			if pos := instruction.Pos(); pos.IsValid() && f.userCode {
 				f.pos = pos
 			}
 			f.instruction(instruction)
 		}
 	}
-	f.out.Text = f.print(parameters)
+	f.out.Results = f.types.Tuple(source.Signature.Results())
+	f.print(parameters)
 	return f.out
 }
 
@@ -122,38 +123,20 @@ func (f *function) value(v ssa.Value) operand {
 	return f.operands[v]
 }
 
-// variable returns v in a register. yaegi folds and checks operations on symbols as it compiles them,
-// with rules of its own.
-func (f *function) variable(v ssa.Value) operand {
-	o := f.value(v)
-	if o.isRegister() {
-		return o
-	}
-	register := f.newRegister(o.typ)
-	f.assign(register, "%s", o)
-	return register
-}
-
+// symbol returns a constant that holds v.
 func (f *function) symbol(v reflect.Value) operand {
-	name := fmt.Sprint("V", len(f.out.Symbols))
-	f.out.Symbols[name] = v
-	return operand{"h." + name, v.Type()}
+	variable := reflect.New(v.Type()).Elem()
+	variable.Set(v)
+	f.constants = append(f.constants, variable)
+	return operand{fmt.Sprint("k", len(f.constants)-1), v.Type()}
 }
 
 func (f *function) typeName(t reflect.Type) string {
 	if f.typeNames[t] == "" {
-		name := fmt.Sprint("T", len(f.out.Symbols))
-		f.out.Symbols[name], f.typeNames[t] = reflect.Zero(reflect.PointerTo(t)), "h."+name
+		name := fmt.Sprint("T", len(f.out.Types))
+		f.out.Types[name], f.typeNames[t] = reflect.Zero(reflect.PointerTo(t)), name
 	}
 	return f.typeNames[t]
-}
-
-// zero returns a variable that is never assigned. As a symbol, a nil pointer would be a type.
-func (f *function) zero(t reflect.Type) operand {
-	if !slices.Contains(f.zeros, t) {
-		f.zeros = append(f.zeros, t)
-	}
-	return operand{fmt.Sprint("z", slices.Index(f.zeros, t)), t}
 }
 
 func (f *function) emit(format string, args ...any) { f.assignAll(nil, format, args...) }
@@ -173,17 +156,4 @@ func (f *function) position(pos token.Pos) *token.Position {
 	}
 	position := f.checker.Files.Position(pos)
 	return &position
-}
-
-// mark comes before whatever may panic or take long, and gives it its line.
-func (f *function) mark() {
-	if at := f.position(f.pos); at != nil && at.Line != f.marked {
-		f.emitMark(at)
-		f.marked = at.Line
-	}
-}
-
-func (f *function) emitMark(at *token.Position) {
-	f.emit("%s(fr)", f.typeName(run.MarkType(len(f.out.Marks))))
-	f.out.Marks = append(f.out.Marks, at)
 }

@@ -1,29 +1,68 @@
 package lower
 
 import (
+	"go/token"
 	"go/types"
 	"reflect"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/xrepl-go/xrepl/interp/internal/rtype"
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
 
-// helper emits a call of the host. The body must refer to nothing of the link or of its SSA form,
-// which it would keep alive.
-func (f *function) helper(results []operand, call body, args ...operand) {
-	if f.hasArrays && len(results) == 1 && results[0].typ.Kind() == reflect.Func {
-		// A second result keeps the function, and what it captures, out of a temporary; see emitCall.
-		single := call
-		call = func(in []reflect.Value) []reflect.Value { return values(single(in)[0], reflect.ValueOf(true)) }
-		results = append(results, f.newRegister(boolType))
-	}
-	f.emitCall(results, f.helperFunc(results, call, args), args)
+// An operation is a step that the host carries out. What build returns must refer to nothing of
+// the link or of its SSA form, which it would keep alive.
+type operation struct {
+	build func(slot slotOf) run.Operation
+	line  *token.Position
 }
 
-func (f *function) helperFunc(results []operand, call body, args []operand) operand {
-	return f.symbol(reflect.MakeFunc(reflect.FuncOf(typesOf(args), typesOf(results), false), call))
+// slotOf says where an operand lies in the frame, which is known only once registers are shared.
+type slotOf func(operand) int
+
+func (slot slotOf) all(operands []operand) []int {
+	slots := make([]int, len(operands))
+	for n, o := range operands {
+		slots[n] = slot(o)
+	}
+	return slots
+}
+
+// operate emits an operation. It must read all that it uses before it sets a result.
+func (f *function) operate(results, uses []operand, build func(slot slotOf) run.Operation) {
+	step := newStep(results, list(uses))
+	step.operation = &operation{build, f.position(f.pos)}
+	f.current.steps = append(f.current.steps, step)
+}
+
+// act emits an operation with no operands.
+func (f *function) act(action run.Operation) {
+	f.operate(nil, nil, func(slotOf) run.Operation { return action })
+}
+
+// mark gives its line to a step of yaegi's that may panic.
+func (f *function) mark() { f.act(func(*run.Frame) {}) }
+
+// helper emits an operation that works through package reflect; see run.Frame.Apply.
+func (f *function) helper(results []operand, call body, args ...operand) {
+	f.operate(results, args, func(slot slotOf) run.Operation {
+		in, out := slot.all(args), slot.all(results)
+		return func(frame *run.Frame) { frame.Apply(call, in, out) }
+	})
+}
+
+// snapshot copies those of a helper's arguments that may be slots, for one that keeps them.
+func snapshot(in []reflect.Value) []reflect.Value {
+	in = slices.Clone(in)
+	for n, v := range in {
+		if v.CanAddr() {
+			in[n] = rtype.Snapshot(v)
+		}
+	}
+	return in
 }
 
 // compute emits a helper for an instruction with one result.
@@ -41,25 +80,6 @@ func effect(call func(in []reflect.Value)) body {
 		call(in)
 		return nil
 	}
-}
-
-// failIf emits a test for a fault, which costs no mark while it passes.
-func (f *function) failIf(condition string, fault func(in []reflect.Value) run.Fault, args ...operand) {
-	at := f.position(f.pos)
-	fail := func(in []reflect.Value) []reflect.Value { panic(&run.Panic{Value: fault(in), At: at}) }
-	f.emit("if %s { %s(%s) }", condition, f.helperFunc(nil, fail, args), list(args))
-}
-
-func (f *function) emitCall(results []operand, callee operand, args []operand) {
-	format := "%s(%s)"
-	if callee.typ.IsVariadic() {
-		format = "%s(%s...)"
-	}
-	if len(results) == 1 && results[0].typ.Kind() == reflect.Func {
-		// Without the parentheses, yaegi replaces the register by one that cannot be assigned again.
-		format = "(" + format + ")"
-	}
-	f.assignAll(results, format, callee, list(args))
 }
 
 // results returns the registers of an instruction's values. The parts of a tuple get one each, which

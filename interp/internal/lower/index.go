@@ -1,8 +1,9 @@
 package lower
 
 import (
-	"fmt"
 	"reflect"
+	"slices"
+	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -11,53 +12,70 @@ import (
 
 // index reads from a string or from an array value.
 func (f *function) index(i *ssa.Index) {
-	x := f.variable(i.X)
-	f.assign(f.value(i), "%s[%s]", x, f.checkedIndex(x, i.Index))
+	if x := f.value(i.X); x.typ.Kind() == reflect.String {
+		f.read(f.value(i), f.element(x, 1, i.Index))
+	} else {
+		f.read(f.value(i), f.arrayElement(inside(x), x.typ, i.Index))
+	}
 }
 
 func (f *function) indexAddress(i *ssa.IndexAddr) {
-	var x operand
 	if t := f.types.Type(i.X.Type()); t.Kind() == reflect.Pointer {
-		x = operand{typ: t.Elem()}
+		f.setPlace(i, f.arrayElement(f.place(i.X), t.Elem(), i.Index))
 	} else {
-		x = f.variable(i.X)
-	}
-	index := f.checkedIndex(x, i.Index)
-	switch {
-	case f.retains(i):
-		f.markIfNil(i)
-		f.compute(i, func(in []reflect.Value) reflect.Value {
-			return reflect.Indirect(in[0]).Index(integer(in[1])).Addr()
-		}, f.pointer(i.X), index)
-	case x.text == "":
-		f.setPlace(i, fmt.Sprintf("%s[%s]", f.place(i.X), index))
-	default:
-		f.setPlace(i, fmt.Sprintf("%s[%s]", x, index))
+		f.setPlace(i, f.element(f.value(i.X), t.Elem().Size(), i.Index))
 	}
 }
 
-// checkedIndex returns an index that is within x. reflect's own check would not say the values at fault.
-func (f *function) checkedIndex(x operand, v ssa.Value) operand {
-	length := operand{"len(" + x.text + ")", intType}
-	if x.typ.Kind() == reflect.Array {
-		if c, ok := v.(*ssa.Const); ok && c.Int64() >= 0 && c.Int64() < int64(x.typ.Len()) {
-			return f.value(v)
+// element returns a place in a slice or a string.
+func (f *function) element(x operand, size uintptr, v ssa.Value) place {
+	index, unsigned := f.asInt(v), isUnsigned(f.value(v).typ)
+	return place{[]operand{x, index}, func(slot slotOf) locator {
+		in, at := slot(x), slot(index)
+		return func(frame *run.Frame) unsafe.Pointer {
+			n, s := *(*int)(frame.Address(at)), *(*string)(frame.Address(in)) // a slice starts as a string does
+			if uint(n) >= uint(len(s)) {
+				panic(outOfRange(n, len(s), unsigned))
+			}
+			return unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), uintptr(n)*size)
 		}
-		length = f.symbol(reflect.ValueOf(x.typ.Len()))
+	}}
+}
+
+func (f *function) arrayElement(array place, t reflect.Type, v ssa.Value) place {
+	length, size := t.Len(), t.Elem().Size()
+	if c, ok := v.(*ssa.Const); ok && c.Int64() >= 0 && c.Int64() < int64(length) {
+		return array.plus(uintptr(c.Int64()) * size)
 	}
-	given := f.variable(v)
-	index := given
-	if given.typ != intType {
-		index = f.newRegister(intType)
-		f.assign(index, "%s(%s)", f.typeName(intType), given)
+	index, unsigned := f.asInt(v), isUnsigned(f.value(v).typ)
+	return place{append(slices.Clip(array.uses), index), func(slot slotOf) locator {
+		locate, at := array.build(slot), slot(index)
+		return func(frame *run.Frame) unsafe.Pointer {
+			start, n := locate(frame), *(*int)(frame.Address(at))
+			if uint(n) >= uint(length) {
+				panic(outOfRange(n, length, unsigned))
+			}
+			return unsafe.Add(start, uintptr(n)*size)
+		}
+	}}
+}
+
+// asInt returns a value of any integer type as an int. One too large for that turns negative.
+func (f *function) asInt(v ssa.Value) operand {
+	given := f.value(v)
+	if given.typ.Size() == intType.Size() {
+		return given
 	}
-	f.failIf(fmt.Sprintf("%s < 0 || %[1]s >= %s", index, length), outOfRange, given, length)
+	index := f.newRegister(intType)
+	f.assign(index, "%s(%s)", f.typeName(intType), given)
 	return index
 }
 
-func outOfRange(in []reflect.Value) run.Fault {
-	if in[0].CanInt() && in[0].Int() < 0 {
-		return run.Faultf("index out of range [%d]", in[0].Int())
+func isUnsigned(t reflect.Type) bool { return reflect.Zero(t).CanUint() }
+
+func outOfRange(index, length int, unsigned bool) run.Fault {
+	if index < 0 && !unsigned {
+		return run.Faultf("index out of range [%d]", index)
 	}
-	return run.Faultf("index out of range [%d] with length %d", uint64(integer(in[0])), in[1].Int())
+	return run.Faultf("index out of range [%d] with length %d", uint(index), length)
 }

@@ -28,7 +28,7 @@ func (f *function) instruction(instruction ssa.Instruction) {
 		case token.ARROW:
 			f.receive(i)
 		default:
-			f.assign(f.value(i), "%s%s", i.Op, f.variable(i.X))
+			f.assign(f.value(i), "%s%s", i.Op, f.value(i.X))
 		}
 	case *ssa.Alloc:
 		f.alloc(i)

@@ -6,13 +6,16 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/xrepl-go/xrepl/interp/internal/host"
 	"github.com/xrepl-go/xrepl/interp/internal/rtype"
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
 
 // toInterface leaves interfaces with methods to reflect: yaegi would test and wrap the value itself.
 func (f *function) toInterface(result, operand ssa.Value) {
-	f.Expose(operand.Type())
+	if f.userCode { // the embedded packages pass values only to package sort
+		f.Expose(operand.Type())
+	}
 	if target := f.value(result); target.typ == reflect.TypeFor[any]() {
 		f.assign(target, "%s", f.value(operand))
 		return
@@ -21,9 +24,6 @@ func (f *function) toInterface(result, operand ssa.Value) {
 }
 
 func (f *function) typeAssert(i *ssa.TypeAssert) {
-	if !i.CommaOk {
-		f.mark()
-	}
 	results := f.results(i)
 	out, wanted := typesOf(results), f.types.Type(i.AssertedType)
 	f.helper(results, func(in []reflect.Value) []reflect.Value {
@@ -48,7 +48,11 @@ func mismatch(x reflect.Value, wanted reflect.Type) string {
 	}
 	have := x.Elem().Type()
 	if wanted.Kind() != reflect.Interface {
-		return fmt.Sprintf("%s is %s, not %s", x.Type(), have, wanted)
+		text := fmt.Sprintf("%s is %s, not %s", x.Type(), have, wanted)
+		if have.String() == wanted.String() {
+			text += " (types from different scopes)"
+		}
+		return text
 	}
 	for method := range wanted.Methods() {
 		if !have.Implements(rtype.Interface("main", []rtype.Method{{Name: method.Name, Signature: method.Type}})) {
@@ -69,6 +73,6 @@ func invoke(face reflect.Type, name string) body {
 			in[0] = in[0].Elem()
 			return call(in)
 		}
-		return apply(in[0].Method(method.Index), in[1:])
+		return host.Apply(in[0].Method(method.Index), in[1:])
 	}
 }

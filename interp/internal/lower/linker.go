@@ -71,7 +71,7 @@ func (p *Program) Replace() {
 // Run calls the unit's initialisers and then its entry.
 func (p *Program) Run() {
 	for _, entry := range p.entries {
-		entry.Call(nil)
+		entry.Body()(nil)
 	}
 }
 
@@ -85,13 +85,15 @@ func refuse(construct, wayRound string) {
 // link is the work on one unit.
 type link struct {
 	*Linker
-	unit     *check.Unit
-	ssa      *ssa.Program
-	slots    map[*ssa.Function]*run.Func
-	queue    []queued
-	extended []mirror.Made // earlier types that gain methods
-	program  *Program
-	pos      token.Pos // the latest place in the user's code, for errors
+	unit       *check.Unit
+	ssa        *ssa.Program
+	slots      map[*ssa.Function]*run.Func
+	queue      []queued
+	extended   []mirror.Made // earlier types that gain methods
+	program    *Program
+	lowering   *ssa.Function
+	localTypes map[token.Pos]int // see localType
+	pos        token.Pos         // the latest place in the user's code, for errors
 }
 
 type queued struct {
@@ -110,6 +112,8 @@ func (l *Linker) Link(unit *check.Unit) (program *Program, err error) {
 			program, err = nil, l.checker.Errorf(k.pos, "%s", explain(caught))
 		}
 	}()
+	l.types.Local = k.localType
+	defer func() { l.types.Local = nil }()
 	pkg := k.build()
 	k.declare()
 	if init := pkg.Func("init"); len(init.Blocks) > 1 || len(init.Blocks[0].Instrs) > 1 {
@@ -158,6 +162,8 @@ func (k *link) build() *ssa.Package {
 		}
 		return pkg
 	}
+	skipConstantRanges(k.unit.Files[0], k.unit.Info)
+	deferInOwners(k.unit.Files[0], k.unit.Info)
 	pkg := create(k.unit)
 	for _, library := range libraries {
 		library.Build()

@@ -1,9 +1,12 @@
 package lower
 
 import (
+	"go/types"
 	"reflect"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
 
 // makeMap ignores the size hint, as Go allows.
@@ -14,15 +17,28 @@ func (f *function) makeMap(i *ssa.MakeMap) {
 
 // plainMap reports whether yaegi can index the map: no key can fail to hash, and no array can be kept.
 func (f *function) plainMap(m ssa.Value) bool {
-	return isBasic(f.types.Type(m.Type()).Key()) && !f.retains(m)
+	return isBasic(f.types.Type(m.Type()).Key()) && !(f.hasArrays && reaches(m.Type(), true, map[types.Type]bool{}))
+}
+
+// lockMap brackets the steps up to the call of what it returns, and gives them their line.
+func (f *function) lockMap(m ssa.Value) (unlock func()) {
+	held := f.value(m)
+	if held.typ.Kind() != reflect.Map {
+		return func() {}
+	}
+	f.operate(nil, []operand{held}, func(slot slotOf) run.Operation {
+		at := slot(held)
+		return func(frame *run.Frame) { frame.LockMap(at) }
+	})
+	return func() { f.act((*run.Frame).UnlockMap) }
 }
 
 func (f *function) lookup(i *ssa.Lookup) {
+	defer f.lockMap(i.X)()
 	if f.plainMap(i.X) && !i.CommaOk {
-		f.assign(f.value(i), "%s[%s]", f.variable(i.X), f.variable(i.Index))
+		f.assign(f.value(i), "%s[%s]", f.value(i.X), f.value(i.Index))
 		return
 	}
-	f.mark()
 	results := f.results(i)
 	out := typesOf(results)
 	f.helper(results, func(in []reflect.Value) []reflect.Value {
@@ -32,9 +48,9 @@ func (f *function) lookup(i *ssa.Lookup) {
 }
 
 func (f *function) mapUpdate(i *ssa.MapUpdate) {
-	f.mark()
+	defer f.lockMap(i.Map)()
 	if f.plainMap(i.Map) {
-		f.emit("%s[%s] = %s", f.variable(i.Map), f.variable(i.Key), f.variable(i.Value))
+		f.emit("%s[%s] = %s", f.value(i.Map), f.value(i.Key), f.value(i.Value))
 		return
 	}
 	f.perform(func(in []reflect.Value) { in[0].SetMapIndex(in[1], in[2]) }, f.values(i.Map, i.Key, i.Value)...)

@@ -6,14 +6,17 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
+	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/xrepl-go/xrepl/internal/cpu"
+	"github.com/xrepl-go/xrepl/interp/internal/rtype"
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
 
 // maxBytes bounds one Go value. The runtime ends the process when the system refuses it memory.
-const maxBytes = 1 << 34
+var maxBytes = uintptr(min(cpu.MachineMemory(), 1<<40))
 
 func (k *link) allocate(t types.Type) reflect.Value { return reflect.New(k.sized(t)) }
 
@@ -26,6 +29,9 @@ func (k *link) sized(t types.Type) reflect.Type {
 }
 
 func (f *function) alloc(i *ssa.Alloc) {
+	if isMade(i) {
+		return
+	}
 	for local, global := range f.unit.Hoisted {
 		if local.Pos() == i.Pos() && local.Name() == i.Comment {
 			f.operands[i] = f.symbol(f.globals[global])
@@ -33,39 +39,77 @@ func (f *function) alloc(i *ssa.Alloc) {
 		}
 	}
 	t := f.sized(i.Type().Underlying().(*types.Pointer).Elem())
-	if f.retains(i) {
-		f.compute(i, func([]reflect.Value) reflect.Value { return reflect.New(t) })
-	} else {
-		f.assign(f.value(i), "new(%s)", f.typeName(t))
+	if !i.Heap {
+		f.out.Locals += min(t.Size(), run.MaxLocal)
 	}
+	result := f.value(i)
+	f.operate([]operand{result}, nil, func(slot slotOf) run.Operation {
+		out := slot(result)
+		return func(frame *run.Frame) { *(*unsafe.Pointer)(frame.Address(out)) = rtype.New(t) }
+	})
 	f.keepResults(i)
 }
 
-// place returns the variable at an address, as an expression that can be assigned to.
-func (f *function) place(address ssa.Value) string {
-	if place, ok := f.places[address]; ok {
-		return place
+// A place is a way to a variable. yaegi cannot take it, since reflect hands out no unexported field
+// and does not say which index was out of range.
+type place struct {
+	uses  []operand
+	build func(slot slotOf) locator
+}
+
+// A locator returns a variable's address, or panics as Go does.
+type locator func(*run.Frame) unsafe.Pointer
+
+// place returns the variable at an address.
+func (f *function) place(address ssa.Value) place {
+	if folded, ok := f.places[address]; ok {
+		return folded
 	}
-	return "(*" + f.value(address).text + ")"
+	return through(f.value(address), 0)
+}
+
+// through returns the place at an offset from where a pointer points.
+func through(pointer operand, offset uintptr) place {
+	return place{[]operand{pointer}, func(slot slotOf) locator {
+		at := slot(pointer)
+		return func(frame *run.Frame) unsafe.Pointer { return unsafe.Add(pointerAt(frame.Address(at)), offset) }
+	}}
+}
+
+// inside returns the place of an operand's own value.
+func inside(o operand) place {
+	return place{[]operand{o}, func(slot slotOf) locator {
+		at := slot(o)
+		return func(frame *run.Frame) unsafe.Pointer { return frame.Address(at) }
+	}}
+}
+
+func pointerAt(address unsafe.Pointer) unsafe.Pointer {
+	pointer := *(*unsafe.Pointer)(address)
+	if pointer == nil {
+		panic(run.ErrNil)
+	}
+	return pointer
 }
 
 // setPlace says where an address points. It is computed only if something needs it as a pointer.
-func (f *function) setPlace(address ssa.Value, place string) {
+func (f *function) setPlace(address ssa.Value, p place) {
 	if f.foldable(address) {
-		f.places[address] = place
+		f.places[address] = p
 		return
 	}
-	f.markIfNil(address)
-	f.assign(f.value(address), "&%s", place)
+	result := f.value(address)
+	f.operate([]operand{result}, p.uses, func(slot slotOf) run.Operation {
+		locate, out := p.build(slot), slot(result)
+		return func(frame *run.Frame) { *(*unsafe.Pointer)(frame.Address(out)) = locate(frame) }
+	})
 }
 
-// foldable reports whether the address is only read through, written through or offset, in its block.
+// foldable reports whether the address is only read through, written through or offset, and first
+// by the next instruction, so that its faults come no later than they should.
 func (f *function) foldable(address ssa.Value) bool {
 	uses := *address.Referrers()
-	return len(uses) > 0 && !slices.ContainsFunc(uses, func(use ssa.Instruction) bool {
-		if use.Block() != address.(ssa.Instruction).Block() {
-			return true
-		}
+	return slices.Contains(uses, f.following[0]) && !slices.ContainsFunc(uses, func(use ssa.Instruction) bool {
 		switch use := use.(type) {
 		case *ssa.UnOp:
 			return use.Op != token.MUL
@@ -78,46 +122,25 @@ func (f *function) foldable(address ssa.Value) bool {
 	})
 }
 
-// markIfNil marks the line, unless the address is known to be valid.
-func (f *function) markIfNil(address ssa.Value) {
-	switch address := address.(type) {
-	case *ssa.Alloc, *ssa.Global, *ssa.FreeVar:
-	case *ssa.FieldAddr:
-		f.markIfNil(address.X)
-	case *ssa.IndexAddr:
-		if _, slice := address.X.Type().Underlying().(*types.Slice); !slice {
-			f.markIfNil(address.X)
-		}
-	default:
-		f.mark()
-	}
+func (f *function) load(i *ssa.UnOp) {
+	from := f.place(i.X) // first, since a compiled variable's type may be known only from the variable
+	f.read(f.value(i), from)
 }
 
-func (f *function) load(i *ssa.UnOp) {
-	f.markIfNil(i.X)
-	if f.retains(i.X) {
-		f.compute(i, func(in []reflect.Value) reflect.Value { return pointee(in[0]) }, f.value(i.X))
-		return
-	}
-	place := f.place(i.X) // first, since a compiled variable's type may be known only from the variable
-	f.assign(f.value(i), "%s", place)
+func (f *function) read(result operand, from place) {
+	f.operate([]operand{result}, from.uses, func(slot slotOf) run.Operation {
+		locate, out, move := from.build(slot), slot(result), rtype.MoverOf(result.typ)
+		return func(frame *run.Frame) { move(frame.Address(out), locate(frame)) }
+	})
 }
 
 func (f *function) store(i *ssa.Store) {
 	if field, ok := i.Addr.(*ssa.FieldAddr); ok && f.types.Type(field.X.Type()).Elem().Field(field.Field).Name == "_" {
 		return // a literal may give a blank field a value, which Go drops
 	}
-	f.markIfNil(i.Addr)
-	if f.retains(i.Addr) {
-		f.perform(func(in []reflect.Value) { pointee(in[0]).Set(in[1]) }, f.value(i.Addr), f.value(i.Val))
-		return
-	}
-	f.emit("%s = %s", f.place(i.Addr), f.value(i.Val))
-}
-
-func pointee(pointer reflect.Value) reflect.Value {
-	if pointer.IsNil() {
-		panic(run.ErrNil)
-	}
-	return pointer.Elem()
+	to, value := f.place(i.Addr), f.value(i.Val)
+	f.operate(nil, append([]operand{value}, to.uses...), func(slot slotOf) run.Operation {
+		locate, in, move := to.build(slot), slot(value), rtype.MoverOf(value.typ)
+		return func(frame *run.Frame) { move(locate(frame), frame.Address(in)) }
+	})
 }

@@ -5,18 +5,22 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
 
 // printer writes a function's steps with their final variables.
 type printer struct {
 	*function
-	variables []int // of each register
+	variables []int          // of each register
+	slots     map[string]int // by the names of the variables
 	text      strings.Builder
 }
 
-// print returns the function's signature and body.
-func (f *function) print(parameters int) string {
+// print completes f.out.
+func (f *function) print(parameters int) {
 	p := &printer{function: f, variables: share(f.registers, f.blocks, parameters)}
 	for _, b := range f.blocks {
 		for n := range b.steps {
@@ -24,6 +28,7 @@ func (f *function) print(parameters int) string {
 		}
 	}
 	findLive(f.blocks)
+	p.number()
 	arriving := map[*block][]int{f.blocks[0]: slices.Clone(p.variables[:parameters])}
 	for _, b := range f.blocks {
 		for _, to := range b.successors {
@@ -39,7 +44,10 @@ func (f *function) print(parameters int) string {
 			p.steps(b)
 		}
 	}
-	return strings.ReplaceAll(p.declarations(parameters)+p.text.String(), "$", "r") + "}\n"
+	for r := range parameters {
+		f.out.Parameters = append(f.out.Parameters, p.slots[p.name(r)])
+	}
+	f.out.Text = strings.ReplaceAll(p.declarations()+p.text.String(), "$", "r")
 }
 
 func (p *printer) name(register int) string { return fmt.Sprint("$", p.variables[register]) }
@@ -47,7 +55,7 @@ func (p *printer) name(register int) string { return fmt.Sprint("$", p.variables
 func (p *printer) steps(b *block) {
 	clears := make([]string, len(b.steps))
 	b.walkBack(func(n int, liveAfter registerSet) {
-		if n < len(b.steps)-1 {
+		if n < len(b.steps)-1 && b.steps[n+1].text != "return" {
 			clears[n] = p.clear(slices.Concat(b.steps[n].defs, b.steps[n].uses), liveAfter)
 		}
 	})
@@ -56,7 +64,11 @@ func (p *printer) steps(b *block) {
 		for _, r := range s.defs {
 			targets = append(targets, p.name(r))
 		}
-		if targets == nil {
+		if s.operation != nil {
+			fmt.Fprintln(&p.text, "op =", len(p.out.Operations))
+			p.out.Operations = append(p.out.Operations, s.operation.build(p.slot))
+			p.out.Lines = append(p.out.Lines, s.operation.line)
+		} else if targets == nil {
 			fmt.Fprintln(&p.text, s.text)
 		} else if !s.isCopy() || s.defs[0] != s.uses[0] {
 			fmt.Fprintln(&p.text, strings.Join(targets, ", "), "=", s.text)
@@ -88,23 +100,41 @@ func isScalars(t reflect.Type) bool {
 	return isBasic(t)
 }
 
-func (p *printer) declarations(parameters int) string {
-	in, locals := []string{"fr " + p.typeName(pointerType)}, ""
-	declared := map[int]bool{}
+// number gives the variables their slots. The constants follow, since clear may yet add some.
+func (p *printer) number() {
+	p.out.Slots = []run.Slot{run.OperationSlot: {Type: intType}, run.FrameSlot: {Type: pointerType}}
+	p.slots = map[string]int{"op": run.OperationSlot, frame.text: run.FrameSlot}
 	for r, t := range p.registers {
-		if r < parameters {
-			in = append(in, p.name(r)+" "+p.typeName(t))
-		} else if !declared[p.variables[r]] {
-			locals += fmt.Sprintf("var %s %s\n", p.name(r), p.typeName(t))
+		if _, ok := p.slots[p.name(r)]; !ok {
+			p.slots[p.name(r)] = len(p.out.Slots)
+			p.out.Slots = append(p.out.Slots, run.Slot{Type: t})
 		}
-		declared[p.variables[r]] = true
 	}
-	for _, t := range p.zeros {
-		locals += fmt.Sprintf("var %s %s\n", p.zero(t), p.typeName(t))
+}
+
+func (p *printer) slot(o operand) int {
+	n, _ := strconv.Atoi(o.text[1:])
+	switch o.text[0] {
+	case '$':
+		return p.slots[p.name(n)]
+	case 'k':
+		return len(p.slots) + n
 	}
-	var out []string
-	for _, t := range p.types.Tuple(p.source.Signature.Results()) {
-		out = append(out, p.typeName(t))
+	return p.slots[o.text]
+}
+
+func (p *printer) declarations() string {
+	names := make([]string, len(p.slots))
+	for name, slot := range p.slots {
+		names[slot] = name
 	}
-	return fmt.Sprintf("(%s) (%s) {\n%s", strings.Join(in, ", "), strings.Join(out, ", "), locals)
+	for n, constant := range p.constants {
+		names = append(names, fmt.Sprint("k", n))
+		p.out.Slots = append(p.out.Slots, run.Slot{Type: constant.Type(), Constant: constant})
+	}
+	var text strings.Builder
+	for n, slot := range p.out.Slots {
+		fmt.Fprintln(&text, "var", names[n], p.typeName(slot.Type))
+	}
+	return text.String()
 }

@@ -1,12 +1,16 @@
 package lower
 
 import (
+	"go/ast"
+	"go/token"
 	"go/types"
 	"reflect"
 	"unicode/utf8"
 	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/xrepl-go/xrepl/interp/internal/rtype"
 )
 
 // An iterator walks a map or a string. go/ssa has made plain loops and calls of all other ranges.
@@ -20,7 +24,7 @@ func (f *function) startRange(i *ssa.Range) {
 	f.compute(i, func(in []reflect.Value) reflect.Value {
 		it := new(iterator)
 		if in[0].Kind() == reflect.Map {
-			it.entries = in[0].MapRange()
+			it.entries = rtype.Snapshot(in[0]).MapRange()
 		} else {
 			it.text = in[0].String()
 		}
@@ -41,6 +45,7 @@ func (it *iterator) next() (key, value reflect.Value, ok bool) {
 }
 
 func (f *function) next(i *ssa.Next) {
+	defer f.lockMap(i.Iter.(*ssa.Range).X)()
 	results := f.results(i)
 	out := typesOf(results)
 	wanted := func(n int) bool { return i.Type().(*types.Tuple).At(n).Type() != types.Typ[types.Invalid] }
@@ -55,4 +60,41 @@ func (f *function) next(i *ssa.Next) {
 		}
 		return values(reflect.ValueOf(ok), key, value)
 	}, f.value(i.Iter))
+}
+
+// skipConstantRanges replaces an array that is ranged over only for its constant length, which Go
+// does not evaluate and go/ssa would.
+func skipConstantRanges(file *ast.File, info *types.Info) {
+	for node := range ast.Preorder(file) {
+		loop, ok := node.(*ast.RangeStmt)
+		if !ok || info.TypeOf(loop.X) == nil {
+			continue
+		}
+		if value, _ := loop.Value.(*ast.Ident); loop.Value != nil && (value == nil || value.Name != "_") {
+			continue
+		}
+		t := info.TypeOf(loop.X).Underlying()
+		if pointer, ok := t.(*types.Pointer); ok {
+			t = pointer.Elem().Underlying()
+		}
+		if array, ok := t.(*types.Array); ok && !callsOrReceives(loop.X, info) {
+			loop.X = &ast.CompositeLit{Lbrace: loop.X.Pos(), Rbrace: loop.X.End() - 1}
+			info.Types[loop.X] = types.TypeAndValue{Type: types.NewArray(types.NewStruct(nil, nil), array.Len())}
+		}
+	}
+}
+
+func callsOrReceives(x ast.Expr, info *types.Info) (found bool) {
+	ast.Inspect(x, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.FuncLit:
+			return false
+		case *ast.CallExpr:
+			found = found || info.Types[node].Value == nil && !info.Types[node.Fun].IsType()
+		case *ast.UnaryExpr:
+			found = found || node.Op == token.ARROW
+		}
+		return true
+	})
+	return found
 }

@@ -7,9 +7,9 @@ import (
 	"golang.org/x/tools/go/ssa"
 )
 
-// yaegi keeps each intermediate value in its frame until the same expression runs again, and an array
-// that it keeps holds device memory. So in a function that has arrays, memory that may hold one is
-// reached through helpers, which leave nothing behind, and a register is cleared when it is dead.
+// An array that a frame keeps holds device memory. So in a function that has arrays, a register is
+// cleared when it is dead, and a map that may hold one is reached through helpers: yaegi keeps each
+// intermediate value until the same expression runs again.
 
 const arrayPackage = "github.com/xrepl-go/xrepl/xarray"
 
@@ -35,20 +35,6 @@ func mentionsArrays(source *ssa.Function) bool {
 		}
 	}
 	return false
-}
-
-// retains reports whether a map or an address may keep an array alive, through all that it is part of.
-func (f *function) retains(address ssa.Value) bool {
-	if !f.hasArrays {
-		return false
-	}
-	switch address := address.(type) {
-	case *ssa.FieldAddr:
-		return f.retains(address.X)
-	case *ssa.IndexAddr:
-		return f.retains(address.X)
-	}
-	return reaches(address.Type(), true, map[types.Type]bool{})
 }
 
 // reaches reports whether a value of the type can lead to an array; if hidden, also through an

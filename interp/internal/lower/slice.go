@@ -2,16 +2,27 @@ package lower
 
 import (
 	"fmt"
+	"go/types"
 	"reflect"
 	"strconv"
+	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
 
-func (f *function) makeSlice(i *ssa.MakeSlice) {
-	f.mark()
+func (f *function) makeSlice(i *ssa.MakeSlice) { f.makeSliceOf(i, f.value(i.Len), f.value(i.Cap)) }
+
+// isMade reports whether go/ssa has turned a make with a constant capacity into this array and a slice
+// of it, which would have other faults.
+func isMade(v ssa.Value) bool {
+	array, ok := v.(*ssa.Alloc)
+	// A variable that the user has named so does not share its position with a use.
+	return ok && array.Comment == "makeslice" && len(*array.Referrers()) == 1 && (*array.Referrers())[0].Pos() == array.Pos()
+}
+
+func (f *function) makeSliceOf(i ssa.Value, length, capacity operand) {
 	t := f.types.Type(i.Type())
 	f.compute(i, func(in []reflect.Value) reflect.Value {
 		length, capacity := integer(in[0]), integer(in[1])
@@ -22,7 +33,7 @@ func (f *function) makeSlice(i *ssa.MakeSlice) {
 			panic(run.Faultf("makeslice: cap out of range"))
 		}
 		return reflect.MakeSlice(t, length, capacity)
-	}, f.value(i.Len), f.value(i.Cap))
+	}, length, capacity)
 }
 
 func tooLarge(container reflect.Type, count int) bool {
@@ -30,67 +41,103 @@ func tooLarge(container reflect.Type, count int) bool {
 	return size > 0 && uintptr(count) > maxBytes/size
 }
 
-func (f *function) slice(i *ssa.Slice) {
-	f.markIfNil(i.X)
-	args := f.values(i.X)
-	var given [3]bool
-	for n, bound := range []ssa.Value{i.Low, i.High, i.Max} {
-		if given[n] = bound != nil; given[n] {
-			args = append(args, f.value(bound))
-		}
-	}
-	t := f.types.Type(i.Type())
-	f.compute(i, func(in []reflect.Value) reflect.Value {
-		x, rest := in[0], in[1:]
-		if x.Kind() == reflect.Pointer {
-			x = pointee(x)
-		}
-		bounds := [3]int{0, x.Len(), x.Len()}
-		if x.Kind() == reflect.Slice {
-			bounds[2] = x.Cap()
-		}
-		limit := bounds[2]
-		for n := range bounds {
-			if given[n] {
-				bounds[n], rest = integer(rest[0]), rest[1:]
-			}
-		}
-		if given[2] {
-			checkBounds(x, limit, bounds[:], []string{"[::%s]", "[:%s:%s]", "[%s:%s:]"})
-			return x.Slice3(bounds[0], bounds[1], bounds[2]).Convert(t)
-		}
-		checkBounds(x, limit, bounds[:2], []string{"[:%s]", "[%s:%s]"})
-		return x.Slice(bounds[0], bounds[1]).Convert(t)
-	}, args...)
+// sliceHeader is how a slice lies in memory. A string is its first two fields.
+type sliceHeader struct {
+	data             unsafe.Pointer
+	length, capacity int
 }
 
-// checkBounds tests from the last bound to the first, and words a fault as the runtime does.
-func checkBounds(x reflect.Value, limit int, bounds []int, forms []string) {
-	for n, form := range forms {
-		bound := bounds[len(bounds)-1-n]
-		if bound >= 0 && bound <= limit {
-			limit = bound
-			continue
-		}
-		var text string
-		switch {
-		case n > 0 && bound < 0:
-			text = fmt.Sprintf(form, strconv.Itoa(bound), "")
-		case n > 0:
-			text = fmt.Sprintf(form, strconv.Itoa(bound), strconv.Itoa(limit))
-		case bound < 0:
-			text = fmt.Sprintf(form, strconv.Itoa(bound))
-		case x.Kind() == reflect.Slice:
-			text = fmt.Sprintf(form+" with capacity %d", strconv.Itoa(bound), limit)
-		default:
-			text = fmt.Sprintf(form+" with length %d", strconv.Itoa(bound), limit)
-		}
-		panic(run.Faultf("slice bounds out of range %s", text))
+// headerAt returns as a slice the value at an address: a slice, a string, or a pointer to an array of the given length.
+func headerAt(address unsafe.Pointer, kind reflect.Kind, length int) sliceHeader {
+	switch kind {
+	case reflect.Slice:
+		return *(*sliceHeader)(address)
+	case reflect.String:
+		text := *(*string)(address)
+		return sliceHeader{unsafe.Pointer(unsafe.StringData(text)), len(text), len(text)}
 	}
+	return sliceHeader{pointerAt(address), length, length}
+}
+
+func (f *function) slice(i *ssa.Slice) {
+	if isMade(i.X) {
+		capacity := i.X.Type().(*types.Pointer).Elem().(*types.Array).Len()
+		f.makeSliceOf(i, f.value(i.High), f.symbol(reflect.ValueOf(int(capacity))))
+		return
+	}
+	x, result := f.value(i.X), f.value(i)
+	uses := []operand{x}
+	var given, unsigned [3]bool
+	for n, bound := range []ssa.Value{i.Low, i.High, i.Max} {
+		if given[n] = bound != nil; given[n] {
+			unsigned[n] = isUnsigned(f.value(bound).typ)
+			uses = append(uses, f.asInt(bound))
+		}
+	}
+	kind, length, size := x.typ.Kind(), 0, uintptr(1)
+	if kind == reflect.Pointer {
+		length = x.typ.Elem().Len()
+	}
+	if kind != reflect.String {
+		size = result.typ.Elem().Size()
+	}
+	f.operate([]operand{result}, uses, func(slot slotOf) run.Operation {
+		in, out := slot.all(uses), slot(result)
+		return func(frame *run.Frame) {
+			s := headerAt(frame.Address(in[0]), kind, length)
+			bounds, rest := [3]int{0, s.length, s.capacity}, in[1:]
+			for n := range bounds {
+				if given[n] {
+					bounds[n], rest = *(*int)(frame.Address(rest[0])), rest[1:]
+				}
+			}
+			if bounds[0] < 0 || bounds[0] > bounds[1] || bounds[1] > bounds[2] || bounds[2] > s.capacity {
+				panic(outOfBounds(bounds, unsigned, given[2], kind, s.capacity))
+			}
+			if bounds[2] > bounds[0] { // or else the address might be that of the next object
+				s.data = unsafe.Add(s.data, uintptr(bounds[0])*size)
+			}
+			if kind == reflect.String {
+				*(*string)(frame.Address(out)) = unsafe.String((*byte)(s.data), bounds[1]-bounds[0])
+			} else {
+				*(*sliceHeader)(frame.Address(out)) = sliceHeader{s.data, bounds[1] - bounds[0], bounds[2] - bounds[0]}
+			}
+		}
+	})
+}
+
+// outOfBounds finds the last bound at fault, and words the fault as the runtime does.
+func outOfBounds(bounds [3]int, unsigned [3]bool, hasMax bool, kind reflect.Kind, limit int) run.Fault {
+	forms := []string{"[%s:%s]", "[:%s]"}
+	if hasMax {
+		forms = []string{"[%s:%s:]", "[:%s:%s]", "[::%s]"}
+	}
+	n := len(forms) - 1
+	for ; bounds[n] >= 0 && bounds[n] <= limit; n-- {
+		limit = bounds[n]
+	}
+	bound, measure := strconv.Itoa(bounds[n]), "length"
+	if unsigned[n] {
+		bound = strconv.FormatUint(uint64(bounds[n]), 10)
+	}
+	if kind == reflect.Slice {
+		measure = "capacity"
+	}
+	var text string
+	switch negative, last := bound[0] == '-', n == len(forms)-1; {
+	case negative && last:
+		text = fmt.Sprintf(forms[n], bound)
+	case negative:
+		text = fmt.Sprintf(forms[n], bound, "")
+	case last:
+		text = fmt.Sprintf(forms[n]+" with %s %d", bound, measure, limit)
+	default:
+		text = fmt.Sprintf(forms[n], bound, strconv.Itoa(limit))
+	}
+	return run.Faultf("slice bounds out of range %s", text)
 }
 
 func (f *function) sliceToArrayPointer(i *ssa.SliceToArrayPointer) {
-	f.mark()
 	t := f.types.Type(i.Type())
 	f.compute(i, func(in []reflect.Value) reflect.Value {
 		if have, want := in[0].Len(), t.Elem().Len(); have < want {

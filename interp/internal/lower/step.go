@@ -11,6 +11,7 @@ import (
 type step struct {
 	text       string // without the targets
 	defs, uses []int
+	operation  *operation // if the host does the step; text then only lists what it uses
 }
 
 // A block is steps, of which the last and only the last jumps or returns.
@@ -39,7 +40,7 @@ func newStep(targets []operand, text string) step {
 }
 
 func (s step) isCopy() bool {
-	return len(s.defs) == 1 && len(s.uses) == 1 && s.text == "$"+strconv.Itoa(s.uses[0])
+	return s.operation == nil && len(s.defs) == 1 && len(s.uses) == 1 && s.text == "$"+strconv.Itoa(s.uses[0])
 }
 
 func (f *function) newBlock() *block {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"go/types"
 	"reflect"
-	"strings"
+	"sync/atomic"
 	"unsafe"
 
 	"golang.org/x/tools/go/types/typeutil"
@@ -15,8 +15,12 @@ import (
 // SpareMethods is how many methods a type can gain in cells after its own.
 const SpareMethods = 64
 
-// Map is the run-time types of one session. Its zero value is ready for use by one goroutine.
+// Map is the run-time types of one session. It is for one goroutine, which must set Local.
 type Map struct {
+	// Local describes a type that is declared in a function: that function's type arguments, and which
+	// of the package's local types it is, from 1. For any other type, the number is 0.
+	Local func(*types.TypeName) (arguments []types.Type, number int)
+
 	known     typeutil.Map // to reflect.Type
 	journal   []types.Type // added since the last Commit
 	made      []Made
@@ -107,7 +111,7 @@ func (m *Map) find(t types.Type) reflect.Type {
 		}
 		// Of the compiled packages' generic types, those like iter.Seq have nothing to hide.
 		_, function := t.Underlying().(*types.Signature)
-		if Interpreted(t.Obj().Pkg()) || t.TypeArgs().Len() > 0 && function {
+		if Interpreted(t.Obj().Pkg()) || t.TypeArgs().Len() > 0 && function || isAtomicPointer(t) {
 			return m.makeNamed(t)
 		}
 		if t.TypeArgs().Len() > 0 {
@@ -148,14 +152,7 @@ func (m *Map) Tuple(tuple *types.Tuple) []reflect.Type {
 }
 
 func (m *Map) makeNamed(t *types.Named) reflect.Type {
-	text := t.Obj().Pkg().Name() + "." + t.Obj().Name()
-	if t.TypeArgs().Len() > 0 {
-		var arguments []string
-		for argument := range t.TypeArgs().Types() {
-			arguments = append(arguments, m.Type(argument).String())
-		}
-		text += "[" + strings.Join(arguments, ",") + "]"
-	}
+	text := t.Obj().Pkg().Name() + "." + t.Obj().Name() + m.arguments(t)
 	if known := m.known.At(t); known != nil {
 		return known.(reflect.Type)
 	}
@@ -163,7 +160,9 @@ func (m *Map) makeNamed(t *types.Named) reflect.Type {
 		Text: text, PkgPath: t.Obj().Pkg().Path(), Named: true, Layout: layout(t), Methods: methodRoom(t),
 	})
 	m.remember(t, made.Reflect())
-	if fields, ok := t.Underlying().(*types.Struct); ok {
+	if isAtomicPointer(t) {
+		made.Define(reflect.TypeFor[atomic.Pointer[byte]]())
+	} else if fields, ok := t.Underlying().(*types.Struct); ok {
 		underlying, _ := m.makeStruct(fields) // not by Type, which would ask for its methods too
 		made.Define(underlying)
 	} else {
@@ -173,6 +172,11 @@ func (m *Map) makeNamed(t *types.Named) reflect.Type {
 		m.made = append(m.made, Made{t, made})
 	}
 	return made.Reflect()
+}
+
+// isAtomicPointer picks out a generic type whose instances all lie in memory in one way.
+func isAtomicPointer(t *types.Named) bool {
+	return t.Obj().Name() == "Pointer" && t.Obj().Pkg().Path() == "sync/atomic"
 }
 
 func methodRoom(t types.Type) int {

@@ -15,9 +15,15 @@ type madeFunc struct {
 	body             func([]reflect.Value) []reflect.Value
 }
 
-// Body returns what was given to reflect.MakeFunc to make the function. Calling that saves turning
-// values into machine arguments and back, which takes longer than a small interpreted function.
-func Body(function reflect.Value) func([]reflect.Value) []reflect.Value {
-	value := function.Interface()
-	return (*madeFunc)((*words)(unsafe.Pointer(&value)).data).body
+var madeCode = reflect.MakeFunc(reflect.TypeFor[func()](), nil).Pointer()
+
+// Body returns what was given to reflect.MakeFunc to make the function in a variable, or else nil.
+// Calling that saves turning values into machine arguments and back, which takes longer than a
+// small interpreted function.
+func Body(variable unsafe.Pointer) func([]reflect.Value) []reflect.Value {
+	closure := *(*unsafe.Pointer)(variable)
+	if closure == nil || *(*uintptr)(closure) != madeCode {
+		return nil
+	}
+	return (*madeFunc)(closure).body
 }

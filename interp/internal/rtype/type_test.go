@@ -85,7 +85,9 @@ func TestBodyIsWhatMakeFuncWasGiven(t *testing.T) {
 	double := reflect.MakeFunc(reflect.TypeFor[func(int) int](), func(in []reflect.Value) []reflect.Value {
 		return []reflect.Value{reflect.ValueOf(2 * int(in[0].Int()))}
 	})
-	if got := Body(double)([]reflect.Value{reflect.ValueOf(21)})[0].Int(); got != 42 {
+	variable := reflect.New(double.Type()).Elem()
+	variable.Set(double)
+	if got := Body(Address(&variable))([]reflect.Value{reflect.ValueOf(21)})[0].Int(); got != 42 {
 		t.Errorf("got %d, want 42", got)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"io"
 	"reflect"
+	"strconv"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/traefik/yaegi/interp"
@@ -12,54 +14,116 @@ import (
 	"github.com/xrepl-go/xrepl/interp/internal/rtype"
 )
 
+// The first slots of every frame.
+const (
+	// OperationSlot is the variable named "op". The statement op = 3 stands for Operations[3].
+	OperationSlot = iota
+	// FrameSlot holds the frame's own address, as an unsafe.Pointer.
+	FrameSlot
+)
+
 // Source is a lowered function.
 type Source struct {
-	// Text is a function's signature and body. Its first parameter is its frame, as an unsafe.Pointer.
+	// Text is a function's body. It starts with one declaration for each of Slots, and every path
+	// through it ends with an operation that calls Frame.Return or panics.
 	Text string
-	// Symbols are what Text refers to as h.Name. A type is given as a nil pointer to it.
-	Symbols map[string]reflect.Value
-	// Marks are the lines of the marks in Text; see MarkType.
-	Marks []*token.Position
+	// Types are what Text refers to, each given as a nil pointer to it.
+	Types      map[string]reflect.Value
+	Slots      []Slot
+	Parameters []int // slots: of captured variables, the receiver and the arguments
+	Results    []reflect.Type
+	Operations []Operation
+	Lines      []*token.Position // of each operation; nil outside the user's code
+	// Locals is the size of the variables that compiled code would keep on the stack.
+	Locals uintptr
 	// Forwards says that the function only passes its call on, and with it the right to recover.
 	Forwards bool
 }
 
-type mark struct{}
+// A Slot is a variable of a frame.
+type Slot struct {
+	Type     reflect.Type
+	Constant reflect.Value // if valid, an addressable value that all frames share and none assigns
+}
 
-// MarkType returns a type such that converting the frame to it calls Frame.Mark with Marks[i].
-// A conversion is the one operation that yaegi lets its host define, at a tenth of the cost of a call.
-func MarkType(i int) reflect.Type {
-	return reflect.PointerTo(reflect.ArrayOf(i, reflect.TypeFor[mark]()))
+// An Operation is a statement that the host carries out.
+type Operation func(*Frame)
+
+// Code is a function's compiled body.
+type Code struct {
+	start      action
+	slots      []reflect.Value // the model for a frame's
+	variables  []int           // the slots that are not constants
+	pointers   []int           // those of variables that must be cleared after a call
+	parameters []parameter
+	results    []rtype.Mover
+	lines      []*token.Position
+	size       uintptr // of a frame and its locals
+	forwards   bool
+	shelf      uint32 // where a thread keeps its idle frames
+}
+
+// compiled counts functions, so that those of one program get different shelves.
+var compiled atomic.Uint32
+
+type parameter struct {
+	slot int
+	move rtype.Mover
 }
 
 // Compile hands the function to a new yaegi interpreter.
 func Compile(source Source) (*Code, error) {
 	yaegi := interp.New(interp.Options{Stderr: io.Discard})
-	err := yaegi.Use(interp.Exports{
-		"h/h":                            source.Symbols,
-		"github.com/traefik/yaegi/yaegi": {"convert": reflect.ValueOf(conversions(source.Marks))},
-	})
-	if err != nil {
+	if err := yaegi.Use(interp.Exports{"h/h": source.Types}); err != nil {
 		return nil, err
 	}
-	if _, err := yaegi.Eval("package p\nimport \"h\"\nfunc F" + source.Text); err != nil {
+	program, err := yaegi.Compile("package p\nimport . \"h\"\nfunc F() {\n" + source.Text + "}")
+	if err != nil {
 		return nil, fmt.Errorf("yaegi: %w", err)
 	}
-	return &Code{body: rtype.Body(yaegi.Symbols("p")["p"]["F"]), forwards: source.Forwards}, nil
-}
-
-// conversions defines those to and from unsafe.Pointer, which yaegi lacks, and marks.
-func conversions(marks []*token.Position) func(from, to reflect.Type) func(source, target reflect.Value) {
-	return func(from, to reflect.Type) func(source, target reflect.Value) {
-		if from.Kind() != reflect.UnsafePointer && to.Kind() != reflect.UnsafePointer {
-			return nil
-		}
-		if to.Kind() == reflect.Pointer && to.Elem().Kind() == reflect.Array && to.Elem().Elem() == reflect.TypeFor[mark]() {
-			at := marks[to.Elem().Len()]
-			return func(frame, _ reflect.Value) { FrameOf(frame).Mark(at) }
-		}
-		return func(source, target reflect.Value) {
-			*(*unsafe.Pointer)(unsafe.Pointer(target.UnsafeAddr())) = source.UnsafePointer()
+	function := rootOf(program).lastChild()
+	body := function.lastChild()
+	for slot, declaration := range body.children()[:len(source.Slots)] {
+		if name := declaration.lastChild().lastChild().children()[0]; *slotOf(name) != slot {
+			return nil, fmt.Errorf("yaegi put %s in slot %d, not %d", *textOf(name), *slotOf(name), slot)
 		}
 	}
+	*startOf(body) = *startOf(body.children()[len(source.Slots)])
+	body.walk(func(n *node) {
+		if sides := n.children(); len(sides) == 2 && *textOf(sides[0]) == "op" {
+			if index, err := strconv.Atoi(*textOf(sides[1])); err == nil {
+				n.perform(source.Operations[index], index)
+			}
+		}
+	})
+	body.bypass(rootOf(program))
+	if _, err := yaegi.Execute(program); err != nil { // which only generates the actions
+		return nil, fmt.Errorf("yaegi: %w", err)
+	}
+	return newCode(source, *actionOf(*startOf(body)), *slotTypesOf(function)), nil
+}
+
+// newCode lays out frames, in which yaegi's temporaries follow the source's slots.
+func newCode(source Source, start action, slots []reflect.Type) *Code {
+	c := &Code{start: start, lines: source.Lines, forwards: source.Forwards, size: source.Locals + unsafe.Sizeof(Frame{})}
+	c.shelf = compiled.Add(1) % shelves
+	for n, t := range slots {
+		c.size += unsafe.Sizeof(reflect.Value{})
+		if n < len(source.Slots) && source.Slots[n].Constant.IsValid() {
+			c.slots = append(c.slots, source.Slots[n].Constant)
+			continue
+		}
+		c.size += min(t.Size(), MaxLocal)
+		c.slots, c.variables = append(c.slots, reflect.New(t).Elem()), append(c.variables, n)
+		if n != FrameSlot && rtype.HasPointers(t) {
+			c.pointers = append(c.pointers, n)
+		}
+	}
+	for _, slot := range source.Parameters {
+		c.parameters = append(c.parameters, parameter{slot, rtype.MoverOf(slots[slot])})
+	}
+	for _, t := range source.Results {
+		c.results = append(c.results, rtype.MoverOf(t))
+	}
+	return c
 }

@@ -1,10 +1,6 @@
 package run
 
-import (
-	"bytes"
-	"reflect"
-	"runtime"
-)
+import "reflect"
 
 type deferred struct {
 	call       func()
@@ -16,31 +12,40 @@ func (f *Frame) Defer(call func(), mayRecover bool) {
 	f.defers = append(f.defers, deferred{call, mayRecover})
 }
 
-// KeepResults gives the addresses of the results, which the frame returns if its panic is recovered.
-func (f *Frame) KeepResults(addresses []reflect.Value) { f.results = addresses }
+// KeepResults gives the variables of the results, which the frame returns if its panic is recovered.
+func (f *Frame) KeepResults(variables []reflect.Value) { f.results = variables }
 
 // RunDefers makes the deferred calls, and then goes on with the panic that is left, if any.
 func (f *Frame) RunDefers() {
 	for len(f.defers) > 0 && !f.fatal() {
 		last := f.defers[len(f.defers)-1]
 		f.defers = f.defers[:len(f.defers)-1]
-		_, panicking := f.unwinding.(*Panic)
-		offered := panicking && last.mayRecover
-		if offered {
-			f.machine.offers.Store(goroutine(), f)
-			f.machine.numOffers.Add(1)
-		}
-		caught := try(last.call)
-		if offered {
-			f.machine.withdrawOffer()
-		}
-		if _, stopped := f.unwinding.(stop); caught != nil && !stopped {
-			f.caught(caught)
-		}
+		f.callDeferred(last)
 	}
 	f.defers = nil
 	if f.unwinding != nil {
 		panic(f.unwinding)
+	}
+}
+
+func (f *Frame) callDeferred(d deferred) {
+	t, returned := f.thread, false
+	_, stopped := f.unwinding.(stop)
+	if stopped {
+		defer func(ended *epoch) { t.epoch = ended }(t.epoch)
+		t.epoch = t.machine.epoch.Load()
+	} else if f.unwinding != nil && d.mayRecover {
+		t.offer = f
+	}
+	defer func() {
+		if t.offer = nil; !returned { // runtime.Goexit, which also ends the panic
+			f.unwinding = nil
+			f.RunDefers()
+		}
+	}()
+	caught := try(d.call)
+	if returned = true; caught != nil && !stopped {
+		f.caught(caught)
 	}
 }
 
@@ -50,7 +55,8 @@ func (f *Frame) fatal() bool {
 	case stop:
 		return unwinding.cause != ErrInterrupted //nolint:errorlint // a panic that wraps it is no interrupt
 	case *Panic:
-		return unwinding.Value == any(ErrTooDeep)
+		_, fatal := unwinding.Value.(Fatal)
+		return fatal
 	}
 	return false
 }
@@ -66,30 +72,4 @@ func (f *Frame) Recover() any {
 	}
 	f.deferrer.unwinding = nil
 	return p.Value
-}
-
-func (f *Frame) recoveredResults() []reflect.Value {
-	results := make([]reflect.Value, len(f.results))
-	for i := range results {
-		results[i] = f.results[i].Elem()
-	}
-	return results
-}
-
-// withdrawOffer returns the frame that is making a deferred call on this goroutine, once. The call
-// may go through a function value or an interface, so the frame cannot be passed as an argument.
-func (m *Machine) withdrawOffer() *Frame {
-	frame, ok := m.offers.LoadAndDelete(goroutine())
-	if !ok {
-		return nil
-	}
-	m.numOffers.Add(-1)
-	return frame.(*Frame)
-}
-
-// goroutine names the calling goroutine, by the start of its trace: "goroutine 7 [running]:".
-func goroutine() string {
-	var trace [40]byte
-	name, _, _ := bytes.Cut(trace[:runtime.Stack(trace[:], false)], []byte("["))
-	return string(name)
 }

@@ -1,8 +1,8 @@
 package run
 
 import (
+	"context"
 	"errors"
-	"reflect"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -11,27 +11,38 @@ import (
 // ErrInterrupted is the cause of a stop after which deferred calls still run.
 var ErrInterrupted = errors.New("interrupted")
 
-// errGoexit ends a run whose own goroutine called runtime.Goexit.
-var errGoexit = errors.New("runtime.Goexit on the main goroutine is not supported; return instead")
+// errGoexit ends a cell whose own goroutine called runtime.Goexit.
+var errGoexit = errors.New("runtime.Goexit ended the cell")
 
-// grace is how long a stopped run may take to unwind before it is left behind, blocked in compiled code.
+// grace is how long a stopped run may take to unwind before it is left behind, busy in compiled code.
 const grace = 50 * time.Millisecond
 
 // Machine is what the goroutines of one session share.
 type Machine struct {
-	orphan    func(error)
-	epoch     atomic.Pointer[epoch]
-	running   atomic.Bool
-	frames    atomic.Int64 // on all goroutines
-	offers    sync.Map     // goroutine number to the *Frame whose panic its next call may recover
-	numOffers atomic.Int64
+	orphan     func(error)
+	epoch      atomic.Pointer[epoch]
+	running    atomic.Bool
+	threads    sync.Map     // *rtype.Goroutine to *thread
+	live       atomic.Int64 // threads, of all epochs
+	concurrent atomic.Bool  // whether a second goroutine was ever started
+	wakes      atomic.Bool  // see ExpectWakes
+	watching   bool         // see WatchForDeadlock
 }
 
-// An epoch is the time between two stops. A stop ends all frames that began in it.
+// An epoch is the time between two stops. A stop ends all goroutines that began in it.
 type epoch struct {
-	stopped atomic.Bool
-	done    chan struct{}
-	cause   error
+	context.Context //nolint:containedctx // an epoch is the span of its context
+
+	cancel    context.CancelCauseFunc
+	stopped   atomic.Bool // quicker to ask than the context
+	abandoned atomic.Bool // whether Run has returned without waiting for its goroutine
+	census    census
+}
+
+func newEpoch() *epoch {
+	e := new(epoch)
+	e.Context, e.cancel = context.WithCancelCause(context.Background())
+	return e
 }
 
 // stop is the panic that unwinds a stopped frame.
@@ -39,10 +50,12 @@ type stop struct{ cause error }
 
 func (s stop) Error() string { return s.cause.Error() }
 
+func (e *epoch) stop() stop { return stop{context.Cause(e)} }
+
 // NewMachine returns a machine that passes to orphan the failures of goroutines between runs.
 func NewMachine(orphan func(error)) *Machine {
 	m := &Machine{orphan: orphan}
-	m.epoch.Store(&epoch{done: make(chan struct{})})
+	m.epoch.Store(newEpoch())
 	return m
 }
 
@@ -52,36 +65,69 @@ func (m *Machine) Run(f func()) error {
 	m.running.Store(true)
 	defer m.running.Store(false)
 	ended := make(chan error, 1)
-	go func() {
+	go func(t *thread) {
 		err := errGoexit
 		defer func() { ended <- err }()
-		err = failure(try(f))
-	}()
-	select {
-	case err := <-ended:
-		if !current.stopped.Load() {
-			return err
-		}
-	case <-current.done:
+		err = failure(t.run(f))
+	}(m.newThread(current))
+
+	var watch <-chan time.Time
+	if m.watching {
+		watch = time.Tick(watchEvery)
+	}
+	for {
 		select {
-		case <-ended: //nolint:errcheck // the cause of the stop is the error
-		case <-time.After(grace):
-			m.Stop(current.cause) // for deferred calls that do not end
+		case err := <-ended:
+			if current.Err() != nil {
+				return context.Cause(current)
+			}
+			if err != errGoexit || !m.watching { //nolint:errorlint // it is never wrapped
+				return err
+			}
+			return m.outlive(current, watch)
+		case <-current.Done():
+			return m.unwind(current, ended)
+		case <-watch:
+			if m.deadlocked(current) && current.census.live.Load() > 0 {
+				m.Stop(errDeadlock)
+			}
 		}
 	}
-	return current.cause
 }
 
-// Stop ends interpreted code on all goroutines, at its next loop, call or blocking operation.
+// outlive waits for the goroutines of a script whose main one has called runtime.Goexit.
+func (m *Machine) outlive(current *epoch, watch <-chan time.Time) error {
+	for {
+		select {
+		case <-current.Done():
+			return context.Cause(current)
+		case <-watch:
+			if m.deadlocked(current) {
+				m.Stop(errMainExited)
+			}
+		}
+	}
+}
+
+func (m *Machine) unwind(stopped *epoch, ended <-chan error) error {
+	select {
+	case <-ended: //nolint:errcheck // the cause of the stop is the error
+	case <-time.After(grace):
+		stopped.abandoned.Store(true)
+		m.Stop(context.Cause(stopped)) // for deferred calls that do not end
+	}
+	return context.Cause(stopped)
+}
+
+// Stop ends interpreted code on all goroutines, at its next loop, call or wait.
 func (m *Machine) Stop(cause error) {
-	ended := m.epoch.Swap(&epoch{done: make(chan struct{})})
-	ended.cause = cause
+	ended := m.epoch.Swap(newEpoch())
+	ended.cancel(cause)
 	ended.stopped.Store(true)
-	close(ended.done)
 }
 
 // Busy reports whether interpreted code is under way on any goroutine.
-func (m *Machine) Busy() bool { return m.frames.Load() > 0 }
+func (m *Machine) Busy() bool { return m.live.Load() > 0 }
 
 // Interrupt stops the current run, if there is one.
 func (m *Machine) Interrupt() {
@@ -102,30 +148,4 @@ func (m *Machine) fail(cause error) {
 	} else {
 		m.orphan(cause)
 	}
-}
-
-// Guard calls f, the first function of a goroutine. A panic fails the run and not the process.
-func (m *Machine) Guard(f func()) {
-	if p, ok := try(f).(*Panic); ok {
-		m.fail(p)
-	}
-}
-
-// Sleep is time.Sleep, but ends at a stop.
-func (m *Machine) Sleep(d time.Duration) {
-	current := m.epoch.Load()
-	select {
-	case <-time.After(d):
-	case <-current.done:
-		panic(stop{current.cause})
-	}
-}
-
-// Select is reflect.Select, but ends at a stop.
-func (f *Frame) Select(cases ...reflect.SelectCase) (chosen int, received reflect.Value, ok bool) {
-	stopped := reflect.SelectCase{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(f.epoch.done)}
-	if chosen, received, ok = reflect.Select(append(cases, stopped)); chosen == len(cases) {
-		panic(stop{f.epoch.cause})
-	}
-	return chosen, received, ok
 }

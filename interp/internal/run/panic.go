@@ -3,8 +3,6 @@ package run
 import (
 	"fmt"
 	"go/token"
-	"reflect"
-	"strings"
 )
 
 // Panic is a panic on its way through interpreted code.
@@ -38,34 +36,25 @@ func Faultf(format string, args ...any) Fault {
 // ErrNil is the fault of using a nil pointer, function or interface.
 var ErrNil = Faultf("invalid memory address or nil pointer dereference")
 
+// Fatal is a fault that would end a compiled program at once. It cannot be recovered, and no
+// deferred call is made.
+type Fatal string
+
+func (f Fatal) Error() string { return string(f) }
+
 // try returns f's panic as a *Panic or a stop, or else nil.
 func try(f func()) (caught any) {
-	defer func() {
-		switch value := recover().(type) {
-		case nil:
-		case *Panic, stop:
-			caught = value
-		default:
-			caught = &Panic{Value: translate(value)}
-		}
-	}()
+	defer func() { caught = classify(recover()) }()
 	f()
 	return nil
 }
 
-// translate turns the panics of package reflect, through which yaegi works, into those of compiled Go.
-func translate(value any) any {
-	switch value := value.(type) {
-	case *reflect.ValueError:
-		if value.Kind == reflect.Invalid {
-			return ErrNil
-		}
-	case string:
-		if strings.HasPrefix(value, "reflect") && strings.HasSuffix(value, "call of nil function") {
-			return ErrNil
-		}
+func classify(recovered any) any {
+	switch recovered.(type) {
+	case nil, *Panic, stop:
+		return recovered
 	}
-	return value
+	return &Panic{Value: recovered}
 }
 
 func failure(caught any) error {

@@ -1,0 +1,87 @@
+package host
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"reflect"
+	"slices"
+
+	"github.com/xrepl-go/xrepl/interp/internal/run"
+)
+
+// input is standard input. For a reader that is not a file, os.Stdin is a pipe that it is copied to.
+type input struct {
+	reader io.Reader
+	file   *os.File
+}
+
+func (in *input) current() io.Reader {
+	if in.file != nil {
+		return in.file
+	}
+	return in.reader
+}
+
+func (in *input) variable() **os.File {
+	if in.file == nil {
+		in.file, _ = in.reader.(*os.File)
+	}
+	if in.file == nil {
+		r, w, err := os.Pipe()
+		if err != nil {
+			panic(fmt.Errorf("no file for standard input: %w", err))
+		}
+		go func() {
+			_, _ = io.Copy(w, in.reader) // a failure reads as the end of input
+			_ = w.Close()
+		}()
+		in.file = r
+	}
+	return &in.file
+}
+
+// patientReader reads only once there is input. A read that a stop left behind would take the next
+// line from the prompt.
+type patientReader struct {
+	file    *os.File
+	machine *run.Machine
+}
+
+func (r patientReader) Read(p []byte) (int, error) {
+	for len(p) > 0 && !readable(r.file) {
+		r.machine.Tick()
+	}
+	return r.file.Read(p)
+}
+
+// patient returns standard input as a patientReader, and any other reader as it is.
+func (l *Library) patient(r io.Reader) io.Reader {
+	if file, ok := r.(*os.File); ok && file != nil && (r == l.stdin.reader || file == l.stdin.file) {
+		return patientReader{file, l.machine}
+	}
+	return r
+}
+
+func (l *Library) addInput() {
+	in := func() io.Reader { return l.patient(l.stdin.current()) }
+	l.funcs["fmt.Scan"] = func(a ...any) (int, error) { return fmt.Fscan(in(), a...) }
+	l.funcs["fmt.Scanf"] = func(format string, a ...any) (int, error) { return fmt.Fscanf(in(), format, a...) }
+	l.funcs["fmt.Scanln"] = func(a ...any) (int, error) { return fmt.Fscanln(in(), a...) }
+	l.funcs["(*os.File).Read"] = func(file *os.File, p []byte) (int, error) { return l.patient(file).Read(p) }
+}
+
+// Patient returns a compiled function such that, given standard input as an io.Reader, it can be stopped.
+func (l *Library) Patient(function reflect.Value) reflect.Value {
+	t := function.Type()
+	at := slices.Index(slices.Collect(t.Ins()), reflect.TypeFor[io.Reader]())
+	if at < 0 {
+		return function
+	}
+	return reflect.MakeFunc(t, func(in []reflect.Value) []reflect.Value {
+		if file, ok := in[at].Interface().(*os.File); ok {
+			in[at] = reflect.ValueOf(l.patient(file))
+		}
+		return Apply(function, in)
+	})
+}
