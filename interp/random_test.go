@@ -1,0 +1,41 @@
+package interp_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+var (
+	programCount = flag.Int("programs", 30, "how many random programs to compare with go run")
+	firstSeed    = flag.Int("seed", 0, "the seed of the first random program")
+)
+
+func TestRandomProgramsPrintWhatGoPrints(t *testing.T) {
+	const batch, separator = 100, "\x00next program\n" // of programs in one file, since go run is slow to start
+	end := *firstSeed + *programCount
+	for first := *firstSeed; first < end; first += batch {
+		source, calls := programsStart, ""
+		for seed := first; seed < min(first+batch, end); seed++ {
+			source += randomFunction(seed)
+			calls += fmt.Sprintf("global = 0; try(func() { show(program%d()) }); fmt.Print(%q)\n", seed, separator)
+		}
+		source += "func main() {\n" + calls + "}\n"
+		path := filepath.Join(t.TempDir(), "random.go")
+		if err := os.WriteFile(path, []byte(source), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		want, got := strings.Split(string(goRun(t, path)), separator), strings.Split(runScript(t, source), separator)
+		for n := range min(len(got), len(want)) {
+			if got[n] != want[n] {
+				t.Fatalf("seed %d:\n%s\ngot:\n%s\nwant:\n%s", first+n, randomFunction(first+n), got[n], want[n])
+			}
+		}
+		if len(got) != len(want) {
+			t.Fatalf("from seed %d, %d of %d programs ran", first, len(got)-1, len(want)-1)
+		}
+	}
+}
