@@ -2,6 +2,7 @@ package interp
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/interp/internal/syntax"
@@ -17,6 +18,7 @@ var errScriptEnded = errors.New("the program has ended")
 // until it says %status on.
 func (s *Session) RunScript(name string, source []byte, args []string) error {
 	defer s.library.Flush()
+	defer s.machine.WatchForDeadlock()()
 	s.begin()
 	s.library.SetArgs(append([]string{name}, args...))
 	text := syntax.Clean(string(source))
@@ -39,8 +41,15 @@ func (s *Session) runProgram(name, text string) error {
 	if err != nil {
 		return err
 	}
+	s.warn(unit.Warnings)
 	defer s.machine.Stop(errScriptEnded)
 	return s.explain(s.machine.Run(func() { s.heedInterrupt(); program.Run() }))
+}
+
+func (s *Session) warn(warnings []string) {
+	for _, warning := range warnings {
+		fmt.Fprintln(s.library.Stderr(), warning)
+	}
 }
 
 func (s *Session) runCells(name, text string) error {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/xrepl-go/xrepl/interp/internal/notation"
 	"github.com/xrepl-go/xrepl/interp/internal/symbols"
 	"github.com/xrepl-go/xrepl/interp/internal/syntax"
 )
@@ -21,6 +22,10 @@ type Cell struct {
 	// Last is the function or method that the last expression calls, if any.
 	Last types.Object
 
+	warnings           []types.Error
+	ifShown, ifUnshown []types.Error        // warnings about the last expression
+	remarks            map[token.Pos]string // of the run that is being checked
+
 	checker *Checker
 	outputs Outputs
 	names   map[string]types.Object
@@ -29,23 +34,30 @@ type Cell struct {
 
 // Cell checks a cell. Unless it fails, the caller must Commit or Discard the result.
 func (c *Checker) Cell(source syntax.Cell, outputs Outputs) (*Cell, error) {
-	runs, err := source.Parse(c.Files)
-	if err != nil {
+	cell := &Cell{checker: c, outputs: outputs, names: map[string]types.Object{}}
+	if err := cell.checkRuns(source); err != nil {
+		cell.Discard()
 		return nil, err
 	}
-	cell := &Cell{checker: c, outputs: outputs, names: map[string]types.Object{}}
+	return cell, nil
+}
+
+func (c *Cell) checkRuns(source syntax.Cell) error {
+	runs, err := source.Parse(c.checker.Files)
+	if err != nil {
+		return err
+	}
 	for i, run := range runs {
-		if run.Declarations != nil {
-			err = cell.declarations(run.Declarations)
+		if c.remarks = run.Remarks; run.Declarations != nil {
+			err = c.declarations(run.Declarations)
 		} else {
-			err = cell.statements(run.Statements, i == len(runs)-1)
+			err = c.statements(run.Statements, i == len(runs)-1)
 		}
 		if err != nil {
-			cell.Discard()
-			return nil, err
+			return err
 		}
 	}
-	return cell, nil
+	return nil
 }
 
 // Names returns the objects that the cell binds.
@@ -91,7 +103,12 @@ func (c *Cell) check(declarations []ast.Decl) (*Unit, []types.Error) {
 		faults = slices.DeleteFunc(faults, func(e types.Error) bool {
 			return strings.Contains(e.Msg, " imported ") && strings.HasSuffix(e.Msg, "not used")
 		})
-		if len(faults) == 0 || !c.nameOutputs(file, faults) && !nameFields(unit, faults) {
+		if len(faults) > 0 && (c.nameOutputs(file, faults) || nameFields(unit, faults)) {
+			continue
+		}
+		if !notation.Rewrite(file, unit.Info, c.checker.arrayType) {
+			faults = c.checker.placed(notation.Review(file, unit.Info, faults))
+			c.suggest(unit, faults)
 			return unit, faults
 		}
 	}
@@ -119,6 +136,9 @@ func (c *Cell) bringIn(pkg *types.Package, declarations []ast.Decl) *ast.GenDecl
 	imports := &ast.GenDecl{Tok: token.IMPORT}
 	for _, name := range slices.Sorted(maps.Keys(mentioned)) {
 		path, standard := symbols.Path(name)
+		if name == syntax.Sugar {
+			path, standard = notation.SugarPath, true
+		}
 		switch object := c.lookup(name).(type) {
 		case nil:
 			if !standard || !qualifies[name] {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/xrepl-go/xrepl/interp/internal/notation"
 	"github.com/xrepl-go/xrepl/interp/internal/syntax"
 )
 
@@ -40,6 +41,8 @@ type Unit struct {
 	Extends map[*types.Func]*types.Func
 	// Generic says that later units may be lowered together with parts of this one.
 	Generic bool
+	// Warnings are those of a script, ready to show. A cell has its own.
+	Warnings []string
 }
 
 // New returns a checker with no names.
@@ -66,8 +69,14 @@ func (c *Checker) Script(name, text string) (*Unit, error) {
 	}
 	unit, faults := c.check(types.NewPackage("main", "main"), file)
 	if len(faults) > 0 {
+		notation.HintAtCalls(file, unit.Info, faults)
+		c.suggest(unit, faults, nil, nil)
 		return nil, report(faults)
 	}
+	if err := c.checkImports(file.Decls); err != nil {
+		return nil, err
+	}
+	unit.Warnings = c.worded(notation.Warnings(file, unit.Info, nil))
 	var found bool
 	if unit.Entry, found = unit.Package.Scope().Lookup("main").(*types.Func); !found {
 		return nil, c.Errorf(file.Name.Pos(), "function main is undeclared in the main package")
@@ -93,7 +102,7 @@ func (c *Checker) check(pkg *types.Package, files ...*ast.File) (*Unit, []types.
 	}}
 	var faults []types.Error
 	config := &types.Config{
-		Importer: importer{c, pkg.Path() != "main"},
+		Importer: importer{c},
 		Sizes:    types.SizesFor("gc", runtime.GOARCH),
 		Error: func(err error) {
 			if fault, ok := errors.AsType[types.Error](err); ok {

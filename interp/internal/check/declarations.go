@@ -40,6 +40,9 @@ func (c *Cell) declare(list []ast.Decl) error {
 		return report(faults)
 	}
 	file := unit.Files[0]
+	if err := c.checker.checkImports(list); err != nil {
+		return err
+	}
 	unit.Replaces = map[*types.Func]*types.Func{}
 	for _, name := range c.declaredBy(list) {
 		if name == "." {
@@ -59,8 +62,9 @@ func (c *Cell) declare(list []ast.Decl) error {
 	}
 	if unit.Generic {
 		c.checker.generic[unit.Package] = unit
+		c.undo = append(c.undo, func() { delete(c.checker.generic, unit.Package) })
 	}
-	c.Units = append(c.Units, unit)
+	c.add(unit)
 	return nil
 }
 

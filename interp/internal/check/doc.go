@@ -5,6 +5,6 @@
 // was checked earlier keeps the old one. Statements become the body of a function, and the variables
 // at its top level are hoisted: later units see them as globals.
 //
-// What is not Go (a last expression, Out[n], a missing import, a method of an earlier cell's type) is
-// rewritten here, so that every unit is a valid Go package.
+// What is not Go (array notation, a last expression, Out[n], a missing import, a method of an earlier
+// cell's type) is rewritten here, so that every unit is a valid Go package.
 package check

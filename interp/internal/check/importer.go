@@ -6,28 +6,28 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/parser"
+	"go/token"
 	"go/types"
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/gcexportdata"
 
+	"github.com/xrepl-go/xrepl/interp/internal/notation"
 	"github.com/xrepl-go/xrepl/interp/internal/symbols"
 )
 
 var errNoPackage = errors.New("not supported: it is not built into xrepl; compile the program with go build instead")
 
-type importer struct {
-	*Checker
-	library bool // it imports for an embedded package, which may use unsafe
-}
+type importer struct{ *Checker }
 
 func (im importer) Import(path string) (*types.Package, error) {
 	if pkg := im.packages[path]; pkg != nil && pkg.Complete() {
 		return pkg, nil
 	}
-	if path == "unsafe" && im.library {
+	if path == "unsafe" { // for its constants; package lower refuses the rest
 		return types.Unsafe, nil
 	}
 	if symbols.HasSource(path) {
@@ -47,6 +47,33 @@ func (im importer) Import(path string) (*types.Package, error) {
 		*c = *types.NewConst(c.Pos(), pkg, name, c.Type(), constantOf(reflect.ValueOf(value)))
 	}
 	return pkg, nil
+}
+
+// checkImports refuses the package that only rewritten notation may import.
+func (c *Checker) checkImports(declarations []ast.Decl) error {
+	for _, declaration := range declarations {
+		if group, ok := declaration.(*ast.GenDecl); ok && group.Tok == token.IMPORT {
+			for _, spec := range group.Specs {
+				if path := spec.(*ast.ImportSpec).Path; strings.Contains(path.Value, notation.SugarPath) {
+					return c.Errorf(path.Pos(), "use of internal package %s not allowed", notation.SugarPath)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// arrays returns package xarray.
+func (c *Checker) arrays() *types.Package {
+	pkg, err := importer{Checker: c}.Import(notation.ArrayPath)
+	if err != nil {
+		panic(err) // it is embedded
+	}
+	return pkg
+}
+
+func (c *Checker) arrayType() types.Type {
+	return types.NewPointer(c.arrays().Scope().Lookup("Array").Type())
 }
 
 func constantOf(v reflect.Value) constant.Value {

@@ -109,7 +109,7 @@ func (c *Cell) extend(list []ast.Decl) error {
 			unit.Replaces[function] = method
 		}
 	}
-	c.Units = append(c.Units, unit)
+	c.add(unit)
 	return nil
 }
 

@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/xrepl-go/xrepl/interp/internal/notation"
 )
 
 // entryName is the function that holds a unit's statements. No Go identifier can clash with it.
@@ -59,13 +61,15 @@ func (c *Cell) body(list []ast.Stmt, endsCell bool) error {
 	entry := entryOf(list)
 	unit, faults := c.check([]ast.Decl{entry})
 	var values []*ast.Ident
-	if last, ok := list[len(list)-1].(*ast.ExprStmt); ok && endsCell {
+	rewritten := entry.Body.List
+	if last, ok := rewritten[len(rewritten)-1].(*ast.ExprStmt); ok && endsCell {
 		if values = c.valuesOf(last.X, unit.Info); values != nil {
+			c.ifShown, c.ifUnshown = notation.Shown(last.X, unit.Info), notation.Unshown(last.X, unit.Info)
 			capture := &ast.AssignStmt{Tok: token.DEFINE, TokPos: last.Pos(), Rhs: []ast.Expr{last.X}}
 			for _, value := range values {
 				capture.Lhs = append(capture.Lhs, value)
 			}
-			entry = entryOf(append(list[:len(list)-1], capture))
+			entry.Body.List = append(rewritten[:len(rewritten)-1], entryOf([]ast.Stmt{capture}).Body.List...)
 			unit, faults = c.check([]ast.Decl{entry})
 		}
 	}
@@ -80,7 +84,7 @@ func (c *Cell) body(list []ast.Stmt, endsCell bool) error {
 			delete(c.names, value.Name)
 		}
 	}
-	c.Units = append(c.Units, unit)
+	c.add(unit)
 	return nil
 }
 

@@ -25,11 +25,16 @@ type Context struct {
 	Arrays   *types.Package // xarray
 }
 
+// IsAboutName reports whether Improve has anything to do with a fault.
+func IsAboutName(fault types.Error) bool {
+	return strings.Contains(fault.Msg, "undefined") || strings.HasPrefix(fault.Msg, "unknown field ")
+}
+
 // Improve adds a suggestion to each fault that is about a wrong name, if there is one to make.
 func (c Context) Improve(faults []types.Error) {
 	wrong := map[token.Pos]*types.Error{}
 	for i, fault := range faults {
-		if len(wrong) < maxFaults && (strings.Contains(fault.Msg, "undefined") || strings.HasPrefix(fault.Msg, "unknown field ")) {
+		if len(wrong) < maxFaults && IsAboutName(fault) {
 			wrong[fault.Pos] = &faults[i]
 		}
 	}

@@ -5,30 +5,44 @@ package symbols
 import (
 	bufio "bufio"
 	bytes "bytes"
+	compress_flate "compress/flate"
 	compress_gzip "compress/gzip"
+	compress_zlib "compress/zlib"
 	container_heap "container/heap"
 	container_list "container/list"
 	container_ring "container/ring"
 	context "context"
 	crypto_md5 "crypto/md5"
+	crypto_rand "crypto/rand"
 	crypto_sha1 "crypto/sha1"
 	crypto_sha256 "crypto/sha256"
+	crypto_sha512 "crypto/sha512"
 	encoding "encoding"
+	encoding_base32 "encoding/base32"
 	encoding_base64 "encoding/base64"
 	encoding_binary "encoding/binary"
 	encoding_csv "encoding/csv"
 	encoding_hex "encoding/hex"
 	encoding_json "encoding/json"
+	encoding_xml "encoding/xml"
 	errors "errors"
 	flag "flag"
 	fmt "fmt"
 	collective "github.com/xrepl-go/xrepl/collective"
+	interp_internal_sugar "github.com/xrepl-go/xrepl/interp/internal/sugar"
 	xarray "github.com/xrepl-go/xrepl/xarray"
 	hash "hash"
+	hash_adler32 "hash/adler32"
 	hash_crc32 "hash/crc32"
+	hash_crc64 "hash/crc64"
 	hash_fnv "hash/fnv"
+	html "html"
+	image "image"
+	image_color "image/color"
+	image_png "image/png"
 	io "io"
 	io_fs "io/fs"
+	io_ioutil "io/ioutil"
 	log "log"
 	math "math"
 	math_big "math/big"
@@ -36,6 +50,7 @@ import (
 	math_cmplx "math/cmplx"
 	math_rand "math/rand"
 	math_rand_v2 "math/rand/v2"
+	net_url "net/url"
 	os "os"
 	os_exec "os/exec"
 	path "path"
@@ -108,6 +123,19 @@ var paths = map[string]string{
 	"unicode":    "unicode",
 	"utf16":      "unicode/utf16",
 	"utf8":       "unicode/utf8",
+	"flate":      "compress/flate",
+	"zlib":       "compress/zlib",
+	"sha512":     "crypto/sha512",
+	"base32":     "encoding/base32",
+	"xml":        "encoding/xml",
+	"adler32":    "hash/adler32",
+	"crc64":      "hash/crc64",
+	"html":       "html",
+	"image":      "image",
+	"color":      "image/color",
+	"png":        "image/png",
+	"ioutil":     "io/ioutil",
+	"url":        "net/url",
 	"cmp":        "cmp",
 	"maps":       "maps",
 	"slices":     "slices",
@@ -224,6 +252,27 @@ func compiled(importPath string) Package {
 		return Package{
 			Values: map[string]any{
 				"AllToAllV": collective.AllToAllV,
+			},
+		}
+	case "github.com/xrepl-go/xrepl/interp/internal/sugar":
+		return Package{
+			Values: map[string]any{
+				"Assign":    interp_internal_sugar.Assign,
+				"AssignAll": interp_internal_sugar.AssignAll,
+				"At":        interp_internal_sugar.At,
+				"Binary":    interp_internal_sugar.Binary,
+				"HasMatMul": interp_internal_sugar.HasMatMul,
+				"Index":     interp_internal_sugar.Index,
+				"Keep":      interp_internal_sugar.Keep,
+				"Span":      interp_internal_sugar.Span,
+				"Unary":     interp_internal_sugar.Unary,
+				"Update":    interp_internal_sugar.Update,
+			},
+			Types: map[string]reflect.Type{
+				"Float64": reflect.TypeFor[interp_internal_sugar.Float64](),
+				"Target":  reflect.TypeFor[interp_internal_sugar.Target](),
+				"Uint64":  reflect.TypeFor[interp_internal_sugar.Uint64](),
+				"Word":    reflect.TypeFor[interp_internal_sugar.Word](),
 			},
 		}
 	case "bufio":
@@ -1954,6 +2003,287 @@ func compiled(importPath string) Package {
 				"Valid":                  unicode_utf8.Valid,
 				"ValidRune":              unicode_utf8.ValidRune,
 				"ValidString":            unicode_utf8.ValidString,
+			},
+		}
+	case "compress/flate":
+		return Package{
+			Values: map[string]any{
+				"NewReader":     compress_flate.NewReader,
+				"NewReaderDict": compress_flate.NewReaderDict,
+				"NewWriter":     compress_flate.NewWriter,
+				"NewWriterDict": compress_flate.NewWriterDict,
+			},
+			Types: map[string]reflect.Type{
+				"CorruptInputError": reflect.TypeFor[compress_flate.CorruptInputError](),
+				"InternalError":     reflect.TypeFor[compress_flate.InternalError](),
+				"ReadError":         reflect.TypeFor[compress_flate.ReadError](),
+				"Reader":            reflect.TypeFor[compress_flate.Reader](),
+				"Resetter":          reflect.TypeFor[compress_flate.Resetter](),
+				"WriteError":        reflect.TypeFor[compress_flate.WriteError](),
+				"Writer":            reflect.TypeFor[compress_flate.Writer](),
+			},
+		}
+	case "compress/zlib":
+		return Package{
+			Values: map[string]any{
+				"ErrChecksum":        &compress_zlib.ErrChecksum,
+				"ErrDictionary":      &compress_zlib.ErrDictionary,
+				"ErrHeader":          &compress_zlib.ErrHeader,
+				"NewReader":          compress_zlib.NewReader,
+				"NewReaderDict":      compress_zlib.NewReaderDict,
+				"NewWriter":          compress_zlib.NewWriter,
+				"NewWriterLevel":     compress_zlib.NewWriterLevel,
+				"NewWriterLevelDict": compress_zlib.NewWriterLevelDict,
+			},
+			Types: map[string]reflect.Type{
+				"Resetter": reflect.TypeFor[compress_zlib.Resetter](),
+				"Writer":   reflect.TypeFor[compress_zlib.Writer](),
+			},
+		}
+	case "crypto/rand":
+		return Package{
+			Values: map[string]any{
+				"Int":    crypto_rand.Int,
+				"Prime":  crypto_rand.Prime,
+				"Read":   crypto_rand.Read,
+				"Reader": &crypto_rand.Reader,
+				"Text":   crypto_rand.Text,
+			},
+		}
+	case "crypto/sha512":
+		return Package{
+			Values: map[string]any{
+				"New":        crypto_sha512.New,
+				"New384":     crypto_sha512.New384,
+				"New512_224": crypto_sha512.New512_224,
+				"New512_256": crypto_sha512.New512_256,
+				"Sum384":     crypto_sha512.Sum384,
+				"Sum512":     crypto_sha512.Sum512,
+				"Sum512_224": crypto_sha512.Sum512_224,
+				"Sum512_256": crypto_sha512.Sum512_256,
+			},
+		}
+	case "encoding/base32":
+		return Package{
+			Values: map[string]any{
+				"HexEncoding": &encoding_base32.HexEncoding,
+				"NewDecoder":  encoding_base32.NewDecoder,
+				"NewEncoder":  encoding_base32.NewEncoder,
+				"NewEncoding": encoding_base32.NewEncoding,
+				"StdEncoding": &encoding_base32.StdEncoding,
+			},
+			Types: map[string]reflect.Type{
+				"CorruptInputError": reflect.TypeFor[encoding_base32.CorruptInputError](),
+				"Encoding":          reflect.TypeFor[encoding_base32.Encoding](),
+			},
+		}
+	case "encoding/xml":
+		return Package{
+			Values: map[string]any{
+				"CopyToken":       encoding_xml.CopyToken,
+				"Escape":          encoding_xml.Escape,
+				"EscapeText":      encoding_xml.EscapeText,
+				"HTMLAutoClose":   &encoding_xml.HTMLAutoClose,
+				"HTMLEntity":      &encoding_xml.HTMLEntity,
+				"Marshal":         encoding_xml.Marshal,
+				"MarshalIndent":   encoding_xml.MarshalIndent,
+				"NewDecoder":      encoding_xml.NewDecoder,
+				"NewEncoder":      encoding_xml.NewEncoder,
+				"NewTokenDecoder": encoding_xml.NewTokenDecoder,
+				"Unmarshal":       encoding_xml.Unmarshal,
+			},
+			Types: map[string]reflect.Type{
+				"Attr":                 reflect.TypeFor[encoding_xml.Attr](),
+				"CharData":             reflect.TypeFor[encoding_xml.CharData](),
+				"Comment":              reflect.TypeFor[encoding_xml.Comment](),
+				"Decoder":              reflect.TypeFor[encoding_xml.Decoder](),
+				"Directive":            reflect.TypeFor[encoding_xml.Directive](),
+				"Encoder":              reflect.TypeFor[encoding_xml.Encoder](),
+				"EndElement":           reflect.TypeFor[encoding_xml.EndElement](),
+				"Marshaler":            reflect.TypeFor[encoding_xml.Marshaler](),
+				"MarshalerAttr":        reflect.TypeFor[encoding_xml.MarshalerAttr](),
+				"Name":                 reflect.TypeFor[encoding_xml.Name](),
+				"ProcInst":             reflect.TypeFor[encoding_xml.ProcInst](),
+				"StartElement":         reflect.TypeFor[encoding_xml.StartElement](),
+				"SyntaxError":          reflect.TypeFor[encoding_xml.SyntaxError](),
+				"TagPathError":         reflect.TypeFor[encoding_xml.TagPathError](),
+				"Token":                reflect.TypeFor[encoding_xml.Token](),
+				"TokenReader":          reflect.TypeFor[encoding_xml.TokenReader](),
+				"UnmarshalError":       reflect.TypeFor[encoding_xml.UnmarshalError](),
+				"Unmarshaler":          reflect.TypeFor[encoding_xml.Unmarshaler](),
+				"UnmarshalerAttr":      reflect.TypeFor[encoding_xml.UnmarshalerAttr](),
+				"UnsupportedTypeError": reflect.TypeFor[encoding_xml.UnsupportedTypeError](),
+			},
+		}
+	case "hash/adler32":
+		return Package{
+			Values: map[string]any{
+				"Checksum": hash_adler32.Checksum,
+				"New":      hash_adler32.New,
+			},
+		}
+	case "hash/crc64":
+		return Package{
+			Values: map[string]any{
+				"Checksum":  hash_crc64.Checksum,
+				"MakeTable": hash_crc64.MakeTable,
+				"New":       hash_crc64.New,
+				"Update":    hash_crc64.Update,
+			},
+			Types: map[string]reflect.Type{
+				"Table": reflect.TypeFor[hash_crc64.Table](),
+			},
+		}
+	case "html":
+		return Package{
+			Values: map[string]any{
+				"EscapeString":   html.EscapeString,
+				"UnescapeString": html.UnescapeString,
+			},
+		}
+	case "image":
+		return Package{
+			Values: map[string]any{
+				"Black":          &image.Black,
+				"Decode":         image.Decode,
+				"DecodeConfig":   image.DecodeConfig,
+				"ErrFormat":      &image.ErrFormat,
+				"NewAlpha":       image.NewAlpha,
+				"NewAlpha16":     image.NewAlpha16,
+				"NewCMYK":        image.NewCMYK,
+				"NewGray":        image.NewGray,
+				"NewGray16":      image.NewGray16,
+				"NewNRGBA":       image.NewNRGBA,
+				"NewNRGBA64":     image.NewNRGBA64,
+				"NewNYCbCrA":     image.NewNYCbCrA,
+				"NewPaletted":    image.NewPaletted,
+				"NewRGBA":        image.NewRGBA,
+				"NewRGBA64":      image.NewRGBA64,
+				"NewUniform":     image.NewUniform,
+				"NewYCbCr":       image.NewYCbCr,
+				"Opaque":         &image.Opaque,
+				"Pt":             image.Pt,
+				"Rect":           image.Rect,
+				"RegisterFormat": image.RegisterFormat,
+				"Transparent":    &image.Transparent,
+				"White":          &image.White,
+				"ZP":             &image.ZP,
+				"ZR":             &image.ZR,
+			},
+			Types: map[string]reflect.Type{
+				"Alpha":               reflect.TypeFor[image.Alpha](),
+				"Alpha16":             reflect.TypeFor[image.Alpha16](),
+				"CMYK":                reflect.TypeFor[image.CMYK](),
+				"Config":              reflect.TypeFor[image.Config](),
+				"Gray":                reflect.TypeFor[image.Gray](),
+				"Gray16":              reflect.TypeFor[image.Gray16](),
+				"Image":               reflect.TypeFor[image.Image](),
+				"NRGBA":               reflect.TypeFor[image.NRGBA](),
+				"NRGBA64":             reflect.TypeFor[image.NRGBA64](),
+				"NYCbCrA":             reflect.TypeFor[image.NYCbCrA](),
+				"Paletted":            reflect.TypeFor[image.Paletted](),
+				"PalettedImage":       reflect.TypeFor[image.PalettedImage](),
+				"Point":               reflect.TypeFor[image.Point](),
+				"RGBA":                reflect.TypeFor[image.RGBA](),
+				"RGBA64":              reflect.TypeFor[image.RGBA64](),
+				"RGBA64Image":         reflect.TypeFor[image.RGBA64Image](),
+				"Rectangle":           reflect.TypeFor[image.Rectangle](),
+				"Uniform":             reflect.TypeFor[image.Uniform](),
+				"YCbCr":               reflect.TypeFor[image.YCbCr](),
+				"YCbCrSubsampleRatio": reflect.TypeFor[image.YCbCrSubsampleRatio](),
+			},
+		}
+	case "image/color":
+		return Package{
+			Values: map[string]any{
+				"Alpha16Model": &image_color.Alpha16Model,
+				"AlphaModel":   &image_color.AlphaModel,
+				"Black":        &image_color.Black,
+				"CMYKModel":    &image_color.CMYKModel,
+				"CMYKToRGB":    image_color.CMYKToRGB,
+				"Gray16Model":  &image_color.Gray16Model,
+				"GrayModel":    &image_color.GrayModel,
+				"ModelFunc":    image_color.ModelFunc,
+				"NRGBA64Model": &image_color.NRGBA64Model,
+				"NRGBAModel":   &image_color.NRGBAModel,
+				"NYCbCrAModel": &image_color.NYCbCrAModel,
+				"Opaque":       &image_color.Opaque,
+				"RGBA64Model":  &image_color.RGBA64Model,
+				"RGBAModel":    &image_color.RGBAModel,
+				"RGBToCMYK":    image_color.RGBToCMYK,
+				"RGBToYCbCr":   image_color.RGBToYCbCr,
+				"Transparent":  &image_color.Transparent,
+				"White":        &image_color.White,
+				"YCbCrModel":   &image_color.YCbCrModel,
+				"YCbCrToRGB":   image_color.YCbCrToRGB,
+			},
+			Types: map[string]reflect.Type{
+				"Alpha":   reflect.TypeFor[image_color.Alpha](),
+				"Alpha16": reflect.TypeFor[image_color.Alpha16](),
+				"CMYK":    reflect.TypeFor[image_color.CMYK](),
+				"Color":   reflect.TypeFor[image_color.Color](),
+				"Gray":    reflect.TypeFor[image_color.Gray](),
+				"Gray16":  reflect.TypeFor[image_color.Gray16](),
+				"Model":   reflect.TypeFor[image_color.Model](),
+				"NRGBA":   reflect.TypeFor[image_color.NRGBA](),
+				"NRGBA64": reflect.TypeFor[image_color.NRGBA64](),
+				"NYCbCrA": reflect.TypeFor[image_color.NYCbCrA](),
+				"Palette": reflect.TypeFor[image_color.Palette](),
+				"RGBA":    reflect.TypeFor[image_color.RGBA](),
+				"RGBA64":  reflect.TypeFor[image_color.RGBA64](),
+				"YCbCr":   reflect.TypeFor[image_color.YCbCr](),
+			},
+		}
+	case "image/png":
+		return Package{
+			Values: map[string]any{
+				"Decode":       image_png.Decode,
+				"DecodeConfig": image_png.DecodeConfig,
+				"Encode":       image_png.Encode,
+			},
+			Types: map[string]reflect.Type{
+				"CompressionLevel":  reflect.TypeFor[image_png.CompressionLevel](),
+				"Encoder":           reflect.TypeFor[image_png.Encoder](),
+				"EncoderBuffer":     reflect.TypeFor[image_png.EncoderBuffer](),
+				"EncoderBufferPool": reflect.TypeFor[image_png.EncoderBufferPool](),
+				"FormatError":       reflect.TypeFor[image_png.FormatError](),
+				"UnsupportedError":  reflect.TypeFor[image_png.UnsupportedError](),
+			},
+		}
+	case "io/ioutil":
+		return Package{
+			Values: map[string]any{
+				"Discard":   &io_ioutil.Discard,
+				"NopCloser": io_ioutil.NopCloser,
+				"ReadAll":   io_ioutil.ReadAll,
+				"ReadDir":   io_ioutil.ReadDir,
+				"ReadFile":  io_ioutil.ReadFile,
+				"TempDir":   io_ioutil.TempDir,
+				"TempFile":  io_ioutil.TempFile,
+				"WriteFile": io_ioutil.WriteFile,
+			},
+		}
+	case "net/url":
+		return Package{
+			Values: map[string]any{
+				"JoinPath":        net_url.JoinPath,
+				"Parse":           net_url.Parse,
+				"ParseQuery":      net_url.ParseQuery,
+				"ParseRequestURI": net_url.ParseRequestURI,
+				"PathEscape":      net_url.PathEscape,
+				"PathUnescape":    net_url.PathUnescape,
+				"QueryEscape":     net_url.QueryEscape,
+				"QueryUnescape":   net_url.QueryUnescape,
+				"User":            net_url.User,
+				"UserPassword":    net_url.UserPassword,
+			},
+			Types: map[string]reflect.Type{
+				"Error":            reflect.TypeFor[net_url.Error](),
+				"EscapeError":      reflect.TypeFor[net_url.EscapeError](),
+				"InvalidHostError": reflect.TypeFor[net_url.InvalidHostError](),
+				"URL":              reflect.TypeFor[net_url.URL](),
+				"Userinfo":         reflect.TypeFor[net_url.Userinfo](),
+				"Values":           reflect.TypeFor[net_url.Values](),
 			},
 		}
 	}

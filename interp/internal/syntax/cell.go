@@ -26,13 +26,13 @@ func Clean(text string) string {
 
 // Blank reports whether the text holds only comments and space.
 func Blank(text string) bool {
-	s := scan(text)
+	s := scanUpTo(text, 1)
 	return len(s.lexemes) == 0 && !s.runsOn
 }
 
 // HasPackageClause reports whether the text is a Go file.
 func HasPackageClause(text string) bool {
-	s := scan(text)
+	s := scanUpTo(text, 1)
 	return len(s.lexemes) > 0 && s.lexemes[0].token == token.PACKAGE
 }
 
@@ -40,15 +40,6 @@ func HasPackageClause(text string) bool {
 func Silenced(text string) bool {
 	s := scan(text)
 	return len(s.lexemes) > 0 && s.lexemes[len(s.lexemes)-1].text == ";"
-}
-
-// Magic returns what follows the percent sign of a magic, which no Go starts with.
-func Magic(text string) (command string, ok bool) {
-	s := scan(text)
-	if len(s.lexemes) == 0 || s.lexemes[0].token != token.REM {
-		return "", false
-	}
-	return strings.TrimSpace(text[s.lexemes[0].offset+1:]), true
 }
 
 // Cells cuts a script where the prompt would, but keeps neighbouring declarations together so that

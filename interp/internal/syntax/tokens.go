@@ -3,6 +3,7 @@ package syntax
 import (
 	"go/scanner"
 	"go/token"
+	"math"
 	"strings"
 )
 
@@ -40,7 +41,10 @@ func (l lexeme) unclosed() bool {
 	return !closed || l.text[0] != '`' && backslashes%2 == 1
 }
 
-func scan(text string) scanned {
+func scan(text string) scanned { return scanUpTo(text, math.MaxInt) }
+
+// scanUpTo stops after some lexemes.
+func scanUpTo(text string, count int) scanned {
 	result := scanned{file: token.NewFileSet().AddFile("", -1, len(text))}
 	var s scanner.Scanner
 	s.Init(result.file, []byte(text), func(_ token.Position, message string) {
@@ -50,7 +54,7 @@ func scan(text string) scanned {
 	for depth := 0; ; {
 		pos, tok, literal := s.Scan()
 		switch {
-		case tok == token.EOF:
+		case tok == token.EOF, len(result.lexemes) == count:
 			return result
 		case tok == token.SEMICOLON && literal == "\n" && previous.is("@"):
 			continue // a line goes on after an operator

@@ -32,7 +32,7 @@ func tables(byPath map[string]*packages.Package) ([]byte, error) {
 		if path == module+"xarray" {
 			name = "xp"
 		}
-		if !seen[name] {
+		if !seen[name] && !strings.Contains(path, "/internal/") {
 			fmt.Fprintf(&out, "%q: %q,\n", name, path)
 		}
 		seen[name] = true
