@@ -30,10 +30,14 @@ var (
 	continuation = regexp.MustCompile(`\n +\.\.\.: ?`)
 )
 
-func TestTranscriptsShowWhatTheirCellsPrint(t *testing.T) {
+func TestMain(m *testing.M) {
 	if err := engine.Configure("cpu:4", 1<<30); err != nil {
-		t.Fatal(err)
+		panic(err)
 	}
+	m.Run()
+}
+
+func TestTranscriptsShowWhatTheirCellsPrint(t *testing.T) {
 	pages, _ := filepath.Glob("*.md")
 	atRoot, _ := filepath.Glob("../*.md")
 	found := 0
