@@ -15,7 +15,7 @@ import (
 const demoWidth = 80
 
 // demoScript is a template over the number of devices. A line that starts with "# " is a chapter's title, and
-// one that starts with "> " is a cell. The others are shown as they are.
+// one that starts with "> " is a cell. The others are paragraphs.
 //
 //go:embed demo.txt
 var demoScript string
@@ -61,7 +61,7 @@ func (c Console) play(ctx context.Context, session *interp.Session, script strin
 				return err
 			}
 		} else {
-			fmt.Fprintln(c.Out, line)
+			fmt.Fprintln(c.Out, display.Style{Width: min(style.Width, demoWidth)}.Wrap(line))
 		}
 	}
 	return nil
