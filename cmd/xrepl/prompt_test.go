@@ -107,6 +107,8 @@ func TestProgramsBorrowTheTerminal(t *testing.T) {
 	u := atPrompt(t)
 	u.types(`!test -t 0 && echo who && read name && echo "hello $name" && stty -echo`+"\r", "who", "‸")
 	u.runs("you", 2, "hello you")
+	u.types("!sh -c 'echo waiting; exec sleep 1000'\r", "waiting", "‸")
+	u.types(ctrlC, "In [3]: ‸")
 	u.leaves()
 }
 

@@ -31,7 +31,7 @@ func (s Style) Wrap(text string) string {
 func (s Style) breakIn(l string, hang int) int {
 	head := ruler.Truncate(l, s.Width+1, "")
 	at := strings.LastIndexByte(head, ' ')
-	if comma := strings.LastIndex(head, ", "); hang > 0 && comma >= s.Width*2/3 {
+	if comma := strings.LastIndex(head, ", "); hang > len(indent+gutter) && strings.Count(l, ", ") > 1 && comma >= s.Width*2/3 {
 		at = comma + 1
 	}
 	if at < 0 || Columns(l[:at]) <= hang {

@@ -109,15 +109,18 @@ func (p *prompt) execute(cell string) error {
 	done := make(chan error, 1)
 	go func() { done <- p.session.Execute(cell) }()
 	var overdue <-chan time.Time
-	for offered := false; ; {
+	for offered, echoed := false, false; ; {
 		select {
 		case err := <-done:
+			if echoed && err != nil {
+				fmt.Fprintln(p.Err)
+			}
 			return err
 		case <-overdue:
 			fmt.Fprintln(p.Err, "The cell has not stopped yet. Ctrl-C again quits xrepl.")
 			offered = true
 		case <-p.interrupts:
-			if p.lent.Load() {
+			if echoed = p.lent.Load(); echoed {
 				continue
 			}
 			fmt.Fprintln(p.Err) // the terminal has echoed ^C

@@ -178,7 +178,7 @@ func (v *view) footer(d *draft) []row {
 	case d.menu != nil:
 		rows = d.menu.rows(v.style, room)
 	case d.note != "":
-		note := strings.TrimRight(d.note, "\n")
+		note := display.Style{Width: v.style.Width - 1}.Wrap(strings.TrimRight(d.note, "\n"))
 		for _, p := range wrap(note, max(v.style.Width-1, 1)) {
 			rows = append(rows, clipped(note[p.start:p.end], v.style.Width-1))
 		}

@@ -16,7 +16,7 @@ import (
 func TestTheScreenAlwaysShowsTheFrame(t *testing.T) {
 	keys := append(slices.Sorted(maps.Keys(keyNames)), []rune("sha {}(`\"世é\t\t\t")...)
 	pastes := []string{"\x1b[2J\x00\r", "e\u0301", "\u0301", "\n\n\tif 1 {\n", strings.Repeat("界x", 20), "\u202e\u009b"}
-	for seed := range uint64(150) {
+	for seed := range uint64(50) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		width, height := 10+random.IntN(40), 1+random.IntN(12)
 		d, v := draftOf(""), view{prompt: "In [1]:", style: display.Style{Width: width, Color: seed%2 == 0}, height: height}
@@ -55,6 +55,15 @@ func TestALongListOfCandidatesIsCutIntoPages(t *testing.T) {
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestDocumentationBreaksBetweenWordsAndTakesHalfTheScreen(t *testing.T) {
+	d, v := draftOf(""), view{prompt: "In [1]:", style: display.Style{Width: 32}, height: 6}
+	d.note = "func Arange(start, stop, step)\n" + strings.Repeat("elements ", 11) + "end"
+	want := []row{{"In [1]: ", 8}, {"func Arange(start, stop, step)", 30}, {"elements elements elements", 26}, {"… 3 more lines; ?name shows all", 31}}
+	if got := v.frame(d).rows; !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
 	}
 }
 

@@ -42,11 +42,15 @@ func New(width, height int) *Screen {
 }
 
 func (s *Screen) Write(p []byte) (int, error) {
-	for s.unread = append(s.unread, p...); utf8.FullRune(s.unread) && !unfinishedCode.Match(s.unread); {
+	for s.unread = append(s.unread, p...); utf8.FullRune(s.unread); {
 		r, n := utf8.DecodeRune(s.unread)
-		if parts := code.FindSubmatch(s.unread); parts != nil {
+		if r != '\x1b' {
+			s.put(r)
+		} else if parts := code.FindSubmatch(s.unread); parts != nil {
 			n = len(parts[0])
 			s.obey(string(parts[1]), parts[2][0])
+		} else if unfinishedCode.Match(s.unread) {
+			break
 		} else {
 			s.put(r)
 		}
