@@ -73,6 +73,7 @@ func (s *Session) runGo(source syntax.Cell, watch *stopwatch) error {
 		return err
 	}
 	defer cell.release()
+	s.warn(cell.Warnings(!s.script || s.status || watch != nil))
 	var backups []*backup
 	if !s.script || s.depth > 0 { // a script on its own ends at an error, and would keep old arrays for nothing
 		backups = s.backUp(cell.Writes)
@@ -82,6 +83,7 @@ func (s *Session) runGo(source syntax.Cell, watch *stopwatch) error {
 	result := &result{Session: s, source: source, cell: cell.Cell, output: s.nextOutput(), before: s.survey()}
 	if err := s.run(cell, result, watch); err != nil {
 		cell.restoreFunctions()
+		cell.Discard()
 		return s.takeBack(backups, s.explain(err))
 	}
 	s.steps = append(s.steps, result.step(cell.Mentions))

@@ -4,7 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"maps"
-	"slices"
+	"sort"
 	"strings"
 
 	"github.com/xrepl-go/xrepl/interp/internal/check"
@@ -30,16 +30,16 @@ func (s *Session) noteDefinitions(source syntax.Cell, cell *check.Cell) {
 			maps.DeleteFunc(s.definitions, func(key string, _ definition) bool { return strings.HasPrefix(key, name+".") })
 		}
 	}
-	statements := outline.Statements(source.Text)
+	statements, lines := outline.Statements(source.Text), outline.LinesOf(source.Text)
 	for name, object := range objects {
 		at := s.checker.Files.Position(object.Pos())
-		offset := outline.Offset(source.Text, at.Line-source.Line+1, at.Column)
-		i := slices.IndexFunc(statements, func(span outline.Span) bool { return span.Start <= offset && offset < span.End })
-		if at.Filename != source.File || i < 0 || isOutput(name) {
+		offset := lines.Offset(at.Line-source.Line+1, at.Column)
+		i := sort.Search(len(statements), func(i int) bool { return offset < statements[i].End })
+		if at.Filename != source.File || offset < 0 || i == len(statements) || isOutput(name) {
 			continue
 		}
 		d := definition{comment: outline.Above(source.Text, offset).Of(source.Text)}
-		if d.comment == "" && !strings.Contains(source.Text[:offset], "\n") && !s.script {
+		if d.comment == "" && at.Line == 1 && !s.script {
 			d.comment = s.comment
 		}
 		switch object.(type) {

@@ -12,5 +12,12 @@
 // finished cell leaves behind only what can still be reached.
 //
 // Nothing of a cell runs until all of it has been checked and lowered, and its names are bound only
-// when all of it has run.
+// when all of it has run. If it fails, what effects says it may have assigned is put back.
+//
+// A magic is a row of the table in magic.go. Magics, completion and ?name draw on:
+//
+//	outline  the tokens, statements and comments of a text
+//	cursor   the place at which an unfinished cell ends
+//	manual   the documentation of packages
+//	shell    file names as people type them, and the system's shell
 package interp

@@ -42,6 +42,16 @@ func (s *Session) edit(c command) error {
 	return s.runPath(path, nil)
 }
 
+// editable returns the names of the functions, methods and types.
+func (s *Session) editable() (names []string) {
+	for name, d := range s.definitions {
+		if d.code != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // lastCell returns the latest cell that is Go, or is timed.
 func (s *Session) lastCell() string {
 	for _, cell := range slices.Backward(s.history) {

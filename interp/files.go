@@ -25,7 +25,7 @@ const (
 	savedHeading   = "// Cells of an xrepl session. Run them with xrepl run, or with %run.\n"
 )
 
-var errTooDeep = fmt.Errorf("scripts that run scripts more than %d deep are not supported; does one run itself?", maxRunDepth) //nolint:staticcheck // it is a question
+var errTooDeep = fmt.Errorf("scripts that run scripts more than %d deep are not supported; does one run itself?", maxRunDepth)
 
 // fileError names the file that the user typed, and not the system call.
 func fileError(verb, path string, err error) error {

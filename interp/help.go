@@ -2,8 +2,11 @@ package interp
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/xrepl-go/xrepl/interp/internal/suggest"
 )
 
 // ipythonMagics has what to type here for magics that IPython has.
@@ -13,14 +16,11 @@ var ipythonMagics = map[string]string{
 }
 
 func unknownMagic(name string) error {
-	var names []string
-	for _, m := range magics() {
-		if len(m.name) > 1 {
-			names = append(names, "%"+strings.TrimPrefix(m.name, "%"))
-		}
+	if name == "%" {
+		return errors.New("a magic's name follows the % at once, as in %help")
 	}
-	if meant := cmp.Or(ipythonMagics[name], nearest(name, names)); meant != "" {
-		return fmt.Errorf("unknown magic %s; did you mean %s?", name, meant) //nolint:staticcheck // it is a question
+	if meant := cmp.Or(ipythonMagics[name], suggest.Closest(name, append(magicNames(), "%exit"))); meant != "" {
+		return fmt.Errorf("unknown magic %s; did you mean %s?", name, meant)
 	}
 	return fmt.Errorf("unknown magic %s; %%help lists them", name)
 }
@@ -32,9 +32,9 @@ func (s *Session) help(c command) error {
 		}
 		return s.explainName(c)
 	}
-	s.print("A cell is Go, with operators and NumPy's indices on arrays. xp, collective and\n" +
+	s.print(s.style().Wrap("A cell is Go, with operators and NumPy's indices on arrays. xp, collective and " +
 		"the standard library need no import: try a := xp.Arange(20), and then a[1:] * 2.\n" +
-		"The last expression is shown, and kept as _ and Out[n]. A final ; shows nothing.\n\n")
+		"The last expression is shown, and kept as _ and Out[n]. A final ; shows nothing.\n\n"))
 	var rows []string
 	for _, m := range magics() {
 		rows = append(rows, "  "+m.signature()+"\t"+m.summary)
@@ -43,6 +43,6 @@ func (s *Session) help(c command) error {
 	return nil
 }
 
-func (m magic) page() string {
-	return page(m.signature(), strings.ToUpper(m.summary[:1])+m.summary[1:]+".\n"+m.details)
+func (s *Session) magicPage(m magic) string {
+	return page(m.signature(), strings.ToUpper(m.summary[:1])+m.summary[1:]+".", s.flow(m.details))
 }

@@ -52,9 +52,9 @@ func magics() []magic {
 			"NAME may be a package, a magic, or any expression, such as a.Sum or xp.Array.Sum. Nothing runs.", (*Session).explainName},
 		{"%who", "", noOperand, "list the names, and arrays' bytes on each device", "", (*Session).who},
 		{"%time", "CODE", codeOperand, "run the code once, and show how long it took",
-			"The time includes computing what the code leaves Pending, and waiting for the devices.\nNames and values are kept as in any cell.", (*Session).time},
+			"The time includes computing what the code leaves Pending, and waiting for the devices. Names and values are kept as in any cell.", (*Session).time},
 		{"%timeit", "CODE", codeOperand, "time many runs of the code",
-			"It warms up, and then picks the number of runs, unless -n RUNS or -r ROUNDS comes first.\nEach run computes what it leaves Pending. No name changes; writes to elements stay.", (*Session).timeit},
+			"It warms up, and then picks the number of runs, unless -n RUNS or -r ROUNDS comes first. Each run computes what it leaves Pending. No name changes; writes to elements stay.", (*Session).timeit},
 		{"%devices", "", noOperand, "list the devices", "", (*Session).showDevices},
 		{"%memory", "", noOperand, "show the use of each device's memory", "It first frees the arrays that nothing refers to.", (*Session).showMemory},
 		{"%status", "on|off", switchOperand, "show tables, changes and traffic after each cell", "", (*Session).setStatus},
@@ -94,12 +94,16 @@ func (m magic) signature() string {
 
 // signed returns the command of a cell that starts with %, ? or !, after any comments.
 func signed(source syntax.Cell) (c command, ok bool) {
-	tokens := outline.Tokens(source.Text)
-	first := slices.IndexFunc(tokens, func(t outline.Token) bool { return t.Kind != token.COMMENT })
-	if first < 0 || !strings.ContainsAny(source.Text[tokens[first].Start:][:1], "%?!") {
+	start := -1
+	for t := range outline.Tokens(source.Text) {
+		if t.Kind != token.COMMENT {
+			start = t.Start
+			break
+		}
+	}
+	if start < 0 || !strings.ContainsAny(source.Text[start:start+1], "%?!") {
 		return c, false
 	}
-	start := tokens[first].Start
 	rest := source.Text[start+1:]
 	if source.Text[start] == '%' {
 		rest = strings.TrimLeftFunc(strings.TrimPrefix(rest, "%"), isWordRune)
@@ -120,14 +124,23 @@ func (s *Session) magicIn(source syntax.Cell) (command, bool) {
 		}
 		return c, c.name != "!" || !s.negates(c)
 	}
+	c, ok := bare(source)
+	return c, ok && s.checker.Names()[c.name] == nil
+}
+
+// bare returns the command of a cell that is exit or quit, or that ends in a question mark.
+func bare(source syntax.Cell) (c command, ok bool) {
+	if !slices.ContainsFunc([]string{"?", "exit", "quit"}, func(part string) bool { return strings.Contains(source.Text, part) }) {
+		return c, false
+	}
 	statements := outline.Statements(source.Text)
 	if len(statements) != 1 {
-		return command{}, false
+		return c, false
 	}
 	text := statements[0].Of(source.Text)
-	c := command{name: "?", text: strings.TrimRight(text, "?"), source: source, start: statements[0].Start}
-	if word := strings.TrimSuffix(text, "()"); (word == "exit" || word == "quit") && s.checker.Names()[word] == nil {
-		c.name, c.text = "exit", ""
+	c = command{name: "?", text: strings.TrimRight(text, "?"), source: source, start: statements[0].Start}
+	if word := strings.TrimSuffix(text, "()"); word == "exit" || word == "quit" {
+		c.name, c.text = word, ""
 	}
 	return c, c.text != text
 }
@@ -170,14 +183,19 @@ func (c command) locate(err error) error {
 
 // code returns the operand as a cell, with its lines and columns.
 func (c command) code() syntax.Cell {
-	blank := []byte(c.source.Text[:c.start])
-	for i, b := range blank {
+	text := []byte(c.source.Text)
+	blank(text[:c.start])
+	c.source.Text = string(text)
+	return c.source
+}
+
+// blank turns a text into spaces, but for the ends of its lines.
+func blank(text []byte) {
+	for i, b := range text {
 		if b != '\n' {
-			blank[i] = ' '
+			text[i] = ' '
 		}
 	}
-	c.source.Text = string(blank) + c.source.Text[c.start:]
-	return c.source
 }
 
 func withoutComment(operand string) string {
@@ -195,5 +213,5 @@ func (s *Session) printColumns(rows []string) {
 	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprint(w, strings.Join(rows, "\n"))
 	_ = w.Flush() // a strings.Builder does not fail
-	s.print(text.String())
+	s.print(s.style().Wrap(text.String()))
 }

@@ -5,7 +5,6 @@ import (
 	"go/types"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/xrepl-go/xrepl/interp/internal/check"
 	"github.com/xrepl-go/xrepl/interp/internal/effects"
@@ -58,14 +57,6 @@ func (s *Session) who(command) error {
 	}
 	s.printColumns(rows)
 	return nil
-}
-
-// qualifier names packages as cells do.
-func qualifier(pkg *types.Package) string {
-	if pkg.Path() == "main" {
-		return ""
-	}
-	return strings.Replace(pkg.Name(), "xarray", "xp", 1)
 }
 
 func (s *Session) summary(object types.Object) string {

@@ -2,11 +2,11 @@ package interp
 
 import (
 	"fmt"
+	"go/types"
 	"slices"
 	"strings"
 
 	"github.com/xrepl-go/xrepl/interp/internal/effects"
-	"github.com/xrepl-go/xrepl/interp/internal/lower"
 )
 
 const (
@@ -108,9 +108,17 @@ func (s *Session) borrowOutputs(mentions []effects.Mention) (giveBack func(), er
 			giveBack()
 			return nil, fmt.Errorf("%s: %s has no value: it was dropped to save memory", s.checker.Files.Position(mention.Pos), name)
 		}
-		// A method may take the address of anything but an array, with no & to show for it.
-		o.captured = o.captured || mention.Lasting || !lower.IsArray(mention.Variable.Type())
+		o.captured = o.captured || mention.Lasting || lendsAddress(mention.Variable.Type())
 		borrowed = append(borrowed, o)
 	}
 	return giveBack, nil
+}
+
+// lendsAddress reports whether a method or a slice expression can take a variable's address, with no & to show for it.
+func lendsAddress(t types.Type) bool {
+	switch types.Unalias(t).(type) {
+	case *types.Pointer, *types.Slice, *types.Map:
+		return false
+	}
+	return true
 }

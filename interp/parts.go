@@ -11,17 +11,17 @@ import (
 )
 
 var (
-	cellHeading = regexp.MustCompile(`(?m)^// In\[\d+\]$`)
-	signedLine  = regexp.MustCompile(`(?m)^\s*[%?!]`)
+	cellHeading = regexp.MustCompile(`^// In\[\d+\]$`)
+	magicLine   = regexp.MustCompile(`(?m)^\s*([%?!]|exit\b|quit\b)|\?\s*$`)
 )
 
 // partsOf cuts an input into its magics and the Go between them.
 func (s *Session) partsOf(whole syntax.Cell) []syntax.Cell {
-	if cellHeading.MatchString(whole.Text) {
+	if strings.HasPrefix(whole.Text, savedHeading) {
 		return cellsOf(whole.File, whole.Text)
 	}
 	lines := strings.SplitAfter(strings.TrimRight(whole.Text, " \t\n"), "\n")
-	if len(lines) == 1 || !signedLine.MatchString(whole.Text) || s.checks(whole) {
+	if len(lines) == 1 || !magicLine.MatchString(whole.Text) || s.checks(whole) {
 		return []syntax.Cell{whole}
 	}
 	var parts []syntax.Cell
@@ -32,13 +32,19 @@ func (s *Session) partsOf(whole syntax.Cell) []syntax.Cell {
 		}
 	}
 	for _, cell := range syntax.Cells(whole.File, strings.Join(lines, "")) {
-		if _, ok := signed(cell); ok {
+		if mayBeMagic(cell) {
 			addGo(cell.Line)
 			parts, next = append(parts, cell), cell.Line+strings.Count(strings.TrimSuffix(cell.Text, "\n"), "\n")+1
 		}
 	}
 	addGo(len(lines) + 1)
 	return parts
+}
+
+func mayBeMagic(cell syntax.Cell) bool {
+	_, isSigned := signed(cell)
+	_, isBare := bare(cell)
+	return isSigned || isBare
 }
 
 // checks reports whether a cell is Go that could run.
@@ -60,7 +66,7 @@ func cellsOf(file, text string) []syntax.Cell {
 		line += strings.Count(text[start:end], "\n")
 	}
 	depth := 0
-	for _, t := range outline.Tokens(text) {
+	for t := range outline.Tokens(text) {
 		switch {
 		case t.Kind == token.LBRACE:
 			depth++
@@ -78,13 +84,10 @@ func cellsOf(file, text string) []syntax.Cell {
 // sectionCells returns a part of a script as one cell if it may be whole, and has no magic in it.
 func sectionCells(section syntax.Cell, whole bool) []syntax.Cell {
 	cells := syntax.Cells(section.File, section.Text)
-	if whole && len(cells) > 0 && !slices.ContainsFunc(cells, func(cell syntax.Cell) bool { _, ok := signed(cell); return ok }) {
+	if whole && len(cells) > 0 && !slices.ContainsFunc(cells, mayBeMagic) {
 		return []syntax.Cell{section}
 	}
-	starts := []int{0}
-	for line := range strings.Lines(section.Text) {
-		starts = append(starts, starts[len(starts)-1]+len(line))
-	}
+	starts := outline.LinesOf(section.Text)
 	for i, cell := range cells {
 		comment := outline.Above(section.Text, starts[cell.Line-1]).Of(section.Text)
 		if !syntax.Blank(comment) { // the end of a raw string

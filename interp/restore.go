@@ -110,7 +110,7 @@ func (s *Session) takeBack(backups []*backup, err error) error {
 		err = fmt.Errorf("%w\nthe cell's assignments to %s are undone", err, strings.Join(restored, ", "))
 	}
 	if lost != nil {
-		err = fmt.Errorf("%w\nits assignments to %s stay: there was no room for the old values", err, strings.Join(lost, ", "))
+		err = fmt.Errorf("%w\nthe cell's assignments to %s stay: there was no room for the old values", err, strings.Join(lost, ", "))
 	}
 	return err
 }

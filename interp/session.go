@@ -117,6 +117,13 @@ func (s *Session) Count() int { return s.count + 1 }
 // Incomplete reports whether a cell needs more lines. It takes time in proportion to the text.
 func Incomplete(cell string) bool { return syntax.Incomplete(syntax.Clean(cell)) }
 
+// Lines is Incomplete for a cell that arrives line by line, and looks at each line once. The zero value
+// starts a cell.
+type Lines struct{ lines syntax.Lines }
+
+// Add takes the next line, and reports whether the cell needs more.
+func (l *Lines) Add(line string) (incomplete bool) { return l.lines.Add(line) }
+
 func (s *Session) print(text string) {
 	if text != "" {
 		fmt.Fprintln(s.library.Stdout(), strings.TrimSuffix(text, "\n"))

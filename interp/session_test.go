@@ -124,8 +124,8 @@ func TestOldBindingsAndOutputsMakeRoom(t *testing.T) {
 		}
 	}
 	xarray.Collect()
-	if used := xarray.Memory(0).InUse; used > 4<<20 {
-		t.Errorf("%d bytes in use for a, _ and an eighth of the device", used)
+	if used := xarray.Memory(0).InUse; used > 5<<20 {
+		t.Errorf("%d bytes in use for a, _ and a quarter of the device", used)
 	}
 	execute(t, s, "if _.Max().Int() != 14 { panic(_) }")
 }
@@ -133,7 +133,7 @@ func TestOldBindingsAndOutputsMakeRoom(t *testing.T) {
 func TestACellLeavesLittleBehind(t *testing.T) {
 	const cells = 200
 	s := interp.NewSession(interp.Options{})
-	execute(t, s, "x := len(fmt.Sprint(0))")
+	execute(t, s, "x := len(fmt.Sprint(0)); x") // which loads the packages
 	before := liveBytes()
 	for range cells {
 		execute(t, s, "x := len(fmt.Sprint(x)); x")

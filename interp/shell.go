@@ -23,10 +23,8 @@ func (s *Session) negates(c command) bool {
 	if s.checks(c.source) {
 		return true
 	}
-	text := strings.TrimLeft(c.text, "!( ")
-	rest := strings.TrimLeftFunc(text, isWordRune)
-	name := text[:len(text)-len(rest)]
-	if _, isPackage := symbols.Path(name); s.checker.Names()[name] == nil && (!isPackage || !strings.HasPrefix(rest, ".")) {
+	text, name := strings.TrimLeft(c.text, "!( "), leadingName(c.text)
+	if _, isPackage := symbols.Path(name); s.checker.Names()[name] == nil && (!isPackage || !strings.HasPrefix(text, name+".")) {
 		return false
 	}
 	if _, err := c.source.Parse(token.NewFileSet()); err != nil {
@@ -34,6 +32,12 @@ func (s *Session) negates(c command) bool {
 	}
 	_, missing := exec.LookPath(strings.Fields(text)[0])
 	return missing != nil
+}
+
+// leadingName returns the name that an expression starts with, or "".
+func leadingName(expression string) string {
+	text := strings.TrimLeft(expression, "!( ")
+	return text[:len(text)-len(strings.TrimLeftFunc(text, isWordRune))]
 }
 
 func (s *Session) runShell(c command) error {

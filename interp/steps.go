@@ -2,6 +2,7 @@ package interp
 
 import (
 	"fmt"
+	"go/types"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,7 +34,7 @@ func (s *Session) keepStep(text string) { s.steps = append(s.steps, step{text: t
 func (r *result) step(mentions []effects.Mention) step {
 	made := step{
 		text: r.source.Text, number: r.count, values: uint8(len(r.cell.Values)), shown: uint8(len(r.values)),
-		prints: r.values != nil && !r.writes() && r.checker.Names()["fmt"] == nil && r.cell.Names()["fmt"] == nil,
+		prints: r.values != nil && !r.writes() && !hidesFmt(r.checker.Names()) && !hidesFmt(r.cell.Names()),
 	}
 	for _, mention := range mentions {
 		name := mention.Variable.Name()
@@ -41,7 +42,7 @@ func (r *result) step(mentions []effects.Mention) step {
 			continue
 		}
 		at := r.checker.Files.Position(mention.Pos)
-		use := outputUse{Span: outline.Span{Start: outline.Offset(made.text, at.Line-r.source.Line+1, at.Column)}}
+		use := outputUse{Span: outline.Span{Start: outline.LinesOf(made.text).Offset(at.Line-r.source.Line+1, at.Column)}}
 		if at.Filename == r.source.File && use.Start >= 0 {
 			use.End = use.Start + len(outputText.FindString(made.text[use.Start:]))
 			_, _ = fmt.Sscanf(name, "Out[%d]", &use.number) // nextOutput has written it
@@ -51,6 +52,11 @@ func (r *result) step(mentions []effects.Mention) step {
 	slices.SortFunc(made.uses, func(a, b outputUse) int { return a.Start - b.Start })
 	made.uses = slices.Compact(made.uses)
 	return made
+}
+
+func hidesFmt(names map[string]types.Object) bool {
+	imported, ok := names["fmt"].(*types.PkgName)
+	return names["fmt"] != nil && (!ok || imported.Imported().Path() != "fmt")
 }
 
 // scriptOf writes steps as a script. A script keeps no outputs and shows none, so those that are used get

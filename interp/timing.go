@@ -109,6 +109,7 @@ func (s *Session) timeit(c command) error {
 		return placed{err}
 	}
 	defer cell.release()
+	defer cell.Discard()
 	defer cell.restoreFunctions()
 	for _, program := range cell.programs {
 		program.Replace()

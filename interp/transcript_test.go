@@ -6,10 +6,11 @@ import (
 	"testing"
 
 	"github.com/xrepl-go/xrepl/interp"
+	"github.com/xrepl-go/xrepl/xarray"
 )
 
 // A transcript is cells, whose lines start with "> " and then "| ", each followed by all that it
-// prints. An error starts with "! ", and a line that starts with "#" is a comment.
+// prints. An error starts with "! ", an empty line of output is ".", and a line that starts with "#" is a comment.
 func TestTranscripts(t *testing.T) {
 	paths, err := filepath.Glob("testdata/cells/*.txt")
 	if err != nil || len(paths) == 0 {
@@ -17,6 +18,7 @@ func TestTranscripts(t *testing.T) {
 	}
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
+			xarray.Collect() // errors say how much memory is free
 			want := read(t, path)
 			if got := replay(want); got != want {
 				t.Errorf("got:\n%s", got)
@@ -26,8 +28,8 @@ func TestTranscripts(t *testing.T) {
 }
 
 func replay(transcript string) string {
-	var out strings.Builder
-	s := interp.NewSession(interp.Options{Stdout: &out, Stderr: &out})
+	var out, printed strings.Builder
+	s := interp.NewSession(interp.Options{Stdout: &printed, Stderr: &printed})
 	cell := ""
 	for line := range strings.Lines(transcript) {
 		switch {
@@ -39,8 +41,10 @@ func replay(transcript string) string {
 				continue
 			}
 			if err := s.Execute(cell); err != nil {
-				out.WriteString("! " + err.Error() + "\n")
+				printed.WriteString("! " + err.Error() + "\n")
 			}
+			out.WriteString(strings.ReplaceAll(printed.String(), "\n\n", "\n.\n"))
+			printed.Reset()
 			cell = ""
 		}
 	}

@@ -9,18 +9,34 @@ import (
 	"github.com/xrepl-go/xrepl/interp/internal/manual/comments"
 )
 
-// Lookup returns the documentation of "Name" or "Type.Member" in a package, or that of the package
-// for "". For the standard library without a Go installation it returns where to read it.
-func Lookup(path, name string) string {
-	if docs := builtIn(path); docs != nil {
-		return docs[name]
+// Package is the documentation of one package.
+type Package struct {
+	path  string
+	pages map[string]string // nil if its source was not found
+}
+
+// Open returns a package's documentation.
+func Open(path string) Package {
+	if pages := builtIn(path); pages != nil {
+		return Package{path, pages}
 	}
 	if root := goRoot(); root != "" {
-		if docs, err := comments.Read(filepath.Join(root, "src", path)); err == nil {
-			return docs[name]
+		if pages, err := comments.Read(filepath.Join(root, "src", path)); err == nil {
+			return Package{path, pages}
 		}
 	}
-	return strings.TrimSuffix("See https://pkg.go.dev/"+path+"#"+name, "#")
+	return Package{path: path}
+}
+
+// Comment returns the doc comment of "Name" or "Type.Member", or that of the package for "".
+func (p Package) Comment(name string) string { return p.pages[name] }
+
+// Page is Comment, but without the package's source it returns where to read it.
+func (p Package) Page(name string) string {
+	if p.pages == nil {
+		return strings.TrimSuffix("See https://pkg.go.dev/"+p.path+"#"+name, "#")
+	}
+	return p.pages[name]
 }
 
 // goRoot returns the folder of a Go installation, or "".

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/scanner"
 	"go/token"
+	"iter"
 	"strings"
 )
 
@@ -20,18 +21,20 @@ type Token struct {
 }
 
 // Tokens returns the tokens of a text, comments included.
-func Tokens(text string) []Token {
+func Tokens(text string) iter.Seq[Token] {
+	return func(yield func(Token) bool) { scan(text, yield) }
+}
+
+func scan(text string, yield func(Token) bool) {
 	var s scanner.Scanner
 	file := token.NewFileSet().AddFile("", -1, len(text))
 	s.Init(file, []byte(text), nil, scanner.ScanComments)
-	var tokens []Token
 	for {
 		pos, kind, literal := s.Scan()
-		if kind == token.EOF {
-			return tokens
-		}
 		start := file.Offset(pos)
-		tokens = append(tokens, Token{Span{start, start + length(text[start:], kind, literal)}, kind})
+		if kind == token.EOF || !yield(Token{Span{start, start + length(text[start:], kind, literal)}, kind}) {
+			return
+		}
 	}
 }
 
@@ -63,7 +66,7 @@ func length(rest string, kind token.Token, literal string) int {
 func Statements(text string) []Span {
 	var spans []Span
 	depth, within := 0, false
-	for _, t := range Tokens(text) {
+	for t := range Tokens(text) {
 		switch t.Kind {
 		case token.LPAREN, token.LBRACK, token.LBRACE:
 			depth++
@@ -83,16 +86,24 @@ func Statements(text string) []Span {
 	return spans
 }
 
-// Offset returns the offset of a line and a column, both from 1, or -1 if the text has no such place.
-func Offset(text string, line, column int) int {
-	start := 0
-	for next := range strings.Lines(text) {
-		if line--; line == 0 && column >= 1 && column <= len(next) {
-			return start + column - 1
-		}
-		start += len(next)
+// Lines is the offset of each line of a text, and then its length.
+type Lines []int
+
+// LinesOf returns the lines of a text.
+func LinesOf(text string) Lines {
+	starts := Lines{0}
+	for line := range strings.Lines(text) {
+		starts = append(starts, starts[len(starts)-1]+len(line))
 	}
-	return -1
+	return starts
+}
+
+// Offset returns the offset of a line and a column, both from 1, or -1 if the text has no such place.
+func (l Lines) Offset(line, column int) int {
+	if line < 1 || line >= len(l) || column < 1 || l[line-1]+column > l[line] {
+		return -1
+	}
+	return l[line-1] + column - 1
 }
 
 // Above returns the lines of comment that stand directly above the line of an offset.
@@ -102,7 +113,8 @@ func Above(text string, offset int) Span {
 	for start > 0 {
 		previous := strings.LastIndexByte(text[:start-1], '\n') + 1
 		line := strings.TrimSpace(text[previous:start])
-		if opening := strings.LastIndex(text[:start], "/*"); strings.HasSuffix(line, "*/") && opening >= 0 {
+		if strings.HasSuffix(line, "*/") {
+			opening := max(strings.LastIndex(text[:start], "/*"), 0)
 			previous = strings.LastIndexByte(text[:opening], '\n') + 1
 			line = strings.TrimSpace(text[previous:start])
 		}
@@ -117,7 +129,7 @@ func Above(text string, offset int) Span {
 // Prose returns the words of the comments in a text.
 func Prose(text string) string {
 	group := &ast.CommentGroup{}
-	for _, t := range Tokens(text) {
+	for t := range Tokens(text) {
 		if comment := t.Of(text); t.Kind == token.COMMENT && (comment[1] == '/' || len(comment) >= len("/**/")) {
 			group.List = append(group.List, &ast.Comment{Text: comment})
 		}
