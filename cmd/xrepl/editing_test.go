@@ -111,6 +111,12 @@ func TestTabIndentsCompletesAndLists(t *testing.T) {
 	u.runs("zebraOne, zebraTwo := 1, 2", 2)
 	u.types("\tzeb\t", "In [2]:     zebra‸", "zebraOne  zebraTwo")
 	u.types("\t\t", "In [2]:     zebraTwo‸", "zebraOne  zebraTwo")
-	u.runs("", 3, "Out[2]: 2")
+	u.types(" + xp.Ones(3).Sha\t", "In [2]:     zebraTwo + xp.Ones(3).Shape‸")
+	u.runs("()[0]", 3, "Out[2]: 5")
+	u.types("xp.\t")
+	u.finds("type more, or Tab goes on")
+	u.types("Arange(" + shiftTab)
+	u.finds("func Arange(")
+	u.types(ctrlC, "In [3]: xp.Arange(^C", "", "In [3]: ‸")
 	u.leaves()
 }
