@@ -13,6 +13,7 @@ type lineSource func(continued bool) (string, error)
 // the lines that it had.
 func readCell(next lineSource) (string, error) {
 	var cell strings.Builder
+	var lines interp.Lines
 	for {
 		continued := cell.Len() > 0
 		line, err := next(continued)
@@ -24,7 +25,7 @@ func readCell(next lineSource) (string, error) {
 		} else if strings.TrimSpace(line) == "" {
 			continue
 		}
-		if cell.WriteString(line); !interp.Incomplete(cell.String()) {
+		if cell.WriteString(line); !lines.Add(line) {
 			return cell.String(), nil
 		}
 	}
