@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/xrepl-go/xrepl/interp"
+	"github.com/xrepl-go/xrepl/interp/internal/sugar"
 )
 
 // printer returns a function that runs a cell in one session, and gives what it printed or its error.
@@ -168,6 +169,18 @@ func work() int64 {
 }`)
 	if got, err := run("fmt.Println(work() <= 0)"); got != "true" {
 		t.Errorf("memory stays in use (%v)", err)
+	}
+}
+
+func TestMatMulIsRefusedUntilArraysHaveIt(t *testing.T) {
+	run := printer(t, "m, v := xp.Arange(4).Reshape(2, 2), xp.Ones(2, xp.Int64)")
+	got, err := run("m @= xp.Eye(2, xp.Int64)\nfmt.Println(1 + m @ m.T() @ v * 2)")
+	if sugar.HasMatMul() {
+		if got != "[ 9 33]" {
+			t.Errorf("got %q (%v)", got, err)
+		}
+	} else if !strings.Contains(fmt.Sprint(err), ":1:3: @ is not supported") || !strings.Contains(fmt.Sprint(err), ":2:19: @ is not supported") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 // reviewHabit finds the habits from Python that are errors, and gives each its remedy.
 func (s *survey) reviewHabit(node ast.Node) {
 	s.reviewComparisons(node)
+	s.reviewBrackets(node)
 	switch node := node.(type) {
 	case *ast.BinaryExpr:
 		s.reviewBinary(node)
@@ -42,14 +43,25 @@ func (s *survey) reviewHabit(node ast.Node) {
 		if name, args := callOf(node.Rhs[0]); name == "Operator" && s.valueType(node.Lhs[0]) != nil {
 			s.report(node.TokPos, "%s= needs an array on its left; for plain numbers use math.Pow", operatorIn(args[0]))
 		}
+	case *ast.SelectorExpr:
+		s.uncalled(node.X)
+	}
+}
+
+// reviewBrackets finds NumPy's index on what is no array.
+func (s *survey) reviewBrackets(node ast.Node) {
+	switch node := node.(type) {
 	case *ast.IndexExpr:
-		if name, _ := callOf(node.Index); !s.uncalled(node.X) && name == "Items" && s.Types[node.X].Type != nil && s.Types[node.X].Type != types.Typ[types.Invalid] {
+		operand := s.Types[node.X].Type
+		if name, _ := callOf(node.Index); !s.uncalled(node.X) && name == "Items" && operand != nil && operand != types.Typ[types.Invalid] {
 			s.report(node.Lbrack, "%s is not an array, and only an array takes NumPy's index [%s]; xp.From makes one of a slice", quote(node.X), quote(node.Index))
 		}
 	case *ast.SliceExpr:
 		s.uncalled(node.X)
-	case *ast.SelectorExpr:
-		s.uncalled(node.X)
+	case *ast.ArrayType:
+		if name, _ := callOf(node.Len); name == "Items" {
+			s.report(node.Lbrack, "invalid length [%s]: an array type has one constant, or ... in a composite literal", quote(node.Len))
+		}
 	}
 }
 

@@ -146,24 +146,25 @@ func (r *rewriter) mendOperands(call *ast.CallExpr) {
 			if r.Uses[word] == nil && (name != "Span" || r.Uses[call.Fun.(*ast.SelectorExpr).Sel] != nil) {
 				call.Args[i], r.changed = syntax.Member("None", word.Pos()), true
 			}
-		} else if wider := r.widerType(operand); wider != "" {
-			convert := syntax.Call(wider, operand.Pos(), operand.Pos(), operand.End(), operand)
-			call.Args[i], r.changed = convert, true
+		} else {
+			call.Args[i] = r.widen(operand)
 		}
 	}
 }
 
-// widerType names the type in package sugar for an untyped integer constant that no int holds.
-func (r *rewriter) widerType(operand ast.Expr) string {
+// widen converts an operand if it is an untyped integer constant that no int holds.
+func (r *rewriter) widen(operand ast.Expr) ast.Expr {
 	found := r.Types[operand]
 	if found.Value == nil || found.Type != types.Typ[types.UntypedInt] {
-		return ""
+		return operand
 	}
 	if _, fits := constant.Int64Val(found.Value); fits {
-		return ""
+		return operand
 	}
+	wider := "Float64"
 	if _, fits := constant.Uint64Val(found.Value); fits {
-		return "Uint64"
+		wider = "Uint64"
 	}
-	return "Float64"
+	r.changed = true
+	return syntax.Call(wider, operand.Pos(), operand.Pos(), operand.End(), operand)
 }

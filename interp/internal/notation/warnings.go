@@ -103,12 +103,13 @@ func (s *survey) warnOfCall(call *ast.CallExpr) {
 	if slices.Contains(writers, name) {
 		s.warnOfLostWrite(s.receiverOf(call))
 	}
-	// Operands are of type any or float64. Shapes, axes and indices are variadic or integers.
-	signature := s.Types[call.Fun].Type.(*types.Signature)
-	for i := range min(signature.Params().Len(), len(call.Args)) {
-		parameter := signature.Params().At(i)
-		if parameter.Name() != "index" && (types.IsInterface(parameter.Type()) || parameter.Type() == types.Typ[types.Float64]) {
-			s.warnOfDivision(call.Args[i])
+	// An integer is meant in a shape, an axis or an index, and in Arange unless that has a float too.
+	fractional := name == "Arange" && slices.ContainsFunc(call.Args, func(e ast.Expr) bool { return s.is(e, types.IsFloat) })
+	parameters := s.Types[call.Fun].Type.(*types.Signature).Params()
+	for i, argument := range call.Args {
+		parameter := parameters.At(min(i, parameters.Len()-1))
+		if fractional || s.is(argument, types.IsFloat) && parameter.Name() != "spec" || types.IsInterface(parameter.Type()) && parameter.Name() != "index" {
+			s.warnOfDivision(argument)
 		}
 	}
 }

@@ -81,6 +81,9 @@ func (r *rewriter) tuple(node *ast.AssignStmt) *ast.BlockStmt {
 			slots.Names, targets = append(slots.Names, ident(name, start)), append(targets, ident(name, at))
 			keep := r.call("Keep", at, at, left.End(), &ast.UnaryExpr{OpPos: at, Op: token.AND, X: ident(name, at)}, r.target(left))
 			node.Lhs[i] = &ast.SelectorExpr{X: keep, Sel: ident("Value", at)}
+			if len(node.Rhs) == len(node.Lhs) {
+				node.Rhs[i] = r.widen(node.Rhs[i])
+			}
 		}
 	}
 	return &ast.BlockStmt{Lbrace: start, Rbrace: end - 1, List: []ast.Stmt{

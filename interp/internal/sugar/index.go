@@ -28,13 +28,15 @@ func Span(start, stop, step any) xarray.Range {
 		if given == None {
 			return open
 		}
-		return integer(given)
+		position, _ := integer(given)
+		return position
 	}
 	return xarray.Range{Start: bound(start, xarray.End), Stop: bound(stop, xarray.End), Step: bound(step, 1)}
 }
 
-// integer reads an index or a bound. A whole float passes, since a constant such as 1e3 arrives as one.
-func integer(given any) int {
+// integer reads an index or a bound, and cuts one that no int holds down to one past any axis. A whole
+// float passes, since a constant such as 1e3 arrives as one.
+func integer(given any) (position int, exact bool) {
 	if a, ok := given.(*xarray.Array); ok {
 		if !isInteger(a) {
 			fail("Slice", fmt.Errorf("a bound must be one integer, not an array of %v with shape %v", a.DType(), a.Shape()))
@@ -42,18 +44,34 @@ func integer(given any) int {
 		given = reflect.ValueOf(a.Values()).Index(0).Interface()
 	}
 	number, ok := call.Number(given)
-	switch value := number.Float64; {
-	case ok && number.Type == kernel.Uint64 && number.Int64() < 0:
-		return xarray.End - 1
-	case ok && number.Type.IsInteger():
-		return int(number.Int64())
-	case !ok || number.Type != kernel.Float64 || value() != math.Trunc(value()) || math.Abs(value()) >= 1<<63:
+	if !ok || !number.Type.IsInteger() && (number.Type != kernel.Float64 || number.Float64() != math.Trunc(number.Float64())) {
 		fail("Slice", fmt.Errorf("%.40s (%T) is not an integer", fmt.Sprint(given), given))
 	}
-	return int(number.Float64())
+	switch value := number.Float64(); {
+	case number.Type.IsInteger() && (value < 0) == (number.Int64() < 0):
+		return int(number.Int64()), true
+	case math.Abs(value) >= 1<<63:
+		return int(math.Copysign(1<<62, value)), false
+	}
+	return int(number.Float64()), true
 }
 
-func isInteger(a *xarray.Array) bool { return a.NDim() == 0 && kernel.DType(a.DType()).IsInteger() }
+func pick(item any) int {
+	position, exact := integer(item)
+	if !exact {
+		fail("Slice", fmt.Errorf("index %v is out of range", item))
+	}
+	return position
+}
+
+func isInteger(a *xarray.Array) bool { return dtypeOf(a).IsInteger() && a.NDim() == 0 }
+
+func dtypeOf(index *xarray.Array) kernel.DType {
+	if index == nil {
+		fail("Slice", errors.New("an array in the index is nil"))
+	}
+	return kernel.DType(index.DType())
+}
 
 // selects reports whether an item is a mask or an index array.
 func selects(item any) bool {
@@ -70,7 +88,7 @@ func selects(item any) bool {
 // maskOf returns a mask as an array, and nil for an index array.
 func maskOf(item any) *xarray.Array {
 	if a, ok := item.(*xarray.Array); ok {
-		if a.DType() == xarray.Bool {
+		if dtypeOf(a) == kernel.Bool {
 			return a
 		}
 		return nil
@@ -137,7 +155,7 @@ func plain(given []any) (items []any, at int) {
 			}
 		default:
 			if a, ok := item.(*xarray.Array); !selects(item) || ok && several && isInteger(a) {
-				items = append(items, integer(item))
+				items = append(items, pick(item))
 				continue
 			}
 			if at >= 0 {

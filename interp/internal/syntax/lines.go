@@ -80,9 +80,10 @@ func (l *Lines) scan(line string) {
 		case closes:
 			l.ended = true
 		}
-		if next.token == token.LBRACE {
+		switch next.token {
+		case token.LBRACE:
 			l.braces++
-		} else if next.token == token.RBRACE {
+		case token.RBRACE:
 			l.braces--
 		}
 	}
