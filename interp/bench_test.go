@@ -3,7 +3,9 @@ package interp_test
 import (
 	"fmt"
 	"io"
+	"slices"
 	"testing"
+	"time"
 
 	yaegi "github.com/traefik/yaegi/interp"
 
@@ -14,14 +16,18 @@ import (
 func BenchmarkScalarCode(b *testing.B) {
 	for _, loop := range []struct{ name, setup, step string }{
 		{"arithmetic", "s := 0", "s += i * i % 7"},
+		{"global", "total = 0", "total += i * i % 7"}, // as are the variables of cells
 		{"slice", "v := make([]float64, 1024)", "v[i&1023] = v[i&511]*0.5 + 1"},
 		{"field", "p := &point{}", "p.x += p.y + 1"},
 		{"map", "m := map[int]int{}", "m[i&127]++"},
+		{"append", "var v []int", "v = append(v[:len(v)&63], i)"},
+		{"branch", "s := 0", "if i%3 == 0 && s > 5 { s-- } else { s += 2 }"},
 		{"call", "s := 0", "s = next(s)"},
 	} {
 		program := func(n int) string {
 			return fmt.Sprintf(`package main
 				type point struct{ x, y float64 }
+				var total int
 				func next(n int) int { return n + 1 }
 				func main() { %s; for i := 0; i < %d; i++ { %s } }`, loop.setup, n, loop.step)
 		}
@@ -38,15 +44,37 @@ func BenchmarkScalarCode(b *testing.B) {
 	}
 }
 
-// BenchmarkCell also reports the memory that each cell leaves behind.
+// BenchmarkCell also reports the memory that each cell leaves behind, and how the last cells' median
+// time compares with that of the first. With -benchtime 10000x it is one session of 10,000 cells.
 func BenchmarkCell(b *testing.B) {
-	s := interp.NewSession(interp.Options{Stdout: io.Discard})
-	execute(b, s, "x := 0")
-	execute(b, s, "x := len(fmt.Sprint(x))")
-	before := liveBytes()
-	for b.Loop() {
-		execute(b, s, "x := len(fmt.Sprint(x))")
+	for _, kind := range []struct{ name, cell string }{
+		{"variable", "x := len(fmt.Sprint(x))"},
+		{"loop", "for i := range 3 { x += i }"},
+		{"library", "slices.Reverse([]int{x, 1})"},
+		{"function", "func f(n int) (s int) { for i := range n { s += i }; return }"},
+		{"generic", "func g[T any](v T) T { return v }"},
+		{"type", "type point struct{ x, y int }"},
+		{"methods", "type point struct{ x, y int }; func (p point) sum() int { return p.x + p.y }"},
+	} {
+		b.Run(kind.name, func(b *testing.B) {
+			s := interp.NewSession(interp.Options{Stdout: io.Discard})
+			execute(b, s, "x := 0")
+			execute(b, s, kind.cell)
+			var times []time.Duration
+			before := liveBytes()
+			for b.Loop() {
+				start := time.Now()
+				execute(b, s, kind.cell)
+				times = append(times, time.Since(start))
+			}
+			b.ReportMetric(float64(liveBytes()-before)/float64(b.N), "B-left/op")
+			n := min(len(times), 100)
+			b.ReportMetric(median(times[len(times)-n:])/median(times[:n]), "last/first")
+			execute(b, s, "x")
+		})
 	}
-	b.ReportMetric(float64(liveBytes()-before)/float64(b.N), "B-left/op")
-	execute(b, s, "x")
+}
+
+func median(times []time.Duration) float64 {
+	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds()
 }

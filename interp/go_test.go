@@ -37,7 +37,7 @@ func TestProgramsPrintWhatGoPrints(t *testing.T) {
 
 func goRun(t *testing.T, program string) []byte {
 	t.Helper()
-	command := exec.CommandContext(t.Context(), "go", "run", program)
+	command := exec.CommandContext(t.Context(), "go", "run", "-gcflags=-N -l", program) // optimising takes most of the time
 	command.Stderr = os.Stderr
 	printed, err := command.Output()
 	if err != nil {
@@ -83,5 +83,30 @@ func TestALongLiteralKeepsEveryValue(t *testing.T) {
 		fmt.Print(check())`)
 	if got != fmt.Sprint(rows) {
 		t.Errorf("%s of %d rows are right", got, rows)
+	}
+}
+
+func TestWhatCannotBeRightIsRefusedBeforeAnythingRuns(t *testing.T) {
+	for expression, want := range map[string]string{
+		"runtime.Caller(0)":                             "script.go:2:9: runtime.Caller is not supported; ",
+		"log.SetFlags(log.Llongfile)":                   "script.go:2:18: log.Llongfile is not supported; ",
+		"_ = unsafe.Pointer(new(int))":                  "script.go:2:12: unsafe.Pointer is not supported; ",
+		"runtime.AddCleanup(new(int), func(int) {}, 1)": "script.go:2:19: the generic function runtime.AddCleanup is not supported; ",
+	} {
+		const start = `package main; import ("log"; "runtime"; "unsafe"); func main() { log.Print(runtime.GOOS, unsafe.Sizeof(0))`
+		if got := runScript(t, start+"\n"+expression+"}"); !strings.HasPrefix(got, "error: "+want) {
+			t.Errorf("%s: got %q", expression, got)
+		}
+	}
+}
+
+func TestEndlessRecursionIsAnErrorThroughCompiledCodeAndWithLargeFrames(t *testing.T) {
+	for _, script := range []string{
+		"type loop int\nfunc (l loop) String() string { return fmt.Sprint(l) }\nfmt.Print(len(loop(0).String()))",
+		"var at int\nfunc down() byte { var page [1 << 16]byte; page[at] = down(); return page[at] }\nfmt.Print(down())",
+	} {
+		if got := runScript(t, script); got != "error: script.go:2: panic: stack overflow: the recursion is too deep\n" {
+			t.Errorf("%s: got %.200q", script, got)
+		}
 	}
 }

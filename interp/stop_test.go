@@ -62,6 +62,7 @@ var endless = []struct{ name, statements string }{
 	{"select", "select { case <-make(chan int): case <-time.After(time.Hour): }"},
 	{"sleep", "time.Sleep(time.Hour)"},
 	{"mutex", "held.Lock()"},
+	{"locker", "var l sync.Locker = &held; l.Lock()"},
 	{"reader", "shared.RLock()"},
 	{"writer", "shared.Lock()"},
 	{"group", "group.Wait()"},

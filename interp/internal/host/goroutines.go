@@ -17,6 +17,7 @@ func (l *Library) addGoroutines() {
 		group.Add(1)
 		l.machine.Go(f, group.Done)
 	}
+	l.funcs["runtime.NumGoroutine"] = l.machine.Goroutines
 	l.funcs["time.AfterFunc"] = func(d time.Duration, f func()) *time.Timer { return time.AfterFunc(d, guarded(f)) }
 	l.funcs["context.AfterFunc"] = func(ctx context.Context, f func()) func() bool { return context.AfterFunc(ctx, guarded(f)) }
 	l.funcs["runtime.SetFinalizer"] = func(object, finalizer any) {

@@ -79,6 +79,17 @@ func (l *Library) Func(fullName string) (reflect.Value, bool) {
 	return reflect.Value{}, false
 }
 
+// Methods returns the session's versions of the methods with a name, by the types of their receivers.
+func (l *Library) Methods(name string) map[reflect.Type]reflect.Value {
+	methods := map[reflect.Type]reflect.Value{}
+	for fullName, function := range l.funcs {
+		if strings.HasSuffix(fullName, ")."+name) {
+			methods[reflect.TypeOf(function).In(0)] = reflect.ValueOf(function)
+		}
+	}
+	return methods
+}
+
 // forward returns a function that calls a method of what a variable holds at the time.
 func forward[T any](variable *T, name string) (reflect.Value, bool) {
 	method := reflect.ValueOf(*variable).MethodByName(name)

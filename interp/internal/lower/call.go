@@ -99,7 +99,7 @@ func (f *function) noteOrigin(i *ssa.Call) {
 func (f *function) prepare(call *ssa.CallCommon) (body, []operand) {
 	if call.IsInvoke() {
 		receiver := f.value(call.Value)
-		return invoke(receiver.typ, call.Method.Name()), append([]operand{receiver}, f.values(call.Args...)...)
+		return f.invoke(receiver.typ, call.Method.Name()), append([]operand{receiver}, f.values(call.Args...)...)
 	}
 	switch callee := call.Value.(type) {
 	case *ssa.Builtin:

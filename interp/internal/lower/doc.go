@@ -8,14 +8,15 @@
 // What yaegi gets is one function at a time, with no closure, method, declared type or literal. Its
 // statements each do one thing to registers, and its types and constants are the host's:
 //
-//	func F(fr h.T0, r0 h.T1) (h.T1) {
-//		var r1 h.T1
-//	L0:	h.T2(fr)          // a mark: records the line, and heeds Ctrl-C
-//		r1 = r0 / h.V3
-//		r1 = h.V4(r1)
-//		return r1
-//	}
+//		var r0 T0
+//		var k0 T0         // a constant
+//	L0:	op = 0            // an operation of the host's: this one records the line
+//		r0 = r0 / k0
+//		if r0 > 1 { goto L0 }; goto L1
+//	L1:	op = 1            // this one names the results
+//		return
 //
-// Arithmetic, memory, jumps and calls are yaegi's own operations. Any other instruction is a call of a
-// helper: a function made for that one place, with its exact types.
+// Arithmetic, comparisons, numeric conversions, jumps, len, cap and plain maps are yaegi's own work.
+// Any other instruction is an operation: a function made for that one place, which works on the
+// frame's slots. Those for memory and calls move bytes; the rest are helpers, which use package reflect.
 package lower

@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"fmt"
 	"reflect"
 
 	"golang.org/x/tools/go/ssa"
@@ -32,39 +31,33 @@ func (f *function) typeAssert(i *ssa.TypeAssert) {
 			return withOK(out, v, true)
 		}
 		if len(out) == 1 {
-			panic(run.Fault("interface conversion: " + mismatch(in[0], wanted)))
+			panic(mismatch(in[0], wanted))
 		}
 		return withOK(out, reflect.Value{}, false)
 	}, f.value(i.X))
 }
 
-// mismatch words a failed assertion as the runtime does.
-func mismatch(x reflect.Value, wanted reflect.Type) string {
-	switch {
-	case x.IsNil() && wanted.Kind() == reflect.Interface:
-		return fmt.Sprintf("interface is nil, not %s", wanted)
+// mismatch returns the runtime's own error for a failed assertion.
+func mismatch(x reflect.Value, wanted reflect.Type) error {
+	switch toInterface := wanted.Kind() == reflect.Interface; {
+	case x.IsNil() && toInterface:
+		return rtype.AssertionError(nil, nil, wanted, "")
 	case x.IsNil():
-		return fmt.Sprintf("%s is nil, not %s", x.Type(), wanted)
-	}
-	have := x.Elem().Type()
-	if wanted.Kind() != reflect.Interface {
-		text := fmt.Sprintf("%s is %s, not %s", x.Type(), have, wanted)
-		if have.String() == wanted.String() {
-			text += " (types from different scopes)"
-		}
-		return text
-	}
-	for method := range wanted.Methods() {
-		if !have.Implements(rtype.Interface("main", []rtype.Method{{Name: method.Name, Signature: method.Type}})) {
-			return fmt.Sprintf("%s is not %s: missing method %s", have, wanted, method.Name)
+		return rtype.AssertionError(x.Type(), nil, wanted, "")
+	case toInterface:
+		for method := range wanted.Methods() {
+			if !x.Elem().Type().Implements(rtype.Interface("main", []rtype.Method{{Name: method.Name, Signature: method.Type}})) {
+				return rtype.AssertionError(x.Type(), x.Elem().Type(), wanted, method.Name)
+			}
 		}
 	}
-	return fmt.Sprintf("%s is not %s", have, wanted)
+	return rtype.AssertionError(x.Type(), x.Elem().Type(), wanted, "")
 }
 
 // invoke returns the call of a method on the value in an interface, which comes first.
-func invoke(face reflect.Type, name string) body {
+func (k *link) invoke(face reflect.Type, name string) body {
 	method, _ := face.MethodByName(name)
+	replaced := k.library.Methods(name)
 	return func(in []reflect.Value) []reflect.Value {
 		if in[0].IsNil() {
 			panic(run.ErrNil)
@@ -72,6 +65,10 @@ func invoke(face reflect.Type, name string) body {
 		if call, ok := rtype.Lookup(in[0].Elem().Type(), name); ok {
 			in[0] = in[0].Elem()
 			return call(in)
+		}
+		if function, ok := replaced[in[0].Elem().Type()]; ok {
+			in[0] = in[0].Elem()
+			return host.Apply(function, in)
 		}
 		return host.Apply(in[0].Method(method.Index), in[1:])
 	}

@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -75,13 +74,6 @@ func (p *Program) Run() {
 	}
 }
 
-// A refusal is the panic for a construct that cannot be run.
-type refusal string
-
-func refuse(construct, wayRound string) {
-	panic(refusal(construct + " is not supported; " + wayRound))
-}
-
 // link is the work on one unit.
 type link struct {
 	*Linker
@@ -114,6 +106,7 @@ func (l *Linker) Link(unit *check.Unit) (program *Program, err error) {
 	}()
 	l.types.Local = k.localType
 	defer func() { l.types.Local = nil }()
+	k.screen()
 	pkg := k.build()
 	k.declare()
 	if init := pkg.Func("init"); len(init.Blocks) > 1 || len(init.Blocks[0].Instrs) > 1 {
@@ -132,20 +125,9 @@ func (l *Linker) Link(unit *check.Unit) (program *Program, err error) {
 	return k.program, nil
 }
 
-func explain(caught any) string {
-	switch caught := caught.(type) {
-	case refusal:
-		return string(caught)
-	case mirror.Unknown:
-		return fmt.Sprintf("type %s is not supported; compile the program with go build instead", caught.Type)
-	}
-	return fmt.Sprintf("this code is not supported, through a fault in xrepl: %v", caught)
-}
-
 // build makes the unit's SSA form, in a program that no later unit keeps alive.
 func (k *link) build() *ssa.Package {
 	k.ssa = ssa.NewProgram(k.checker.Files, ssa.InstantiateGenerics|ssa.BareInits)
-	var libraries []*ssa.Package
 	var create func(unit *check.Unit) *ssa.Package
 	create = func(unit *check.Unit) *ssa.Package {
 		pkg := k.ssa.CreatePackage(unit.Package, unit.Files, unit.Info, false)
@@ -156,8 +138,8 @@ func (k *link) build() *ssa.Package {
 			}
 			if source := k.checker.Source(used); source == nil {
 				k.ssa.CreatePackage(used, nil, nil, false)
-			} else if created := create(source); used.Path() != "main" {
-				libraries = append(libraries, created)
+			} else {
+				create(source) // not built, since an instance needs only the syntax
 			}
 		}
 		return pkg
@@ -165,9 +147,6 @@ func (k *link) build() *ssa.Package {
 	skipConstantRanges(k.unit.Files[0], k.unit.Info)
 	deferInOwners(k.unit.Files[0], k.unit.Info)
 	pkg := create(k.unit)
-	for _, library := range libraries {
-		library.Build()
-	}
 	pkg.Build()
 	return pkg
 }
@@ -191,7 +170,9 @@ func (k *link) declare() {
 	}
 	if k.unit.Generic {
 		for _, object := range k.unit.Info.Uses {
-			k.pinned[object] = true
+			if k.globals[object].IsValid() || k.funcs[object] != nil {
+				k.pinned[object] = true
+			}
 		}
 	}
 	k.extendTypes()

@@ -17,7 +17,7 @@ func (f *function) makeMap(i *ssa.MakeMap) {
 
 // plainMap reports whether yaegi can index the map: no key can fail to hash, and no array can be kept.
 func (f *function) plainMap(m ssa.Value) bool {
-	return isBasic(f.types.Type(m.Type()).Key()) && !(f.hasArrays && reaches(m.Type(), true, map[types.Type]bool{}))
+	return isBasic(f.types.Type(m.Type()).Key()) && (!f.hasArrays || !reaches(m.Type(), true, map[types.Type]bool{}))
 }
 
 // lockMap brackets the steps up to the call of what it returns, and gives them their line.

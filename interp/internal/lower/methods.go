@@ -12,7 +12,7 @@ import (
 // setMethods gives a run-time type the methods of its checked type.
 func (k *link) setMethods(made mirror.Made) {
 	if err := made.Runtime.SetMethods(k.methodSet(made.Checked), k.methodSet(types.NewPointer(made.Checked))); err != nil {
-		refuse("a type or a session with so many methods", "declare the type again with its methods, or start a new session")
+		refuse(err.Error(), "declare the type again with all its methods, or start a new session")
 	}
 }
 
@@ -35,6 +35,9 @@ var probed = strings.Fields(`As AppendText Error Format GoString Is IsBoolFlag I
 
 // extendTypes adds the unit's methods to the earlier types that declare or embed them.
 func (k *link) extendTypes() {
+	if len(k.unit.Extends) == 0 {
+		return
+	}
 	for _, made := range slices.Clone(k.types.AllMade()) {
 		extended := false
 		for _, method := range k.unit.Extends {

@@ -124,12 +124,12 @@ func (p *printer) slot(o operand) int {
 }
 
 func (p *printer) declarations() string {
-	names := make([]string, len(p.slots))
+	names := make([]string, len(p.slots)+len(p.constants))
 	for name, slot := range p.slots {
 		names[slot] = name
 	}
 	for n, constant := range p.constants {
-		names = append(names, fmt.Sprint("k", n))
+		names[len(p.slots)+n] = fmt.Sprint("k", n)
 		p.out.Slots = append(p.out.Slots, run.Slot{Type: constant.Type(), Constant: constant})
 	}
 	var text strings.Builder

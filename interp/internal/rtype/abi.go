@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"go/token"
 	"reflect"
+	"runtime"
 	"unsafe"
 )
 
@@ -159,4 +160,15 @@ func encodeName(name, tag string, bits byte) *byte {
 	}
 	encoded = append(encoded, 0) // reflect takes the address past an empty name
 	return &encoded[0]
+}
+
+// assertionError repeats runtime.TypeAssertionError.
+type assertionError struct {
+	static, dynamic, wanted *header
+	missingMethod           string
+}
+
+// AssertionError returns the error of a failed type assertion. The first two types may be nil.
+func AssertionError(static, dynamic, wanted reflect.Type, missingMethod string) *runtime.TypeAssertionError {
+	return (*runtime.TypeAssertionError)(unsafe.Pointer(&assertionError{headerOf(static), headerOf(dynamic), headerOf(wanted), missingMethod}))
 }

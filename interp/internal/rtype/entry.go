@@ -23,12 +23,18 @@ func firstEntry() unsafe.Pointer
 // entries is never called by this name.
 func entries() //nolint:unused // the assembly files define it and take its address
 
-// entryPoint returns code that calls the function.
-func entryPoint(function any) (offset, error) {
-	i := entriesUsed.Add(1) - 1
-	if i >= entryCount {
-		return 0, ErrTooManyMethods
+// entryPoint returns code that calls the function. A method keeps its entry point when others are added.
+func (t *Type) entryPoint(key methodKey, function any) (offset, error) {
+	i, known := t.entries[key]
+	if !known {
+		if i = entriesUsed.Add(1) - 1; i >= entryCount {
+			return 0, ErrProcessFull
+		}
+		if t.entries == nil {
+			t.entries = map[methodKey]int64{}
+		}
+		t.entries[key] = i
 	}
-	closures[i] = (*words)(unsafe.Pointer(&function)).data
+	atomic.StorePointer(&closures[i], (*words)(unsafe.Pointer(&function)).data)
 	return register(unsafe.Add(firstEntry(), i*entrySize)), nil
 }

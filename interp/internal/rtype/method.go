@@ -18,12 +18,15 @@ type Method struct {
 	Body func([]reflect.Value) []reflect.Value
 }
 
-// ErrTooManyMethods says that a type, or the process, has no room for more methods.
-var ErrTooManyMethods = errors.New("too many methods")
+// The errors of a type, and of the process, that has no room for more methods.
+var (
+	ErrTypeFull    = errors.New("adding so many methods to a type")
+	ErrProcessFull = errors.New("declaring more than about 8000 methods in one session")
+)
 
 type methodKey struct {
-	receiver reflect.Type
-	name     string
+	typ  reflect.Type
+	name string
 }
 
 // bodies serves Lookup, since reflect calls no unexported method.
@@ -41,13 +44,13 @@ func Lookup(receiver reflect.Type, name string) (func([]reflect.Value) []reflect
 // SetMethods replaces the method sets of the type and of its pointer type, which includes the former.
 func (t *Type) SetMethods(ofValue, ofPointer []Method) error {
 	if len(ofPointer) > t.room {
-		return ErrTooManyMethods
+		return ErrTypeFull
 	}
-	pointerTable, err := table(t.pointer, ofPointer)
+	pointerTable, err := t.table(t.pointer, ofPointer)
 	if err != nil {
 		return err
 	}
-	valueTable, err := table(t.value, ofValue)
+	valueTable, err := t.table(t.value, ofValue)
 	if err != nil {
 		return err
 	}
@@ -64,12 +67,12 @@ func (t *Type) SetMethods(ofValue, ofPointer []Method) error {
 	return nil
 }
 
-func table(receiver *header, methods []Method) ([]method, error) {
+func (t *Type) table(receiver *header, methods []Method) ([]method, error) {
 	var entries []method
 	for _, m := range sorted(methods) {
 		in := slices.AppendSeq([]reflect.Type{receiver.reflected()}, m.Signature.Ins())
 		signature := reflect.FuncOf(in, slices.Collect(m.Signature.Outs()), m.Signature.IsVariadic())
-		code, err := entryPoint(reflect.MakeFunc(signature, m.Body).Interface())
+		code, err := t.entryPoint(methodKey{signature, m.Name}, reflect.MakeFunc(signature, m.Body).Interface())
 		if err != nil {
 			return nil, err
 		}

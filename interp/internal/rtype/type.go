@@ -11,7 +11,8 @@ import (
 // Type is a type that this package made, with its pointer type.
 type Type struct {
 	value, pointer *header
-	room           int // for methods
+	room           int                 // for methods
+	entries        map[methodKey]int64 // by signature, with the receiver
 }
 
 // Spec says what must be known of a type before its definition, which may refer to it.

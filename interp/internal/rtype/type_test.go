@@ -91,3 +91,34 @@ func TestBodyIsWhatMakeFuncWasGiven(t *testing.T) {
 		t.Errorf("got %d, want 42", got)
 	}
 }
+
+func TestSnapshotsAndMoversCopyWholeValues(t *testing.T) {
+	for _, want := range []any{true, int16(-2), float32(1.5), -1, "text", []int{1}, new(int), [3]any{1, "b"}, struct{}{}} {
+		from, to := reflect.New(reflect.TypeOf(want)).Elem(), reflect.New(reflect.TypeOf(want)).Elem()
+		from.Set(reflect.ValueOf(want))
+		MoverOf(from.Type())(Address(&to), Address(&from))
+		copied := Snapshot(from)
+		from.SetZero()
+		if !reflect.DeepEqual(to.Interface(), want) || !reflect.DeepEqual(copied.Interface(), want) {
+			t.Errorf("moved %v and copied %v, want %v", to, copied, want)
+		}
+	}
+}
+
+func TestAGoroutineKnowsItsStack(t *testing.T) {
+	var below func(calls int) uintptr
+	below = func(calls int) uintptr {
+		if calls == 0 {
+			return Current().StackInUse()
+		}
+		return below(calls - 1)
+	}
+	if shallow, deep := below(0), below(10_000); shallow > 8<<10 || deep < 160_000 || deep > 4<<20 {
+		t.Errorf("%d bytes in use at the top, and %d after 10,000 calls", shallow, deep)
+	}
+	other := make(chan *Goroutine)
+	go func() { other <- Current() }()
+	if <-other == Current() {
+		t.Error("two goroutines have one record")
+	}
+}

@@ -109,6 +109,9 @@ func (t *thread) overflow(callee *Code, caller *Frame) {
 	if caller != nil {
 		at = cmp.Or(caller.Line(), at)
 	}
+	if at == nil && t.goroutine.StackInUse()-maxStack < 1<<20 {
+		return // for now: a call or two further on, there may be a line of the user's to name
+	}
 	t.overflowed = true
 	t.machine.Abort(&Panic{Value: errTooDeep, At: at})
 }

@@ -88,3 +88,6 @@ func (m *Machine) Guarded(f func()) func() {
 	m.concurrent.Store(true)
 	return func() { m.newThread(m.epoch.Load()).guard(f, nil) }
 }
+
+// Goroutines is runtime.NumGoroutine, without those of the host.
+func (m *Machine) Goroutines() int { return int(m.epoch.Load().census.live.Load()) }

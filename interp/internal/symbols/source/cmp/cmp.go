@@ -10,7 +10,7 @@ type Ordered interface {
 
 // Less reports whether x comes before y. NaN comes before all numbers.
 func Less[T Ordered](x, y T) bool {
-	return x < y || x != x && y == y //nolint:gocritic,staticcheck // only NaN differs from itself
+	return x < y || x != x && y == y //nolint:gocritic // only NaN differs from itself
 }
 
 // Compare returns -1 if x comes before y, +1 if it comes after, and otherwise 0.
