@@ -122,6 +122,13 @@ func findInOrder(t *testing.T, text string, patterns []string) {
 	t.Helper()
 	rest := text
 	for _, pattern := range patterns {
+		// Package regexp has no lookahead, with which a case asks for several things in any order.
+		if flags, wanted, ok := strings.Cut(pattern, `\A(?=`); ok {
+			for part := range strings.SplitSeq(strings.TrimSuffix(wanted, ")"), ")(?=") {
+				findInOrder(t, rest, []string{flags + `\A` + part})
+			}
+			continue
+		}
 		found := regexp.MustCompile("(?m)" + pattern).FindStringIndex(rest)
 		if found == nil {
 			t.Fatalf("/%s/ is missing, or out of order, in\n%s", pattern, text)
