@@ -2,10 +2,11 @@
 //
 // A cell goes one way through the packages under internal:
 //
-//	syntax  text to trees, with the user's positions
-//	check   trees to typed packages, against the export data in symbols
-//	lower   typed packages to functions so simple that yaegi runs them correctly
-//	run     yaegi, and what lies between functions: calls, panics, goroutines, stopping
+//	syntax    text to trees, with the user's positions
+//	check     trees to typed packages, against the export data in symbols
+//	notation  what is an error in Go, but array notation, to calls of xarray and sugar; warnings
+//	lower     typed packages to functions so simple that yaegi runs them correctly
+//	run       yaegi, and what lies between functions: calls, panics, goroutines, stopping
 //
 // Variables, functions and types live outside yaegi: mirror and rtype give each of the user's types a
 // real run-time type, and host has the session's own versions of os.Exit, flag and the like. So a
