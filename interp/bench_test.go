@@ -12,6 +12,20 @@ import (
 	"github.com/xrepl-go/xrepl/interp"
 )
 
+// A lapTimer keeps the shortest time between two lines written to it, which other load spoils least.
+type lapTimer struct {
+	last time.Time
+	best time.Duration
+}
+
+func (l *lapTimer) Write(p []byte) (int, error) {
+	if !l.last.IsZero() && (l.best == 0 || time.Since(l.last) < l.best) {
+		l.best = time.Since(l.last)
+	}
+	l.last = time.Now()
+	return len(p), nil
+}
+
 // BenchmarkScalarCode sets one step of some plain loops beside the same under stock yaegi.
 func BenchmarkScalarCode(b *testing.B) {
 	for _, loop := range []struct{ name, setup, step string }{
@@ -24,22 +38,26 @@ func BenchmarkScalarCode(b *testing.B) {
 		{"branch", "s := 0", "if i%3 == 0 && s > 5 { s-- } else { s += 2 }"},
 		{"call", "s := 0", "s = next(s)"},
 	} {
-		program := func(n int) string {
-			return fmt.Sprintf(`package main
-				type point struct{ x, y float64 }
-				var total int
-				func next(n int) int { return n + 1 }
-				func main() { %s; for i := 0; i < %d; i++ { %s } }`, loop.setup, n, loop.step)
-		}
-		b.Run(loop.name+"/xrepl", func(b *testing.B) {
-			if err := interp.NewSession(interp.Options{}).RunScript("loop.go", []byte(program(b.N)), nil); err != nil {
-				b.Fatal(err)
+		const steps = 5000
+		program := fmt.Sprintf(`package main
+			type point struct{ x, y float64 }
+			var total int
+			func next(n int) int { return n + 1 }
+			func lap() { %s; for i := 0; i < %d; i++ { %s } }
+			func main() { for n := 0; n < 10; n++ { lap(); println() } }`, loop.setup, steps, loop.step)
+		b.Run(loop.name, func(b *testing.B) {
+			var ours, stock lapTimer
+			for b.Loop() {
+				if err := interp.NewSession(interp.Options{Stderr: &ours}).RunScript("loop.go", []byte(program), nil); err != nil {
+					b.Fatal(err)
+				}
+				if _, err := yaegi.New(yaegi.Options{Stdout: &stock}).Eval(program); err != nil {
+					b.Fatal(err)
+				}
 			}
-		})
-		b.Run(loop.name+"/yaegi", func(b *testing.B) {
-			if _, err := yaegi.New(yaegi.Options{}).Eval(program(b.N)); err != nil {
-				b.Fatal(err)
-			}
+			b.ReportMetric(float64(ours.best)/steps, "ns/op")
+			b.ReportMetric(float64(stock.best)/steps, "yaegi-ns/op")
+			b.ReportMetric(float64(ours.best)/float64(stock.best), "ratio")
 		})
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -38,10 +39,14 @@ func TestProgramsPrintWhatGoPrints(t *testing.T) {
 func goRun(t *testing.T, program string) []byte {
 	t.Helper()
 	command := exec.CommandContext(t.Context(), "go", "run", "-gcflags=-N -l", program) // optimising takes most of the time
-	command.Stderr = os.Stderr
+	var complaints strings.Builder
+	command.Stderr = &complaints
 	printed, err := command.Output()
+	if strings.Contains(complaints.String(), "internal compiler error") {
+		t.Skipf("Go's compiler fails on this program: %s", &complaints)
+	}
 	if err != nil {
-		t.Fatal(err)
+		t.Fatalf("%v: %s", err, &complaints)
 	}
 	return printed
 }
@@ -109,4 +114,49 @@ func TestEndlessRecursionIsAnErrorThroughCompiledCodeAndWithLargeFrames(t *testi
 			t.Errorf("%s: got %.200q", script, got)
 		}
 	}
+}
+
+func TestGenericFunctionsLastWhileOthersCallThem(t *testing.T) {
+	var out strings.Builder
+	s := interp.NewSession(interp.Options{Stdout: &out})
+	for _, cell := range []string{
+		"func inner[T any](v T) any { return v }",
+		"func outer[T any](v T) any { return inner(v) }",
+		"func first[T any](v T) any { return second(v) }; func second[T any](v T) any { return v }",
+		"func inner[T any](T) any { return nil }; func second[T any](T) any { return nil }",
+		"fmt.Print(outer(1), first(2), inner(3), second(4))",
+	} {
+		execute(t, s, cell)
+	}
+	if want := "1 2 <nil> <nil>"; out.String() != want {
+		t.Errorf("got %q, want %q", &out, want)
+	}
+}
+
+func TestARedefinedFunctionLeavesLittleBehind(t *testing.T) {
+	const cells = 100
+	for _, cell := range []string{"func f(n int) { for range n {} }", "func g[T any](v T) []T { return []T{v} }"} {
+		s := interp.NewSession(interp.Options{})
+		execute(t, s, cell)
+		before := liveBytes()
+		for range cells {
+			execute(t, s, cell)
+		}
+		if each := (liveBytes() - before) / cells; each > 2<<10 {
+			t.Errorf("%s: each cell left %d bytes", cell, each)
+		}
+		runtime.KeepAlive(s)
+	}
+}
+
+func TestAddingMethodsOneByOneEndsInARefusal(t *testing.T) {
+	s := interp.NewSession(interp.Options{})
+	execute(t, s, "type wide int")
+	for n := range 64 {
+		execute(t, s, fmt.Sprintf("func (w wide) m%d() int { return %[1]d }", n))
+	}
+	if err := s.Execute("func (wide) more() {}"); err == nil || !strings.Contains(err.Error(), "so many methods to a type is not supported") {
+		t.Errorf("got %v", err)
+	}
+	execute(t, s, "if n := any(wide(0)).(interface{ m7() int }).m7(); n != 7 { panic(n) }")
 }

@@ -15,27 +15,33 @@ var (
 )
 
 func TestRandomProgramsPrintWhatGoPrints(t *testing.T) {
-	const batch, separator = 100, "\x00next program\n" // of programs in one file, since go run is slow to start
+	const batch = 30 // programs in one file, since go run is slow to start
 	end := *firstSeed + *programCount
 	for first := *firstSeed; first < end; first += batch {
-		source, calls := programsStart, ""
-		for seed := first; seed < min(first+batch, end); seed++ {
-			source += randomFunction(seed)
-			calls += fmt.Sprintf("global = 0; try(func() { show(program%d()) }); fmt.Print(%q)\n", seed, separator)
+		t.Run(fmt.Sprint(first), func(t *testing.T) { compareWithGo(t, first, min(first+batch, end)) })
+	}
+}
+
+func compareWithGo(t *testing.T, first, end int) {
+	t.Helper()
+	const separator = "\x00next program\n"
+	source, calls := programsStart, ""
+	for seed := first; seed < end; seed++ {
+		source += randomFunction(seed)
+		calls += fmt.Sprintf("global = 0; try(func() { show(program%d()) }); fmt.Print(%q)\n", seed, separator)
+	}
+	source += "func main() {\n" + calls + "}\n"
+	path := filepath.Join(t.TempDir(), "random.go")
+	if err := os.WriteFile(path, []byte(source), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	want, got := strings.Split(string(goRun(t, path)), separator), strings.Split(runScript(t, source), separator)
+	for n := range min(len(got), len(want)) {
+		if got[n] != want[n] {
+			t.Fatalf("seed %d:\n%s\ngot:\n%s\nwant:\n%s", first+n, randomFunction(first+n), got[n], want[n])
 		}
-		source += "func main() {\n" + calls + "}\n"
-		path := filepath.Join(t.TempDir(), "random.go")
-		if err := os.WriteFile(path, []byte(source), 0o666); err != nil {
-			t.Fatal(err)
-		}
-		want, got := strings.Split(string(goRun(t, path)), separator), strings.Split(runScript(t, source), separator)
-		for n := range min(len(got), len(want)) {
-			if got[n] != want[n] {
-				t.Fatalf("seed %d:\n%s\ngot:\n%s\nwant:\n%s", first+n, randomFunction(first+n), got[n], want[n])
-			}
-		}
-		if len(got) != len(want) {
-			t.Fatalf("from seed %d, %d of %d programs ran", first, len(got)-1, len(want)-1)
-		}
+	}
+	if len(got) != len(want) {
+		t.Fatalf("%d of %d programs ran", len(got)-1, len(want)-1)
 	}
 }

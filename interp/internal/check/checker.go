@@ -58,6 +58,9 @@ func New() *Checker {
 // Source returns the unit of a package that has generic code, and nil for any other.
 func (c *Checker) Source(pkg *types.Package) *Unit { return c.generic[pkg] }
 
+// DropSource forgets the unit of a package that can be instantiated no more.
+func (c *Checker) DropSource(pkg *types.Package) { delete(c.generic, pkg) }
+
 // Script checks a file with a package clause.
 func (c *Checker) Script(name, text string) (*Unit, error) {
 	file, err := syntax.File(c.Files, name, text)

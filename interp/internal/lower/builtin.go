@@ -25,6 +25,8 @@ func (f *function) callBuiltin(i *ssa.Call, callee *ssa.Builtin) {
 		} else {
 			f.assign(f.value(i), "%s(%s)", name, x)
 		}
+	case "append":
+		f.appendTo(i)
 	case "delete", "clear":
 		defer f.lockMap(i.Call.Args[0])()
 		fallthrough

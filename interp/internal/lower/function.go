@@ -59,7 +59,7 @@ func (k *link) lower(source *ssa.Function) run.Source {
 		places:    map[ssa.Value]place{},
 		literals:  map[literal]operand{},
 	}
-	f.hasArrays = mentionsArrays(source)
+	f.hasArrays = k.collects || mentionsArrays(source)
 	for _, captured := range source.FreeVars {
 		f.value(captured)
 	}

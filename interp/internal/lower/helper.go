@@ -16,8 +16,9 @@ import (
 // An operation is a step that the host carries out. What build returns must refer to nothing of
 // the link or of its SSA form, which it would keep alive.
 type operation struct {
-	build func(slot slotOf) run.Operation
-	line  *token.Position
+	build   func(slot slotOf) run.Operation
+	line    *token.Position
+	unlocks operand // a map; see keepLocked
 }
 
 // slotOf says where an operand lies in the frame, which is known only once registers are shared.
@@ -34,7 +35,7 @@ func (slot slotOf) all(operands []operand) []int {
 // operate emits an operation. It must read all that it uses before it sets a result.
 func (f *function) operate(results, uses []operand, build func(slot slotOf) run.Operation) {
 	step := newStep(results, list(uses))
-	step.operation = &operation{build, f.position(f.pos)}
+	step.operation = &operation{build: build, line: f.position(f.pos)}
 	f.current.steps = append(f.current.steps, step)
 }
 
@@ -44,7 +45,7 @@ func (f *function) act(action run.Operation) {
 }
 
 // mark gives its line to a step of yaegi's that may panic.
-func (f *function) mark() { f.act(func(*run.Frame) {}) }
+func (f *function) mark() { f.act(nil) }
 
 // helper emits an operation that works through package reflect; see run.Frame.Apply.
 func (f *function) helper(results []operand, call body, args ...operand) {

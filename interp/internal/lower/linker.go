@@ -46,6 +46,22 @@ func (l *Linker) Forget(object types.Object) {
 		delete(l.globals, object)
 		delete(l.funcs, object)
 	}
+	if _, ok := object.(*types.Func); ok && l.checker.Source(object.Pkg()) != nil && !l.instantiable(object.Pkg()) {
+		l.checker.DropSource(object.Pkg())
+	}
+}
+
+// instantiable reports whether later units may yet reach generic code of a cell's package. A value
+// can lead to a type that has lost its name, but not to a function.
+func (l *Linker) instantiable(pkg *types.Package) bool {
+	for _, name := range pkg.Scope().Names() {
+		object := pkg.Scope().Lookup(name)
+		_, isType := object.(*types.TypeName)
+		if object.Pkg() == pkg && (isType || l.pinned[object] || l.checker.Names()[name] == object) {
+			return true
+		}
+	}
+	return false
 }
 
 // Program is a linked unit.
@@ -83,6 +99,7 @@ type link struct {
 	queue      []queued
 	extended   []mirror.Made // earlier types that gain methods
 	program    *Program
+	collects   bool // whether the unit calls runtime.GC, and so may watch any value being freed
 	lowering   *ssa.Function
 	localTypes map[token.Pos]int // see localType
 	pos        token.Pos         // the latest place in the user's code, for errors
@@ -107,6 +124,7 @@ func (l *Linker) Link(unit *check.Unit) (program *Program, err error) {
 	l.types.Local = k.localType
 	defer func() { l.types.Local = nil }()
 	k.screen()
+	k.collects = callsCollector(unit.Info)
 	pkg := k.build()
 	k.declare()
 	if init := pkg.Func("init"); len(init.Blocks) > 1 || len(init.Blocks[0].Instrs) > 1 {
@@ -170,7 +188,8 @@ func (k *link) declare() {
 	}
 	if k.unit.Generic {
 		for _, object := range k.unit.Info.Uses {
-			if k.globals[object].IsValid() || k.funcs[object] != nil {
+			_, isFunc := object.(*types.Func)
+			if k.globals[object].IsValid() || k.funcs[object] != nil || isFunc && object.Pkg() != k.unit.Package {
 				k.pinned[object] = true
 			}
 		}

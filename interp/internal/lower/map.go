@@ -3,6 +3,7 @@ package lower
 import (
 	"go/types"
 	"reflect"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -26,11 +27,30 @@ func (f *function) lockMap(m ssa.Value) (unlock func()) {
 	if held.typ.Kind() != reflect.Map {
 		return func() {}
 	}
-	f.operate(nil, []operand{held}, func(slot slotOf) run.Operation {
-		at := slot(held)
-		return func(frame *run.Frame) { frame.LockMap(at) }
-	})
-	return func() { f.act((*run.Frame).UnlockMap) }
+	if !f.keepLocked(held) {
+		f.operate(nil, []operand{held}, func(slot slotOf) run.Operation {
+			at := slot(held)
+			return func(frame *run.Frame) { frame.LockMap(at) }
+		})
+	}
+	return func() {
+		f.act((*run.Frame).UnlockMap)
+		f.current.steps[len(f.current.steps)-1].operation.unlocks = held
+	}
+}
+
+// keepLocked drops the map's unlocking if only one step of yaegi's has followed, on this line, as in m[k]++.
+func (f *function) keepLocked(m operand) bool {
+	steps := f.current.steps
+	if len(steps) < 2 || steps[len(steps)-1].operation != nil {
+		return false
+	}
+	before, line := steps[len(steps)-2].operation, f.position(f.pos)
+	if before == nil || before.unlocks != m || line == nil || before.line == nil || before.line.Line != line.Line {
+		return false
+	}
+	f.current.steps = slices.Delete(steps, len(steps)-2, len(steps)-1)
+	return true
 }
 
 func (f *function) lookup(i *ssa.Lookup) {

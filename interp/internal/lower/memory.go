@@ -69,6 +69,8 @@ func (f *function) place(address ssa.Value) place {
 }
 
 // through returns the place at an offset from where a pointer points.
+//
+//go:noinline // the compiler inlines nothing into the closures of an inlined function
 func through(pointer operand, offset uintptr) place {
 	return place{[]operand{pointer}, func(slot slotOf) locator {
 		at := slot(pointer)
@@ -127,9 +129,15 @@ func (f *function) load(i *ssa.UnOp) {
 	f.read(f.value(i), from)
 }
 
+// read loads a result from a place.
+//
+//go:noinline // as for through
 func (f *function) read(result operand, from place) {
 	f.operate([]operand{result}, from.uses, func(slot slotOf) run.Operation {
 		locate, out, move := from.build(slot), slot(result), rtype.MoverOf(result.typ)
+		if isWord(result.typ) {
+			return func(frame *run.Frame) { *(*uint64)(frame.Address(out)) = *(*uint64)(locate(frame)) }
+		}
 		return func(frame *run.Frame) { move(frame.Address(out), locate(frame)) }
 	})
 }
@@ -141,6 +149,12 @@ func (f *function) store(i *ssa.Store) {
 	to, value := f.place(i.Addr), f.value(i.Val)
 	f.operate(nil, append([]operand{value}, to.uses...), func(slot slotOf) run.Operation {
 		locate, in, move := to.build(slot), slot(value), rtype.MoverOf(value.typ)
+		if isWord(value.typ) {
+			return func(frame *run.Frame) { *(*uint64)(locate(frame)) = *(*uint64)(frame.Address(in)) }
+		}
 		return func(frame *run.Frame) { move(locate(frame), frame.Address(in)) }
 	})
 }
+
+// isWord picks out int, float64 and the like, which are worth moving without a call.
+func isWord(t reflect.Type) bool { return t.Size() == 8 && t.Align() == 8 && !rtype.HasPointers(t) }

@@ -84,7 +84,7 @@ func (p *printer) clear(registers []int, live registerSet) (statements string) {
 	}
 	slices.Sort(registers)
 	for _, r := range slices.Compact(registers) {
-		if t := p.registers[r]; !live[r] && !isScalars(t) {
+		if t := p.registers[r]; !live[r] && (!isScalars(t) || p.collects && !isBasic(t)) {
 			statements += fmt.Sprintf("%s = %s\n", p.name(r), p.zero(t))
 		}
 	}

@@ -23,6 +23,15 @@ func IsArray(t types.Type) bool {
 	return ok && named.Obj().Name() == "Array" && named.Obj().Pkg().Path() == arrayPackage
 }
 
+func callsCollector(info *types.Info) bool {
+	for _, object := range info.Uses {
+		if function, ok := object.(*types.Func); ok && function.Name() == "GC" && function.FullName() == "runtime.GC" {
+			return true
+		}
+	}
+	return false
+}
+
 func mentionsArrays(source *ssa.Function) bool {
 	seen := map[types.Type]bool{}
 	for _, b := range source.Blocks {

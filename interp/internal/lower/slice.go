@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/xrepl-go/xrepl/interp/internal/rtype"
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
 
@@ -135,6 +136,26 @@ func outOfBounds(bounds [3]int, unsigned [3]bool, hasMax bool, kind reflect.Kind
 		text = fmt.Sprintf(forms[n], bound, strconv.Itoa(limit))
 	}
 	return run.Faultf("slice bounds out of range %s", text)
+}
+
+// appendTo does without package reflect when there is one element, and room for it.
+func (f *function) appendTo(i *ssa.Call) {
+	call, args := f.prepare(&i.Call)
+	result := f.value(i)
+	f.operate([]operand{result}, args, func(slot slotOf) run.Operation {
+		in, out := slot.all(args), []int{slot(result)}
+		kind, size, move := args[1].typ.Kind(), result.typ.Elem().Size(), rtype.MoverOf(result.typ.Elem())
+		return func(frame *run.Frame) {
+			s, more := *(*sliceHeader)(frame.Address(in[0])), headerAt(frame.Address(in[1]), kind, 0)
+			if more.length != 1 || s.length == s.capacity {
+				frame.Apply(call, in, out)
+				return
+			}
+			move(unsafe.Add(s.data, uintptr(s.length)*size), more.data)
+			s.length++
+			*(*sliceHeader)(frame.Address(out[0])) = s
+		}
+	})
 }
 
 func (f *function) sliceToArrayPointer(i *ssa.SliceToArrayPointer) {

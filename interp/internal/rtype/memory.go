@@ -54,7 +54,7 @@ func MoverOf(t reflect.Type) Mover {
 	case reflect.Int32, reflect.Uint32, reflect.Float32:
 		return move[uint32]
 	case reflect.Int, reflect.Uint, reflect.Int64, reflect.Uint64, reflect.Float64:
-		return func(to, from unsafe.Pointer) { *(*uint64)(to) = *(*uint64)(from) }
+		return move[uint64]
 	case reflect.Pointer, reflect.Map, reflect.Chan, reflect.Func:
 		return move[unsafe.Pointer]
 	case reflect.String:

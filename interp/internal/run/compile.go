@@ -46,7 +46,7 @@ type Slot struct {
 	Constant reflect.Value // if valid, an addressable value that all frames share and none assigns
 }
 
-// An Operation is a statement that the host carries out.
+// An Operation is a statement that the host carries out. A nil one only records its line.
 type Operation func(*Frame)
 
 // Code is a function's compiled body.
@@ -89,16 +89,20 @@ func Compile(source Source) (*Code, error) {
 		}
 	}
 	*startOf(body) = *startOf(body.children()[len(source.Slots)])
+	var links []func()
 	body.walk(func(n *node) {
 		if sides := n.children(); len(sides) == 2 && *textOf(sides[0]) == "op" {
 			if index, err := strconv.Atoi(*textOf(sides[1])); err == nil {
-				n.perform(source.Operations[index], index)
+				links = append(links, n.perform(source.Operations[index], index))
 			}
 		}
 	})
 	body.bypass(rootOf(program))
 	if _, err := yaegi.Execute(program); err != nil { // which only generates the actions
 		return nil, fmt.Errorf("yaegi: %w", err)
+	}
+	for _, link := range links {
+		link()
 	}
 	return newCode(source, *actionOf(*startOf(body)), *slotTypesOf(function)), nil
 }

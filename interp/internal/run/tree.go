@@ -61,15 +61,25 @@ func (n *node) walk(visit func(*node)) {
 	}
 }
 
-// perform makes the node do an operation in place of its own work.
-func (n *node) perform(operation Operation, index int) {
-	*generatorOf(n) = func(n *node) {
-		next := *actionOf(*nextOf(n)) // yaegi generates a node's successor first
-		*actionOf(n) = func(f *Frame) action {
+// perform makes the node do an operation in place of its own work. Call link once all actions are
+// generated: until then the start of a loop has only a stand-in, which costs a call.
+func (n *node) perform(operation Operation, index int) (link func()) {
+	var next action
+	*generatorOf(n) = func(n *node) { *actionOf(n) = operate(operation, index, &next) }
+	return func() { next = *actionOf(*nextOf(n)) }
+}
+
+func operate(operation Operation, index int, next *action) action {
+	if operation == nil {
+		return func(f *Frame) action {
 			f.operation = index
-			operation(f)
-			return next
+			return *next
 		}
+	}
+	return func(f *Frame) action {
+		f.operation = index
+		operation(f)
+		return *next
 	}
 }
 
