@@ -2,6 +2,7 @@ package interp_test
 
 import (
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/xrepl-go/xrepl/interp"
@@ -39,4 +40,15 @@ func TestInterruptKeepsWhatALoopHasAssigned(t *testing.T) {
 		t.Fatal("the loop has ended")
 	}
 	execute(t, out.session, "if done != 7 { panic(done) }")
+}
+
+func TestAnArraySurvivesTheLackOfRoomForItsSuccessor(t *testing.T) {
+	c := newConsole(t, interp.Options{})
+	c.run("%status off", "big := xp.Ones(5 << 18)")
+	for _, cell := range []string{"big = big + 1", "for range 3 { big = big * 2 }", "big = big.Add(1).Eval()"} {
+		if got := c.run(cell); !strings.Contains(got, "out of memory") || strings.Contains(got, "stay") {
+			t.Errorf("%s: got %q", cell, got)
+		}
+		c.expect("fmt.Print(big[7])", "1.0")
+	}
 }

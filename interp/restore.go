@@ -9,7 +9,9 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/interp/internal/effects"
+	"github.com/xrepl-go/xrepl/xarray"
 )
 
 // maxBackupBytes is the largest Go value that is copied before a cell.
@@ -20,7 +22,8 @@ type backup struct {
 	spare
 	name   string
 	place  reflect.Value
-	direct bool // the cell's own text assigns to it
+	trace  engine.Trace // of its array
+	direct bool         // the cell's own text assigns to it
 }
 
 func sameTarget(a, b effects.Write) bool {
@@ -64,6 +67,9 @@ func (s *Session) backUp(own []effects.Write) []*backup {
 		if place.Type().Size() <= maxBackupBytes {
 			b.value = reflect.New(place.Type()).Elem()
 			b.value.Set(place)
+			if array := arrayIn(b.value); array != nil {
+				b.trace = array.Trace()
+			}
 			s.spares.offer(&b.spare)
 		}
 		backups = append(backups, b)
@@ -81,7 +87,7 @@ func (s *Session) discard(backups []*backup) {
 func (s *Session) restore(backups []*backup) (restored, lost []string) {
 	busy := s.machine.Busy()
 	for _, b := range backups {
-		switch kept := s.spares.withdraw(&b.spare) && b.value.IsValid(); {
+		switch kept := s.reclaim(b); {
 		case busy && !b.direct:
 		case !kept && b.direct:
 			lost = append(lost, b.name)
@@ -93,6 +99,19 @@ func (s *Session) restore(backups []*backup) (restored, lost []string) {
 	slices.Sort(restored)
 	slices.Sort(lost)
 	return slices.Compact(restored), slices.Compact(lost)
+}
+
+// reclaim reports whether a backup still has its value. Dropping an array frees nothing while the
+// expression that failed to replace it reads it, as in a = a + 1.
+func (s *Session) reclaim(b *backup) bool {
+	if s.spares.withdraw(&b.spare) {
+		return b.value.IsValid()
+	}
+	array := b.trace.Follow()
+	if array != nil {
+		b.value.Set(reflect.ValueOf((*xarray.Array)(array)))
+	}
+	return array != nil
 }
 
 func memoryOf(variable reflect.Value) []byte {
