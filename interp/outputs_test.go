@@ -52,3 +52,13 @@ func TestAnArraySurvivesTheLackOfRoomForItsSuccessor(t *testing.T) {
 		c.expect("fmt.Print(big[7])", "1.0")
 	}
 }
+
+func TestALongPendingChainWithoutRoomFailsAgainAtOnce(t *testing.T) {
+	c := newConsole(t, interp.Options{})
+	c.run("%status off", "%lazy on", "big := xp.Ones(5 << 18).Eval()", "for range 24 { big = big + 1 }")
+	for range 2 {
+		if got := c.run("big.Eval()"); !strings.Contains(got, "out of memory") {
+			t.Errorf("got %q", got)
+		}
+	}
+}

@@ -167,6 +167,7 @@ func (op *Op) unfuse(e *Expr, seen map[*storage]bool) error {
 		}
 		inPart := len(st.expr.leaves()) > 0 && !slices.Equal(leaf.view.Shown(), plan.Whole(st.Shape))
 		if (st.fused || inPart) && op.couldHold(st.Form) {
+			seen[st] = true // even if it fails, it has tried those under it; a second try would double the work at each level
 			if err := unlessFull(op.evaluate(st)); err != nil {
 				return err
 			}
