@@ -33,7 +33,8 @@ const (
 // refused are the names that would give a wrong answer or damage the session, each with a way round.
 var refused = map[string]string{
 	"runtime.Caller": seesTheStack, "runtime.Callers": seesTheStack, "runtime.FuncForPC": seesTheStack, "runtime.Stack": seesTheStack,
-	"log.Lshortfile": logsTheStack, "log.Llongfile": logsTheStack,
+	"runtime.MemProfile": seesTheStack,
+	"log.Lshortfile":     logsTheStack, "log.Llongfile": logsTheStack,
 	"unsafe.Pointer": touchesMemory, "unsafe.Add": touchesMemory, "unsafe.Slice": touchesMemory,
 	"unsafe.SliceData": touchesMemory, "unsafe.String": touchesMemory, "unsafe.StringData": touchesMemory,
 }
