@@ -35,7 +35,17 @@ func TestLongAndWideExpressionsAreCut(t *testing.T) {
 	for i := range 100 {
 		wide = xp.Where(xp.Arange(9).Eval().Eval(), wide, xp.Full(i, 9).Eval())
 	}
-	prints(t, "[320 321 322] [99 0 0] 120", long.Slice(":3").Ints(), wide.Slice(":3").Ints(), s.Kernels)
+	prints(t, "[320 321 322] [99 0 0]", long.Slice(":3").Ints(), wide.Slice(":3").Ints())
+	if cuts := s.Kernels / 4; cuts < 960/32 || cuts > 960/27 {
+		t.Errorf("960 operations took %d kernels for each block", cuts)
+	}
+}
+
+func TestComputingAnExpressionAgainDoesNotComputeItsParts(t *testing.T) {
+	a := xp.Arange(100).Eval()
+	e := a.Mul(a).Add(a).Mul(2)
+	e.Sum()
+	prints(t, "4 4", xp.Measure(func() { e.Eval() }).Kernels, e.At(1))
 }
 
 func TestAPendingArraySeesItsOperandsAsTheyWere(t *testing.T) {

@@ -94,6 +94,16 @@ func TestAReductionNeedsNoRoomForWhatItReduces(t *testing.T) {
 	refuses(t, func() { distances.Eval() }, "Abs", "out of memory")
 }
 
+func TestSharedOperandsWithoutRoomAreTriedOnce(t *testing.T) {
+	on(t, 1, 3*mib/2)
+	a := unit(1, 0)
+	x := a
+	for range 10 {
+		x = x.Add(1).Sub(x.Mul(x))
+	}
+	prints(t, "1 1 1", x.Max().Int(), x.Min().Int(), a.At(0))
+}
+
 func TestAShuffleGoesInRoundsWhenScratchIsShort(t *testing.T) {
 	on(t, 4, 5*mib/2)
 	a := xp.Arange(mib / 2).Eval()

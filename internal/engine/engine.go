@@ -87,19 +87,29 @@ type Op struct {
 	name      string
 	fabric    *exchange.Fabric
 	relieving bool
+	tried     []*storage // computed in passing, or found no room; a second try would double the work at each level
 }
 
 // Do runs one atomic operation, after opening the devices if that has not happened.
 // Its name appears in the ledger and in errors.
 func Do(name string, run func(op *Op) error) error {
+	wait, err := locked(name, run)
+	if wait != nil {
+		wait()
+	}
+	return err
+}
+
+func locked(name string, run func(op *Op) error) (pace func(), err error) {
 	process.Lock()
 	defer process.Unlock()
 	if process.fabric == nil {
 		if err := open("", 0); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return run(&Op{name: name, fabric: process.fabric})
+	err = run(&Op{name: name, fabric: process.fabric})
+	return process.fabric.Pace(), err
 }
 
 // NumDevices returns the number of devices, without Host.

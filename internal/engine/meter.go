@@ -15,11 +15,7 @@ type Meter struct {
 }
 
 // StartMeter returns a running meter. It opens no device.
-func StartMeter() *Meter {
-	process.Lock()
-	defer process.Unlock()
-	return &Meter{meter: process.ledger.Start()}
-}
+func StartMeter() *Meter { return &Meter{meter: process.ledger.Start()} }
 
 // StartWatch returns a meter that also keeps the pending arrays that nothing has used, for Complete.
 func StartWatch() *Meter {
@@ -44,9 +40,11 @@ func (m *Meter) Complete(op *Op) error {
 
 // Stop ends the meter, and returns what it counted. A second call returns the same.
 func (m *Meter) Stop() exchange.Stats {
-	process.Lock()
-	defer process.Unlock()
-	process.watchers = slices.DeleteFunc(process.watchers, func(other *Meter) bool { return other == m })
+	if m.unused != nil {
+		process.Lock()
+		defer process.Unlock()
+		process.watchers = slices.DeleteFunc(process.watchers, func(other *Meter) bool { return other == m })
+	}
 	return process.ledger.Stop(m.meter)
 }
 

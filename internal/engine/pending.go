@@ -29,14 +29,38 @@ func (op *Op) Define(f Form, e *Expr) (*Array, error) {
 	if len(leaves) > 0 {
 		process.pending.add(st, func(st *storage) bool { return st.expr != nil })
 		if pending, _ := e.reach(); len(pending) >= maxPending {
-			return a, op.evaluate(st)
+			if err := op.evaluate(st.waist(pending)); err != nil {
+				return nil, err
+			}
 		}
 	}
 	for _, m := range process.watchers {
-		m.unused[st] = a
+		if st.expr != nil {
+			m.unused[st] = a
+		}
 	}
 	op.unpinEarly(f.Homes)
 	return a, nil
+}
+
+// waist returns where to cut a long expression: at the latest of its pending arrays that it reads twice
+// and that stands for most of it, since the next operations are likely to read that again. Else at its end.
+func (st *storage) waist(pending []*storage) *storage {
+	reads := map[*storage]int{}
+	for _, reader := range append(pending, st) {
+		for _, leaf := range reader.expr.leaves() {
+			reads[leaf.source]++
+		}
+	}
+	best := st
+	for _, shared := range pending {
+		if reads[shared] > 1 && (best == st || shared.serial > best.serial) {
+			if under, _ := shared.expr.reach(); 2*len(under) >= maxPending {
+				best = shared
+			}
+		}
+	}
+	return best
 }
 
 // record makes e the storage's expression, and enlists it with the arrays that it reads.
@@ -102,7 +126,7 @@ func (op *Op) evaluate(st *storage) error {
 	if st.expr == nil {
 		return nil
 	}
-	err := op.ready(st.expr, st.Shape)
+	err := op.ready(st.expr, st.Shape, st.fused)
 	if err == nil {
 		err = op.Step(func(s *Step) error {
 			if st.expr == nil { // making room has computed it
@@ -130,12 +154,13 @@ func (op *Op) Ready(e *Expr, shape []int) error {
 	if err := op.use(e.leaves()); err != nil {
 		return err
 	}
-	return op.ready(e, shape)
+	return op.ready(e, shape, 0)
 }
 
 // ready computes the pending arrays that should not be fused into e, and marks the rest as fused.
-func (op *Op) ready(e *Expr, shape []int) error {
-	if err := op.unfuse(e, map[*storage]bool{}); err != nil {
+// fused is how often e itself has been.
+func (op *Op) ready(e *Expr, shape []int, fused int) error {
+	if err := op.unfuse(e, fused, map[*storage]bool{}); err != nil {
 		return err
 	}
 	pending, _ := e.reach()
@@ -151,30 +176,30 @@ func (op *Op) ready(e *Expr, shape []int) error {
 		}
 	}
 	for _, st := range pending {
-		st.fused = true
+		st.fused++
 	}
 	return nil
 }
 
-// unfuse computes the pending arrays under e that have been fused once before, or of which only a part
-// is read: fusing the parts of a stencil's earlier steps would multiply the work. One for which there is
-// no room is fused after all.
-func (op *Op) unfuse(e *Expr, seen map[*storage]bool) error {
+// unfuse computes the pending arrays under e that have been fused before, other than as a part of e, or
+// of which only a part is read: fusing the parts of a stencil's earlier steps would multiply the work.
+// One for which there is no room is fused after all.
+func (op *Op) unfuse(e *Expr, fused int, seen map[*storage]bool) error {
 	for _, leaf := range e.leaves() {
 		st := leaf.source
 		if st.expr == nil || st.expr.form == kernel.Param {
 			continue
 		}
 		inPart := len(st.expr.leaves()) > 0 && !slices.Equal(leaf.view.Shown(), plan.Whole(st.Shape))
-		if (st.fused || inPart) && op.couldHold(st.Form) {
-			seen[st] = true // even if it fails, it has tried those under it; a second try would double the work at each level
+		if (st.fused > fused || inPart) && !slices.Contains(op.tried, st) && op.couldHold(st.Form) {
+			op.tried = append(op.tried, st)
 			if err := unlessFull(op.evaluate(st)); err != nil {
 				return err
 			}
 		}
 		if st.expr != nil && !seen[st] {
 			seen[st] = true
-			if err := op.unfuse(st.expr, seen); err != nil {
+			if err := op.unfuse(st.expr, st.fused, seen); err != nil {
 				return err
 			}
 		}

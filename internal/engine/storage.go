@@ -37,7 +37,7 @@ type storage struct {
 	self    weak.Pointer[storage] // made when first needed
 	handle  weak.Pointer[handle]
 	readers readers
-	fused   bool // expr has been computed once, within another kernel
+	fused   int  // how often expr has been computed within other kernels
 	listed  bool // in process.copied
 	retired bool // a contribution that has been combined
 }

@@ -77,6 +77,17 @@ func TestUpdateTakesNoMemory(t *testing.T) {
 	}
 }
 
+func TestAMeterStopsWhileAnOperationIsBusy(t *testing.T) {
+	meter := engine.StartMeter()
+	xp.Ones(3).Eval()
+	_ = engine.Do("Busy", func(*engine.Op) error {
+		if kernels := meter.Stop().Kernels; kernels != 3 {
+			t.Errorf("%d kernels", kernels)
+		}
+		return nil
+	})
+}
+
 func TestWhatCanBeSparedGoesBeforeADeviceIsFull(t *testing.T) {
 	large := func() *xp.Array { return xp.Ones(3*mib/8, xp.On(2)).Eval() }
 	spare := []*xp.Array{large()}

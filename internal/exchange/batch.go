@@ -92,7 +92,7 @@ func (b *Batch) queue(command func()) {
 }
 
 // Flush queues the work that has been added, unless some of it could not be readied.
-// It waits only for the devices that upload or download, and when the devices are far behind.
+// It waits only for the devices that upload or download.
 func (b *Batch) Flush() error {
 	for i := 0; i < len(b.commands) && b.err == nil; i++ {
 		b.err = b.commands[i]()
@@ -108,7 +108,6 @@ func (b *Batch) Flush() error {
 		b.arrivals[i]()
 	}
 	b.commands, b.arrivals, b.awaited = nil, nil, nil
-	b.fabric.pacer.keep(b.fabric.Mark)
 	return b.err
 }
 

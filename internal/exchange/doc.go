@@ -4,5 +4,5 @@
 // queues nothing until it is flushed. So a batch that cannot run has changed nothing. The [Ledger] is
 // written by the same commands that queue the transfers: it holds what happened, not what was meant.
 //
-// Nothing here is safe for several goroutines; the engine's lock guards it.
+// The engine's lock guards all of this, but for the meters and the waits that are handed out.
 package exchange

@@ -2,6 +2,7 @@ package exchange
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/xrepl-go/xrepl/internal/device"
 )
@@ -44,13 +45,17 @@ type Meter struct {
 }
 
 // Ledger tells each running meter of each transfer and launch. Without a meter it keeps nothing.
+// Meters can start and stop on any goroutine, also while an operation waits for a device.
 type Ledger struct {
+	mu     sync.Mutex
 	meters []*Meter
 	step   int
 }
 
 // Start returns a running meter.
 func (l *Ledger) Start() *Meter {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	m := &Meter{step: -1}
 	l.meters = append(l.meters, m)
 	return m
@@ -58,6 +63,8 @@ func (l *Ledger) Start() *Meter {
 
 // Stop ends a meter, and returns what it counted.
 func (l *Ledger) Stop(m *Meter) Stats {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	l.meters = slices.DeleteFunc(l.meters, func(other *Meter) bool { return other == m })
 	return m.stats
 }
@@ -66,6 +73,8 @@ func (l *Ledger) moved(from, to int, bytes int64, why Purpose) {
 	if from == to || why.Cargo == Glance {
 		return
 	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	for _, m := range l.meters {
 		switch {
 		case why.Cargo == Overhead:
@@ -84,6 +93,8 @@ func (l *Ledger) moved(from, to int, bytes int64, why Purpose) {
 }
 
 func (l *Ledger) worked(kernels, compiles int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	for _, m := range l.meters {
 		m.stats.Kernels += kernels
 		m.stats.Compiles += compiles

@@ -1,6 +1,9 @@
 package exchange
 
-import "time"
+import (
+	"sync"
+	"time"
+)
 
 // Queueing work is far quicker than doing it. Left alone, an endless loop would queue hours of it in a
 // second, and Ctrl-C could not call that back. So the work is cut into stretches of about stretchTime,
@@ -13,24 +16,38 @@ const (
 )
 
 type pacer struct {
-	now           func() time.Time
-	work, stretch float64 // queued in this stretch, and at which it ends
-	before        float64 // queued in the stretch before
-	began         time.Time
-	previous      func() error // waits for the stretch before this one
+	now      func() time.Time
+	work     float64      // queued in this stretch
+	before   float64      // and in the one before
+	previous func() error // waits for that one
+
+	mu      sync.Mutex // the rest changes after a wait, which holds no other lock
+	stretch float64    // the work at which a stretch ends
+	began   time.Time
 }
 
-// keep ends the stretch if it is long enough. mark returns a wait for all the work queued so far.
-func (p *pacer) keep(mark func() (wait func() error)) {
+// keep ends the stretch if it is long enough, and then returns the wait that keeps the pace; else nil.
+// mark returns a wait for all the work queued so far.
+func (p *pacer) keep(mark func() (wait func() error)) (wait func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	if p.work < max(p.stretch, minStretch) {
-		return
+		return nil
 	}
-	earlier := p.previous
-	if p.previous = mark(); earlier != nil {
-		_ = earlier() // a failure sticks to its device, and whoever reads from that is told
+	earlier, work, before := p.previous, p.work, p.before
+	p.previous, p.work, p.before = mark(), 0, work
+	return func() {
+		if earlier != nil {
+			_ = earlier() // a failure sticks to its device, and whoever reads from that is told
+		}
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		now := p.now()
+		// While the host waits for the devices, it is the stretch before this one that they have just done.
+		p.stretch = min(maxSpeedUp*work, before*float64(stretchTime)/float64(max(now.Sub(p.began), 1)))
+		p.began = now
 	}
-	now := p.now()
-	// While the host waits for the devices, it is the stretch before this one that they have just done.
-	p.stretch = min(maxSpeedUp*p.work, p.before*float64(stretchTime)/float64(max(now.Sub(p.began), 1)))
-	p.work, p.before, p.began = 0, p.work, now
 }
+
+// Pace returns what to wait for when the devices are far behind, or nil. The wait needs no lock.
+func (f *Fabric) Pace() (wait func()) { return f.pacer.keep(f.Mark) }

@@ -19,7 +19,7 @@ func TestTheHostStaysALittleAheadOfTheDevices(t *testing.T) {
 				done, idle = host, idle+host.Sub(done)
 			}
 			done, p.work = done.Add(c.each), p.work+c.work
-			p.keep(func() func() error {
+			wait := p.keep(func() func() error {
 				mark := done
 				return func() error {
 					if mark.After(host) {
@@ -28,6 +28,9 @@ func TestTheHostStaysALittleAheadOfTheDevices(t *testing.T) {
 					return nil
 				}
 			})
+			if wait != nil {
+				wait()
+			}
 			if ahead := done.Sub(host); ahead > max(2*c.each, 100*time.Millisecond) {
 				t.Fatalf("with operations of %v, the host is %v ahead", c.each, ahead)
 			}
