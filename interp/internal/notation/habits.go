@@ -41,7 +41,7 @@ func (s *survey) reviewHabit(node ast.Node) {
 		}
 	case *ast.AssignStmt:
 		if name, args := callOf(node.Rhs[0]); name == "Operator" && s.valueType(node.Lhs[0]) != nil {
-			s.report(node.TokPos, "%s= needs an array on its left; for plain numbers use math.Pow", operatorIn(args[0]))
+			s.report(node.TokPos, "%s= needs an array on its left; for plain numbers write x = x**y", operatorIn(args[0]))
 		}
 	case *ast.SelectorExpr:
 		s.uncalled(node.X)

@@ -79,7 +79,11 @@ func (r *rewriter) power(base ast.Expr, at token.Pos, exponent ast.Expr) ast.Exp
 		return r.sign(operatorIn(args[0]), base.Pos(), r.power(args[1], at, exponent))
 	}
 	if unary, ok := base.(*ast.UnaryExpr); ok && isSign(unary.Op.String()) {
-		return r.sign(unary.Op.String(), base.Pos(), r.power(unary.X, at, exponent))
+		return r.unary(&ast.UnaryExpr{Op: unary.Op, OpPos: unary.OpPos, X: r.power(unary.X, at, exponent)})
+	}
+	if !IsArray(r.typeOf(base)) && !IsArray(r.typeOf(exponent)) {
+		r.changed = true
+		return syntax.Call("Power", base.Pos(), at, exponent.End(), base, exponent)
 	}
 	return r.operate("**", at, base, exponent)
 }

@@ -49,10 +49,17 @@ func Review(file *ast.File, info *types.Info, faults []types.Error) []types.Erro
 			return follows && !isUndefined(fault) || strings.Contains(fault.Msg, "undefined: "+syntax.Sugar) || slices.ContainsFunc(s.findings, found)
 		})
 	}
+	if slices.ContainsFunc(faults, func(fault types.Error) bool { return !isPowerLeft(fault) }) {
+		faults = slices.DeleteFunc(faults, isPowerLeft) // an operand's fault is the cause
+	}
 	for i, fault := range faults[:min(len(faults), maxFindings)] {
 		faults[i].Msg = respell(fault.Msg, statementAt(file, fault.Pos)) + reading(fault.Msg)
 	}
 	return append(faults, s.findings...)
+}
+
+func isPowerLeft(fault types.Error) bool {
+	return strings.HasPrefix(fault.Msg, "undefined: "+syntax.Sugar+".Power")
 }
 
 func isUndefined(fault types.Error) bool {
@@ -124,6 +131,8 @@ func (s *survey) reviewCall(node ast.Node) {
 	switch name, args := callOf(node); name {
 	case "Binary":
 		s.reviewOperator(node.(*ast.CallExpr).Lparen, operatorIn(args[0]), args[1], args[2])
+	case "Power":
+		s.reviewPower(node.(*ast.CallExpr))
 	case "Update":
 		s.reviewMatMul(args[1].Pos(), operatorIn(args[1]))
 		s.reviewValue(args[2])
@@ -144,8 +153,6 @@ func (s *survey) reviewOperator(at token.Pos, operator string, x, y ast.Expr) {
 		s.reviewValue(x)
 		s.reviewValue(y)
 	case s.uncalled(x) || s.uncalled(y):
-	case operator == "**":
-		s.report(at, "** needs an array on one side; for plain numbers write math.Pow(%s, %s), or 1<<n for a power of two", quote(x), quote(y))
 	default:
 		s.report(at, "%s needs an array on one side, but %s is %s and %s is %s", operator, quote(x), s.typeName(x), quote(y), s.typeName(y))
 	}

@@ -59,7 +59,13 @@ func (r *rewriter) rewrite(cursor *astutil.Cursor) ast.Node {
 			return r.index(node, node.X, node.Lbrack, span(node))
 		}
 	case *ast.CallExpr:
+		if member(node.Fun) == "Power" {
+			return r.settlePower(node)
+		}
 		r.mendOperands(node)
+		r.loosenArguments(node)
+	case *ast.ExprStmt:
+		r.loosen(node.X)
 	case *ast.ValueSpec:
 		if node.Type == nil {
 			r.declare(len(node.Names), func(i int) ast.Expr { return node.Names[i] }, node.Values)

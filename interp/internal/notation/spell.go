@@ -19,7 +19,11 @@ func spell(e ast.Expr) string {
 	if member(e) == "Dots" {
 		return "..."
 	}
-	switch name, args := callOf(e); name {
+	name, args := callOf(e)
+	if isPlainPower(name) {
+		return spell(args[0]) + "**" + spell(args[1])
+	}
+	switch name {
 	case "Binary":
 		if operator := operatorIn(args[0]); operator != "**" {
 			return spell(args[1]) + " " + operator + " " + spell(args[2])
@@ -73,7 +77,7 @@ func respell(text string, root ast.Node) string {
 			return false
 		}
 		switch name, _ := callOf(node); name {
-		case "Binary", "Unary", "Index", "Items":
+		case "Binary", "Unary", "Index", "Items", "Power", "IntPow", "FloatPow", "NumberPow":
 			if call := types.ExprString(node.(ast.Expr)); strings.Contains(text, call) {
 				text = strings.ReplaceAll(text, call, spell(node.(ast.Expr)))
 			}
