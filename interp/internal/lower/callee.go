@@ -79,6 +79,7 @@ func (k *link) compiledFunc(object *types.Func) reflect.Value {
 	if !found {
 		refuse(object.FullName(), "compile the program with go build instead")
 	}
+	k.called[object.Pkg().Path()] = true
 	k.types.Meet(object.Type(), function.Type())
 	return k.library.Patient(function)
 }

@@ -24,6 +24,7 @@ type Linker struct {
 	funcs   map[types.Object]*run.Func
 	pinned  map[types.Object]bool // by generic code, which may be instantiated later
 	exposed map[*types.Named]bool // see Expose
+	called  map[string]bool       // the compiled packages that code has been linked to
 }
 
 // NewLinker returns a linker for the units of one checker.
@@ -34,6 +35,7 @@ func NewLinker(checker *check.Checker, machine *run.Machine, library *host.Libra
 		funcs:   map[types.Object]*run.Func{},
 		pinned:  map[types.Object]bool{},
 		exposed: map[*types.Named]bool{},
+		called:  map[string]bool{},
 	}
 }
 

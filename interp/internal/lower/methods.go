@@ -3,7 +3,6 @@ package lower
 import (
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/xrepl-go/xrepl/interp/internal/mirror"
 	"github.com/xrepl-go/xrepl/interp/internal/rtype"
@@ -29,9 +28,21 @@ func (k *link) methodSet(receiver types.Type) []rtype.Method {
 	return methods
 }
 
-// probed are the methods that the standard library asks a value for. It remembers a type's answer.
-var probed = strings.Fields(`As AppendText Error Format GoString Is IsBoolFlag IsZero MarshalJSON MarshalText
-	ReadFrom Scan String UnmarshalJSON UnmarshalText Unwrap WriteString WriteTo`)
+// remembers returns the package that may have noted that a type lacks a method, where rtype cannot
+// correct it, or "".
+func (l *Linker) remembers(method string) string {
+	var path string
+	switch method {
+	case "MarshalJSON", "MarshalText", "IsZero":
+		path = "encoding/json"
+	case "IsBoolFlag":
+		path = "flag"
+	}
+	if !l.called[path] {
+		return ""
+	}
+	return path
+}
 
 // extendTypes adds the unit's methods to the earlier types that declare or embed them.
 func (k *link) extendTypes() {
@@ -44,9 +55,9 @@ func (k *link) extendTypes() {
 			if found, _, _ := types.LookupFieldOrMethod(made.Checked, true, method.Pkg(), method.Name()); found != method {
 				continue
 			}
-			if named, ok := made.Checked.(*types.Named); ok && k.exposed[named] && slices.Contains(probed, method.Name()) {
+			if named, ok := made.Checked.(*types.Named); ok && k.exposed[named] && k.remembers(method.Name()) != "" {
 				k.pos = method.Pos()
-				refuse("adding "+method.Name()+" to a type whose values have been printed or put in an interface",
+				refuse("adding "+method.Name()+" to a type whose values "+k.remembers(method.Name())+" may have seen",
 					"declare "+named.Obj().Name()+" again, and then its methods")
 			}
 			extended = true

@@ -36,6 +36,12 @@ type uncommon struct {
 	methodsAt, _    uint32
 }
 
+func (u *uncommon) firstMethod() *method {
+	return (*method)(unsafe.Add(unsafe.Pointer(u), u.methodsAt))
+}
+
+func (u *uncommon) methods() []method { return unsafe.Slice(u.firstMethod(), u.count) }
+
 type method struct{ name, signature, viaInterface, direct offset }
 
 type elemType struct { // a pointer or a slice

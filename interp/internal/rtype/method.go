@@ -62,8 +62,15 @@ func (t *Type) SetMethods(ofValue, ofPointer []Method) error {
 			valueTable[i].viaInterface = pointerTable[at].direct
 		}
 	}
+	used := t.answers != nil
+	if !used && t.room > 0 {
+		t.answers = [][]*itab{reserveAnswers(t.value), reserveAnswers(t.pointer)}
+	}
 	install(t.value, ofValue, valueTable)
 	install(t.pointer, ofPointer, pointerTable)
+	for _, answers := range t.answers {
+		correct(answers, used)
+	}
 	return nil
 }
 
@@ -83,7 +90,7 @@ func (t *Type) table(receiver *header, methods []Method) ([]method, error) {
 
 func install(h *header, methods []Method, entries []method) {
 	u := h.uncommon()
-	copy(unsafe.Slice((*method)(unsafe.Add(unsafe.Pointer(u), u.methodsAt)), len(entries)), entries)
+	copy(unsafe.Slice(u.firstMethod(), len(entries)), entries)
 	u.count, u.exported = uint16(len(methods)), 0
 	for _, m := range methods {
 		if token.IsExported(m.Name) {

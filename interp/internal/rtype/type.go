@@ -1,6 +1,7 @@
 package rtype
 
 import (
+	"fmt"
 	"hash/fnv"
 	"reflect"
 	"strings"
@@ -13,6 +14,7 @@ type Type struct {
 	value, pointer *header
 	room           int                 // for methods
 	entries        map[methodKey]int64 // by signature, with the receiver
+	answers        [][]*itab           // of the value and of the pointer; see asked
 }
 
 // Spec says what must be known of a type before its definition, which may refer to it.
@@ -62,7 +64,7 @@ func allocate(spec Spec) *header {
 
 	h := (*header)(unsafe.Pointer(&memory[0]))
 	hash := fnv.New32a()
-	hash.Write([]byte(spec.Text))
+	fmt.Fprintf(hash, "%p", h) // not the text: types of one name would collide in the runtime's table of itabs
 	h.hash, h.text, h.flags = hash.Sum32(), textOffset(spec.Text), flagUncommon
 	if spec.Named {
 		h.flags |= flagNamed
