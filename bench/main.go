@@ -42,24 +42,24 @@ func random(shape ...int) *xp.Array { return xp.Rand(shape, xp.Float32).Eval() }
 // total adds everything up on one device. On several, Sum alone would leave a contribution on each.
 func total(a *xp.Array) {
 	if sum := a.Sum(); xp.NumDevices() > 1 {
-		sum.Reshard(xp.On(0))
+		_ = sum.Reshard(xp.On(0))
 	}
 }
 
 func operations(n, side int) {
 	a, b, c, small := random(n), random(n), random(n), random(1024)
-	timed("copy", 10, func() { a.Copy() })
+	timed("copy", 10, func() { _ = a.Copy() })
 	timed("a+b", 10, func() { a.Add(b).Eval() })
 	timed("a*b+c", 10, func() { a.Mul(b).Add(c).Eval() })
 	timed("sum(sqrt(a*a+b*b)*c)", 10, func() { total(a.Mul(a).Add(b.Mul(b)).Sqrt().Mul(c)) })
 	timed("sum", 10, func() { total(a) })
-	timed("shuffle", 2, func() { a.Shuffle() })
-	timed("a[a>0.5]", 3, func() { a.Filter(a.Gt(0.5)) })
+	timed("shuffle", 2, func() { _ = a.Shuffle() })
+	timed("a[a>0.5]", 3, func() { _ = a.Filter(a.Gt(0.5)) })
 	timed("1024 values, a+a", 2000, func() { small.Add(small).Eval() })
 	order := xp.Permutation(n).Eval()
-	timed("a[perm]", 3, func() { a.Take(order) })
+	timed("a[perm]", 3, func() { _ = a.Take(order) })
 	m := random(side, side)
-	timed("transpose copy", 10, func() { m.T().Copy() })
+	timed("transpose copy", 10, func() { _ = m.T().Copy() })
 	timed("5-point stencil", 10, func() {
 		m.Slice(":-2, 1:-1").Add(m.Slice("2:, 1:-1")).Add(m.Slice("1:-1, :-2")).Add(m.Slice("1:-1, 2:")).Mul(0.25).Eval()
 	})
