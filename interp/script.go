@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -26,10 +27,12 @@ func (s *Session) RunScript(name string, source []byte, args []string) error {
 	if syntax.HasPackageClause(text) {
 		run = s.runProgram
 	}
-	if err := run(name, text); err != nil {
-		return err
+	endHold := s.machine.HoldFailures()
+	err := run(name, text)
+	if err == nil {
+		err = engine.Sync()
 	}
-	return engine.Sync()
+	return cmp.Or(err, locate(endHold()))
 }
 
 func (s *Session) runProgram(name, text string) error {
@@ -56,6 +59,9 @@ func (s *Session) runCells(name, text string) error {
 	defer func(status, script bool) { s.status, s.script = status, script }(s.status, s.script)
 	s.status, s.script = false, true
 	for _, cell := range cellsOf(name, text) {
+		if err := s.machine.Failure(); err != nil {
+			return s.explain(err)
+		}
 		if s.depth == 0 { // the cells of %run share its number
 			s.count++
 		}

@@ -44,6 +44,8 @@ type Session struct {
 	script  bool                // whether the cells come from a script
 	depth   int                 // of the magics that are running cells
 
+	orphaned atomic.Bool // see GoroutineFailed
+
 	cancelled context.Context // by Interrupt, for the cell or script that is running
 	cancel    atomic.Pointer[context.CancelFunc]
 }
@@ -51,11 +53,23 @@ type Session struct {
 // NewSession returns a session with no names. It opens no device.
 func NewSession(options Options) *Session {
 	s := &Session{options: options, settings: settings{status: true}, cancelled: context.Background()}
-	s.machine = run.NewMachine(func(err error) { fmt.Fprintln(s.library.Stderr(), locate(err)) })
+	s.machine = run.NewMachine(s.reportOrphan)
 	s.library = host.New(s.machine, cmp.Or[io.Reader](options.Stdin, strings.NewReader("")),
 		cmp.Or(options.Stdout, io.Discard), cmp.Or(options.Stderr, io.Discard))
 	s.clear()
 	return s
+}
+
+func (s *Session) reportOrphan(err error) {
+	s.orphaned.Store(true)
+	fmt.Fprintln(s.library.Stderr(), locate(err))
+}
+
+// GoroutineFailed reports whether a goroutine has failed while no cell was running. No call has
+// returned that error, so the session has printed it.
+func (s *Session) GoroutineFailed() bool {
+	_ = s.machine.Failure() // there is none outside a script, but it waits for a report that is being printed
+	return s.orphaned.Load()
 }
 
 // Execute runs one cell, and prints its value, tables, changes of state and traffic. It prints no

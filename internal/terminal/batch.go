@@ -24,7 +24,7 @@ func (c Console) RunScript(name string, source []byte, args []string) error {
 // RunCell runs one cell.
 func (c Console) RunCell(cell string) error {
 	session := c.newSession(c.In, c.width)
-	return untilInterrupted(session, func(context.Context) error { return session.Execute(cell) })
+	return untilInterrupted(session, func(context.Context) error { return outcomeOf(session, session.Execute(cell)) })
 }
 
 // RunPiped runs the cells on standard input. It reports each one's error and goes on, and then asks
@@ -35,7 +35,15 @@ func (c Console) RunPiped() error {
 	}
 	// The input belongs to this loop: a cell that read it would swallow the cells after it.
 	session := c.newSession(strings.NewReader(""), c.width)
-	return untilInterrupted(session, func(ctx context.Context) error { return c.runCells(ctx, session) })
+	return untilInterrupted(session, func(ctx context.Context) error { return outcomeOf(session, c.runCells(ctx, session)) })
+}
+
+// outcomeOf asks for exit status 1 if the only error was that of a goroutine between cells.
+func outcomeOf(session *interp.Session, err error) error {
+	if err == nil && session.GoroutineFailed() {
+		return &interp.ExitError{Code: 1}
+	}
+	return err
 }
 
 func (c Console) runCells(ctx context.Context, session *interp.Session) (outcome error) {

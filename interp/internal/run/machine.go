@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -27,6 +28,11 @@ type Machine struct {
 	concurrent atomic.Bool  // whether a second goroutine was ever started
 	wakes      atomic.Bool  // see ExpectWakes
 	watching   bool         // see WatchForDeadlock
+
+	turn     sync.Mutex // held as a run begins or ends, so that no failure falls between the two ways of reporting it
+	holding  bool       // see HoldFailures
+	held     error
+	bereaved atomic.Bool // whether a goroutine has panicked, for which others may wait for ever
 }
 
 // An epoch is the time between two stops. A stop ends all goroutines that began in it.
@@ -61,9 +67,27 @@ func NewMachine(orphan func(error)) *Machine {
 
 // Run calls f on a new goroutine, and returns its panic or the cause of the first stop.
 func (m *Machine) Run(f func()) error {
-	current := m.epoch.Load()
-	m.running.Store(true)
-	defer m.running.Store(false)
+	current, err := m.beginRun()
+	if err != nil {
+		return err
+	}
+	err = m.await(current, f)
+	m.turn.Lock()
+	defer m.turn.Unlock()
+	m.running.Store(false)
+	return cmp.Or(context.Cause(current), err)
+}
+
+func (m *Machine) beginRun() (*epoch, error) {
+	m.turn.Lock()
+	defer m.turn.Unlock()
+	held := m.held
+	m.held = nil
+	m.running.Store(held == nil)
+	return m.epoch.Load(), held
+}
+
+func (m *Machine) await(current *epoch, f func()) error {
 	ended := make(chan error, 1)
 	go func(t *thread) {
 		err := errGoexit
@@ -72,7 +96,7 @@ func (m *Machine) Run(f func()) error {
 	}(m.newThread(current))
 
 	var watch <-chan time.Time
-	if m.watching {
+	if m.watching || m.bereaved.Load() {
 		watch = time.Tick(watchEvery)
 	}
 	for {
@@ -143,9 +167,39 @@ func (m *Machine) Abort(cause error) {
 }
 
 func (m *Machine) fail(cause error) {
-	if m.running.Load() {
+	m.turn.Lock()
+	defer m.turn.Unlock()
+	switch {
+	case m.running.Load():
 		m.Stop(cause)
-	} else {
+	case m.holding:
+		m.held = cmp.Or(m.held, cause)
+		m.Stop(cause)
+	default:
 		m.orphan(cause)
 	}
+}
+
+// HoldFailures makes a failure between two runs end all goroutines and wait for the next Run or
+// Failure, until the function that it returns is called. That returns the failure that is left.
+func (m *Machine) HoldFailures() (end func() error) {
+	m.turn.Lock()
+	defer m.turn.Unlock()
+	before := m.holding
+	m.holding = true
+	return func() error {
+		m.turn.Lock()
+		m.holding = before
+		m.turn.Unlock()
+		return m.Failure()
+	}
+}
+
+// Failure takes the failure that is being held, if any.
+func (m *Machine) Failure() error {
+	m.turn.Lock()
+	defer m.turn.Unlock()
+	held := m.held
+	m.held = nil
+	return held
 }
