@@ -96,7 +96,7 @@ func (r *result) compute() error {
 // failure places an error where the cell declared the variable, or else at the cell's start.
 func (r *result) failure(variable types.Object, err error) error {
 	at := token.Position{Filename: r.source.File, Line: r.source.Line}
-	if _, earlier := r.before[variable]; !earlier {
+	if _, earlier := r.before[variable]; !earlier || r.cell.Names()[variable.Name()] == variable {
 		at = r.checker.Files.Position(variable.Pos())
 	}
 	return errorAt(at, err)
@@ -167,6 +167,9 @@ func (r *result) writes() bool {
 
 // text returns a Go value as %v prints it, but for the digits of floats and of slices of them.
 func (r *result) text(value reflect.Value) string {
+	if note := unprintable(value.Interface()); note != "" {
+		return note
+	}
 	t := reflect.TypeOf(value.Interface())
 	for depth := 0; t != nil && t.NumMethod() == 0 && r.decimals != nil && depth < maxFloatNesting; depth++ {
 		switch t.Kind() {
