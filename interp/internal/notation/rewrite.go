@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ast/astutil"
 
@@ -64,6 +65,10 @@ func (r *rewriter) rewrite(cursor *astutil.Cursor) ast.Node {
 		}
 		r.mendOperands(node)
 		r.loosenArguments(node)
+	case *ast.SelectorExpr:
+		if slices.Contains(wantView, node.Sel.Name) {
+			r.keepView(node.X)
+		}
 	case *ast.ExprStmt:
 		r.loosen(node.X)
 	case *ast.ValueSpec:

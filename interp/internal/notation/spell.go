@@ -32,6 +32,9 @@ func spell(e ast.Expr) string {
 	case "Unary":
 		return operatorIn(args[0]) + spell(args[1])
 	case "Index", "At":
+		if last := args[len(args)-1]; member(last) == "Dots" && last.Pos() == e.End()-1 {
+			args = args[:len(args)-1] // keepView's
+		}
 		if len(args) == 1 {
 			return spell(args[0])
 		}

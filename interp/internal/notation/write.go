@@ -58,7 +58,34 @@ func (r *rewriter) target(left ast.Expr) ast.Expr {
 	if isIndex(left) {
 		_, args = callOf(ast.Unparen(left))
 	}
+	r.keepView(args[0])
 	return r.call("At", left.Pos(), left.Pos(), left.End(), args...)
+}
+
+// wantView are the methods that act on the array behind a[i], and those that read it at once and need no copy.
+var wantView = slices.Concat(writers, effects, []string{"Bool", "Int", "Float", "Copy"})
+
+// keepView ends the indices under an expression with ..., which as in NumPy makes a view of one element.
+// It stands at the closing bracket, where the user's cannot.
+func (r *rewriter) keepView(e ast.Expr) {
+	call, ok := ast.Unparen(e).(*ast.CallExpr)
+	if !ok {
+		return
+	}
+	if method, ok := call.Fun.(*ast.SelectorExpr); ok && slices.Contains(views, method.Sel.Name) {
+		r.keepView(method.X)
+	}
+	if member(call.Fun) != "Index" {
+		return
+	}
+	r.keepView(call.Args[0])
+	leavesView := func(item ast.Expr) bool {
+		name, _ := callOf(item)
+		return name == "Span" || member(item) != ""
+	}
+	if !slices.ContainsFunc(call.Args[1:], leavesView) {
+		call.Args, r.changed = append(call.Args, syntax.Member("Dots", call.Rparen)), true
+	}
 }
 
 func (r *rewriter) update(node ast.Stmt, left ast.Expr, at token.Pos, operator string, value ast.Expr) ast.Stmt {

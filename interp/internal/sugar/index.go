@@ -204,8 +204,15 @@ func toFront(a *xarray.Array, axis, count int) *xarray.Array {
 	return a.Transpose(slices.Concat(order[axis:axis+count], order[:axis], order[axis+count:])...)
 }
 
-// Index is a[items]: a view, or a new array if an item is a mask or an index array.
-func Index(a *xarray.Array, items ...any) *xarray.Array { return choose(a, items).read() }
+// Index is a[items]: a view, or a new array if an item is a mask or an index array. One element that
+// integers alone pick is a new array too, since later writes do not change NumPy's scalar.
+func Index(a *xarray.Array, items ...any) *xarray.Array {
+	s := choose(a, items)
+	if s.index == nil && s.mask == nil && s.view.NDim() == 0 && !slices.Contains(items, any(Dots)) {
+		return s.view.AsType(s.view.DType())
+	}
+	return s.read()
+}
 
 func (s selection) read() *xarray.Array {
 	switch {
