@@ -35,12 +35,16 @@ type linked struct {
 func (s *Session) nextOutput() string { return fmt.Sprintf("Out[%d]", s.count) }
 
 func (s *Session) check(source syntax.Cell) (*check.Cell, error) {
-	return s.checker.Cell(source, check.Outputs{Next: s.nextOutput(), Latest: s.latestOutput()})
+	return s.checkAs(source, check.Mode{})
+}
+
+func (s *Session) checkAs(source syntax.Cell, mode check.Mode) (*check.Cell, error) {
+	return s.checker.Cell(source, check.Outputs{Next: s.nextOutput(), Latest: s.latestOutput()}, mode)
 }
 
 // link checks and lowers a cell. Unless it fails, the caller must release the result.
-func (s *Session) link(source syntax.Cell) (*linked, error) {
-	checked, err := s.check(source)
+func (s *Session) link(source syntax.Cell, mode check.Mode) (*linked, error) {
+	checked, err := s.checkAs(source, mode)
 	if err != nil {
 		return nil, err
 	}
@@ -68,15 +72,16 @@ func (s *Session) link(source syntax.Cell) (*linked, error) {
 
 // runGo runs a cell of Go and shows its result. The stopwatch may be nil.
 func (s *Session) runGo(source syntax.Cell, watch *stopwatch) error {
-	cell, err := s.link(source)
+	cell, err := s.link(source, check.Mode{})
 	if err != nil {
 		return err
 	}
 	defer cell.release()
 	s.warn(cell.Warnings(!s.script || s.status || watch != nil))
 	var backups []*backup
+	unshare := func() {}
 	if !s.script || s.depth > 0 { // a script on its own ends at an error, and would keep old arrays for nothing
-		backups = s.backUp(cell.Writes)
+		backups, unshare = s.backUp(cell.Writes, cell.Shared...), s.keep(cell.Shared)
 	}
 	defer s.discard(backups)
 
@@ -84,6 +89,7 @@ func (s *Session) runGo(source syntax.Cell, watch *stopwatch) error {
 	if err := s.run(cell, result, watch); err != nil {
 		cell.restoreFunctions()
 		cell.Discard()
+		unshare()
 		return s.takeBack(backups, s.explain(err))
 	}
 	s.steps = append(s.steps, result.step(cell.Mentions))

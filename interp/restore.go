@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"go/types"
 	"reflect"
 	"slices"
 	"strings"
@@ -46,7 +47,7 @@ func (s *Session) noteWrites(writes []effects.Write) {
 
 // backUp copies what a cell may assign to: by its own writes, and by those of earlier functions. While
 // goroutines run, the latter may be theirs, and are left alone.
-func (s *Session) backUp(own []effects.Write) []*backup {
+func (s *Session) backUp(own []effects.Write, except ...*types.Var) []*backup {
 	writes := own
 	if !s.machine.Busy() {
 		writes = slices.Concat(own, s.writes)
@@ -54,6 +55,9 @@ func (s *Session) backUp(own []effects.Write) []*backup {
 	var backups []*backup
 	var done []effects.Write
 	for i, write := range writes {
+		if slices.Contains(except, write.Variable) {
+			continue
+		}
 		if !s.isNamed(write) || slices.ContainsFunc(done, func(earlier effects.Write) bool { return sameTarget(earlier, write) }) {
 			continue
 		}
@@ -75,6 +79,23 @@ func (s *Session) backUp(own []effects.Write) []*backup {
 		backups = append(backups, b)
 	}
 	return backups
+}
+
+// keep copies the variables that a cell declares again in their old memory. Unlike backups they never
+// give way, since a declaration is taken back however the cell fails.
+func (s *Session) keep(variables []*types.Var) (putBack func()) {
+	var places, values []reflect.Value
+	for _, variable := range variables {
+		place := s.linker.Value(variable)
+		value := reflect.New(place.Type()).Elem()
+		value.Set(place)
+		places, values = append(places, place), append(values, value)
+	}
+	return func() {
+		for i, place := range places {
+			place.Set(values[i])
+		}
+	}
 }
 
 func (s *Session) discard(backups []*backup) {

@@ -169,3 +169,18 @@ func TestIncomplete(t *testing.T) {
 		}
 	}
 }
+
+func TestAnInterruptTakesBackADeclarationInOldMemory(t *testing.T) {
+	out := &interrupter{}
+	s := interp.NewSession(interp.Options{Stdout: out})
+	out.session = s
+	execute(t, s, "a := xp.Ones(1 << 18); func top() int { return a.Max().Int() }")
+	for range 12 { // more than the devices hold, unless the old arrays are freed
+		execute(t, s, "a := xp.Ones(1 << 19)")
+	}
+	if err := s.Execute(`a := a + 1; fmt.Print("ready"); for {}`); !errors.Is(err, interp.ErrInterrupted) {
+		t.Fatalf("got %v", err)
+	}
+	execute(t, s, "%timeit -n 1 -r 1 a := a + 1")
+	execute(t, s, "if top() != 1 { panic(top()) }")
+}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/interp/internal/check"
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 	"github.com/xrepl-go/xrepl/interp/internal/syntax"
 )
@@ -104,7 +105,7 @@ func (s *Session) timeit(c command) error {
 	if err != nil {
 		return err
 	}
-	cell, err := s.link(c.code())
+	cell, err := s.link(c.code(), check.Mode{Apart: true})
 	if err != nil {
 		return placed{err}
 	}

@@ -15,7 +15,8 @@ import (
 // add takes a unit that has no faults into the cell.
 func (c *Cell) add(unit *Unit) {
 	c.Units = append(c.Units, unit)
-	c.warnings = append(c.warnings, notation.Warnings(unit.Files[0], unit.Info, c.remarks)...)
+	c.noteUsers(unit)
+	c.warnings = append(c.warnings, notation.Warnings(unit.Files[0], unit.Info, c.remarks, c.checker.truncated)...)
 }
 
 // Warnings returns the cell's warnings, ready to show. They depend on whether its last value is shown.

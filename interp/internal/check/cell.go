@@ -21,6 +21,8 @@ type Cell struct {
 	Values []*types.Var
 	// Last is the function or method that the last expression calls, if any.
 	Last types.Object
+	// Shared are the variables of earlier cells that it declares again in their old memory.
+	Shared []*types.Var
 
 	warnings           []types.Error
 	ifShown, ifUnshown []types.Error        // warnings about the last expression
@@ -29,16 +31,24 @@ type Cell struct {
 	checker *Checker
 	outputs Outputs
 	names   map[string]types.Object
+	users   users
+	mode    Mode
 	undo    []func()
 }
 
+// Mode says how a cell is to run.
+type Mode struct {
+	Apart bool // its declarations touch no earlier variable
+}
+
 // Cell checks a cell. Unless it fails, the caller must Commit or Discard the result.
-func (c *Checker) Cell(source syntax.Cell, outputs Outputs) (*Cell, error) {
-	cell := &Cell{checker: c, outputs: outputs, names: map[string]types.Object{}}
+func (c *Checker) Cell(source syntax.Cell, outputs Outputs, mode Mode) (*Cell, error) {
+	cell := &Cell{checker: c, outputs: outputs, mode: mode, names: map[string]types.Object{}, users: users{}}
 	if err := cell.checkRuns(source); err != nil {
 		cell.Discard()
 		return nil, err
 	}
+	cell.warnOfOld()
 	return cell, nil
 }
 
@@ -65,8 +75,9 @@ func (c *Cell) Names() map[string]types.Object { return c.names }
 
 // Commit binds the cell's names, and returns the objects that have lost theirs.
 func (c *Cell) Commit() (unbound []types.Object) {
+	c.commitUsers()
 	for name, object := range c.names {
-		if old := c.checker.names[name]; old != nil {
+		if old := c.checker.names[name]; old != nil && old != object {
 			unbound = append(unbound, old)
 		}
 		c.checker.names[name] = object
@@ -108,6 +119,7 @@ func (c *Cell) check(declarations []ast.Decl) (*Unit, []types.Error) {
 		}
 		if !notation.Rewrite(file, unit.Info, c.checker.arrayType) {
 			faults = c.checker.placed(notation.Review(file, unit.Info, faults))
+			c.explainOldTypes(unit, faults)
 			c.suggest(unit, faults)
 			return unit, faults
 		}

@@ -22,8 +22,10 @@ type Checker struct {
 	Files    *token.FileSet
 	packages map[string]*types.Package
 	names    map[string]types.Object
+	users    users
 	// generic holds the units that later ones may instantiate, and so need the syntax of.
-	generic map[*types.Package]*Unit
+	generic   map[*types.Package]*Unit
+	truncated notation.Truncated
 }
 
 // Unit is a checked package.
@@ -48,10 +50,12 @@ type Unit struct {
 // New returns a checker with no names.
 func New() *Checker {
 	return &Checker{
-		Files:    token.NewFileSet(),
-		packages: map[string]*types.Package{},
-		names:    map[string]types.Object{},
-		generic:  map[*types.Package]*Unit{},
+		Files:     token.NewFileSet(),
+		packages:  map[string]*types.Package{},
+		names:     map[string]types.Object{},
+		users:     users{},
+		generic:   map[*types.Package]*Unit{},
+		truncated: notation.Truncated{},
 	}
 }
 
@@ -79,7 +83,7 @@ func (c *Checker) Script(name, text string) (*Unit, error) {
 	if err := c.checkImports(file.Decls); err != nil {
 		return nil, err
 	}
-	unit.Warnings = c.worded(notation.Warnings(file, unit.Info, nil))
+	unit.Warnings = c.worded(notation.Warnings(file, unit.Info, nil, c.truncated))
 	var found bool
 	if unit.Entry, found = unit.Package.Scope().Lookup("main").(*types.Func); !found {
 		return nil, c.Errorf(file.Name.Pos(), "function main is undeclared in the main package")

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/xrepl-go/xrepl/interp/internal/notation"
 )
@@ -58,7 +59,7 @@ func variablesOf(statement ast.Stmt) (names []*ast.Ident) {
 }
 
 func (c *Cell) body(list []ast.Stmt, endsCell bool) error {
-	entry := entryOf(list)
+	entry, shared := c.entryAssigning(list)
 	unit, faults := c.check([]ast.Decl{entry})
 	var values []*ast.Ident
 	rewritten := entry.Body.List
@@ -73,11 +74,14 @@ func (c *Cell) body(list []ast.Stmt, endsCell bool) error {
 			unit, faults = c.check([]ast.Decl{entry})
 		}
 	}
+	if len(faults) == 0 && c.shareUsed(entry.Body, unit.Info, shared) {
+		unit, faults = c.check([]ast.Decl{entry})
+	}
 	if len(faults) > 0 {
 		return report(faults)
 	}
 	unit.Entry = unit.Info.Defs[entry.Name].(*types.Func)
-	c.hoist(unit, unit.Info.Scopes[entry.Type])
+	c.hoist(unit, unit.Info.Scopes[entry.Type], shared)
 	for i, value := range values {
 		c.Values = append(c.Values, c.names[value.Name].(*types.Var))
 		if i > 0 {
@@ -113,14 +117,25 @@ func entryOf(list []ast.Stmt) *ast.FuncDecl {
 
 // hoist binds a global for each variable of a scope. The globals get a package of their own, so
 // that they keep nothing of the unit alive.
-func (c *Cell) hoist(unit *Unit, scope *types.Scope) {
+func (c *Cell) hoist(unit *Unit, scope *types.Scope, shared shares) {
 	unit.Hoisted = map[*types.Var]*types.Var{}
 	for _, name := range scope.Names() {
-		if local, ok := scope.Lookup(name).(*types.Var); ok {
-			holder := types.NewPackage("main", "main")
-			global := types.NewVar(local.Pos(), holder, name, local.Type())
-			holder.Scope().Insert(global)
-			unit.Hoisted[local], c.names[name] = global, global
+		local, ok := scope.Lookup(name).(*types.Var)
+		if !ok || strings.HasSuffix(name, passing) {
+			continue
 		}
+		global := new(types.Var)
+		if shared[name] != nil { // the same object, which now stands at the new declaration
+			global = c.lookup(name).(*types.Var)
+			was := *global
+			c.undo = append(c.undo, func() { *global = was })
+			if c.checker.names[name] == global {
+				c.Shared = append(c.Shared, global)
+			}
+		}
+		holder := types.NewPackage("main", "main")
+		*global = *types.NewVar(local.Pos(), holder, name, local.Type())
+		holder.Scope().Insert(global)
+		unit.Hoisted[local], c.names[name] = global, global
 	}
 }

@@ -175,7 +175,9 @@ func (k *link) build() *ssa.Package {
 func (k *link) declare() {
 	for _, global := range k.unit.Hoisted {
 		k.pos = global.Pos()
-		k.globals[global] = k.allocate(global.Type())
+		if !k.globals[global].IsValid() { // else it is shared with an earlier unit
+			k.globals[global] = k.allocate(global.Type())
+		}
 	}
 	for _, declaration := range k.unit.Files[0].Decls {
 		k.pos = declaration.Pos()
