@@ -121,6 +121,14 @@ func (s *Session) run(cell *linked, result *result, watch *stopwatch) error {
 	return s.interruptibly(result.describe)
 }
 
+// Discard takes back what checking and linking the cell have changed.
+func (c *linked) Discard() {
+	for _, program := range slices.Backward(c.programs) {
+		program.Discard()
+	}
+	c.Cell.Discard()
+}
+
 // restoreFunctions gives earlier functions their code back.
 func (c *linked) restoreFunctions() {
 	for _, program := range slices.Backward(c.programs[:c.begun]) {

@@ -52,7 +52,7 @@ func (c *Cell) declare(list []ast.Decl) error {
 		if object == nil {
 			continue // _ or init
 		}
-		if function, ok := object.(*types.Func); ok && !isGeneric(function) {
+		if function, ok := object.(*types.Func); ok {
 			if old, ok := c.lookup(name).(*types.Func); ok && types.Identical(old.Type(), function.Type()) {
 				unit.Replaces[function] = old
 			}

@@ -44,6 +44,9 @@ func forwards(function *ssa.Function) bool {
 
 // instance returns a generic function's instance: the host's version if there is one.
 func (k *link) instance(function *ssa.Function, origin *types.Func) body {
+	if g := k.generics[origin]; g != nil {
+		return k.sharedSlot(g, function).Body()
+	}
 	instance := host.Instance{Signature: k.flatType(function.Signature)}
 	for _, argument := range function.TypeArgs() {
 		instance.Arguments = append(instance.Arguments, k.types.Type(argument))

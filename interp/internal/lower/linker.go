@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -16,26 +17,28 @@ import (
 
 // Linker holds what a session's objects are at run time.
 type Linker struct {
-	checker *check.Checker
-	machine *run.Machine
-	library *host.Library
-	types   mirror.Map
-	globals map[types.Object]reflect.Value // addresses
-	funcs   map[types.Object]*run.Func
-	pinned  map[types.Object]bool // by generic code, which may be instantiated later
-	exposed map[*types.Named]bool // see Expose
-	called  map[string]bool       // the compiled packages that code has been linked to
+	checker  *check.Checker
+	machine  *run.Machine
+	library  *host.Library
+	types    mirror.Map
+	globals  map[types.Object]reflect.Value // addresses
+	funcs    map[types.Object]*run.Func
+	generics map[*types.Func]*generic
+	pinned   map[types.Object]bool // by generic code, which may be instantiated later
+	exposed  map[*types.Named]bool // see Expose
+	called   map[string]bool       // the compiled packages that code has been linked to
 }
 
 // NewLinker returns a linker for the units of one checker.
 func NewLinker(checker *check.Checker, machine *run.Machine, library *host.Library) *Linker {
 	return &Linker{
 		checker: checker, machine: machine, library: library,
-		globals: map[types.Object]reflect.Value{},
-		funcs:   map[types.Object]*run.Func{},
-		pinned:  map[types.Object]bool{},
-		exposed: map[*types.Named]bool{},
-		called:  map[string]bool{},
+		globals:  map[types.Object]reflect.Value{},
+		funcs:    map[types.Object]*run.Func{},
+		generics: map[*types.Func]*generic{},
+		pinned:   map[types.Object]bool{},
+		exposed:  map[*types.Named]bool{},
+		called:   map[string]bool{},
 	}
 }
 
@@ -49,7 +52,7 @@ func (l *Linker) Forget(object types.Object) {
 		delete(l.funcs, object)
 	}
 	if _, ok := object.(*types.Func); ok && l.checker.Source(object.Pkg()) != nil && !l.instantiable(object.Pkg()) {
-		l.checker.DropSource(object.Pkg())
+		l.forgetGeneric(object.Pkg())
 	}
 }
 
@@ -70,6 +73,7 @@ func (l *Linker) instantiable(pkg *types.Package) bool {
 type Program struct {
 	entries      []*run.Func
 	replacements []replacement
+	undo         []func() // what linking has changed in the linker
 }
 
 // A replacement is new code for an earlier function; once it has been made, the old code.
@@ -82,6 +86,13 @@ type replacement struct {
 func (p *Program) Replace() {
 	for i, r := range p.replacements {
 		p.replacements[i].code = r.function.Swap(r.code)
+	}
+}
+
+// Discard keeps later units from using the instances of generic functions that this one has made.
+func (p *Program) Discard() {
+	for _, undo := range slices.Backward(p.undo) {
+		undo()
 	}
 }
 
@@ -102,6 +113,7 @@ type link struct {
 	extended   []mirror.Made // earlier types that gain methods
 	program    *Program
 	collects   bool // whether the unit calls runtime.GC, and so may watch any value being freed
+	redirected int  // instances that were asked of an earlier declaration than the latest
 	lowering   *ssa.Function
 	localTypes map[token.Pos]int // see localType
 	pos        token.Pos         // the latest place in the user's code, for errors
@@ -120,6 +132,7 @@ func (l *Linker) Link(unit *check.Unit) (program *Program, err error) {
 	defer func() {
 		if caught := recover(); caught != nil {
 			l.types.Rollback()
+			k.program.Discard()
 			program, err = nil, l.checker.Errorf(k.pos, "%s", explain(caught))
 		}
 	}()
@@ -148,26 +161,33 @@ func (l *Linker) Link(unit *check.Unit) (program *Program, err error) {
 // build makes the unit's SSA form, in a program that no later unit keeps alive.
 func (k *link) build() *ssa.Package {
 	k.ssa = ssa.NewProgram(k.checker.Files, ssa.InstantiateGenerics|ssa.BareInits)
-	var create func(unit *check.Unit) *ssa.Package
-	create = func(unit *check.Unit) *ssa.Package {
-		pkg := k.ssa.CreatePackage(unit.Package, unit.Files, unit.Info, false)
-		for _, object := range unit.Info.Uses {
-			used := object.Pkg()
-			if used == nil || k.ssa.Package(used) != nil {
-				continue
-			}
-			if source := k.checker.Source(used); source == nil {
-				k.ssa.CreatePackage(used, nil, nil, false)
-			} else {
-				create(source) // not built, since an instance needs only the syntax
-			}
-		}
-		return pkg
-	}
 	skipConstantRanges(k.unit.Files[0], k.unit.Info)
 	deferInOwners(k.unit.Files[0], k.unit.Info)
-	pkg := create(k.unit)
+	pkg := k.create(k.unit)
 	pkg.Build()
+	return pkg
+}
+
+// create adds a unit to the SSA program, with the packages that it uses.
+func (k *link) create(unit *check.Unit) *ssa.Package {
+	pkg := k.ssa.CreatePackage(unit.Package, unit.Files, unit.Info, false)
+	for _, object := range unit.Info.Uses {
+		used := object.Pkg()
+		if used == nil || k.ssa.Package(used) != nil {
+			continue
+		}
+		if source := k.checker.Source(used); source == nil {
+			k.ssa.CreatePackage(used, nil, nil, false)
+		} else {
+			k.create(source) // not built, since an instance needs only the syntax
+		}
+	}
+	seen := map[types.Type]bool{}
+	for _, instance := range unit.Info.Instances {
+		for argument := range instance.TypeArgs.Types() {
+			k.createSources(argument, seen)
+		}
+	}
 	return pkg
 }
 
@@ -218,7 +238,11 @@ func (k *link) declareSpec(spec ast.Spec) {
 }
 
 func (k *link) declareFunc(object *types.Func) {
-	if signature := object.Signature(); signature.TypeParams().Len()+signature.RecvTypeParams().Len() > 0 {
+	if object.Signature().TypeParams().Len() > 0 {
+		k.declareGeneric(object)
+		return
+	}
+	if object.Signature().RecvTypeParams().Len() > 0 {
 		return
 	}
 	slot, replaces := k.funcs[k.unit.Replaces[object]]
