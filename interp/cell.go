@@ -44,6 +44,10 @@ func (s *Session) checkAs(source syntax.Cell, mode check.Mode) (*check.Cell, err
 
 // link checks and lowers a cell. Unless it fails, the caller must release the result.
 func (s *Session) link(source syntax.Cell, mode check.Mode) (*linked, error) {
+	s.linker.Postponed = nil
+	if mode.Postpones {
+		s.linker.Postponed = s.postponed
+	}
 	checked, err := s.checkAs(source, mode)
 	if err != nil {
 		return nil, err
@@ -72,7 +76,7 @@ func (s *Session) link(source syntax.Cell, mode check.Mode) (*linked, error) {
 
 // runGo runs a cell of Go and shows its result. The stopwatch may be nil.
 func (s *Session) runGo(source syntax.Cell, watch *stopwatch) error {
-	cell, err := s.link(source, check.Mode{})
+	cell, err := s.link(source, check.Mode{Postpones: s.postponed != nil})
 	if err != nil {
 		return err
 	}

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/interp/internal/run"
 	"github.com/xrepl-go/xrepl/interp/internal/syntax"
 )
 
@@ -23,12 +25,12 @@ func (s *Session) RunScript(name string, source []byte, args []string) error {
 	s.begin()
 	s.library.SetArgs(append([]string{name}, args...))
 	text := syntax.Clean(string(source))
-	run := s.runCells
+	runText := s.runCells
 	if syntax.HasPackageClause(text) {
-		run = s.runProgram
+		runText = s.runProgram
 	}
 	endHold := s.machine.HoldFailures()
-	err := run(name, text)
+	err := runText(name, text)
 	if err == nil {
 		err = engine.Sync()
 	}
@@ -57,8 +59,34 @@ func (s *Session) warn(warnings []string) {
 
 func (s *Session) runCells(name, text string) error {
 	defer func(status, script bool) { s.status, s.script = status, script }(s.status, s.script)
-	s.status, s.script = false, true
-	for _, cell := range cellsOf(name, text) {
+	defer func(postponed *run.Postponed) { s.postponed = postponed }(s.postponed)
+	s.status, s.script, s.postponed = false, true, nil
+	if strings.HasPrefix(text, savedHeading) { // its cells must do what they did when they were typed
+		return s.runEach(cellsOf(name, text))
+	}
+	s.postponed = new(run.Postponed)
+	return s.runPostponed(s.runEach(cellsOf(name, text)))
+}
+
+// runPostponed makes a script's deferred calls, which may recover its panic. As in Go, os.Exit
+// and a deadlock skip them.
+func (s *Session) runPostponed(ending error) error {
+	if asksToExit(ending) || run.IsDeadlock(ending) {
+		return ending
+	}
+	unwinding, _ := errors.AsType[*run.Panic](ending)
+	switch err := s.machine.RunPostponed(s.postponed, unwinding); {
+	case unwinding == nil && err == nil, unwinding != nil && errors.Is(err, unwinding):
+		return ending
+	case unwinding == nil && ending != nil:
+		return errors.Join(ending, s.explain(err))
+	default:
+		return s.explain(err)
+	}
+}
+
+func (s *Session) runEach(cells []syntax.Cell) error {
+	for _, cell := range cells {
 		if err := s.machine.Failure(); err != nil {
 			return s.explain(err)
 		}

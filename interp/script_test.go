@@ -27,6 +27,17 @@ func TestScripts(t *testing.T) {
 			"neighbouring declarations see each other",
 			"func even(n int) bool { return n == 0 || odd(n-1) }\n\nfunc odd(n int) bool { return n != 0 && even(n-1) }\nprintln(even(4))", "", "true\n",
 		},
+		{"defer waits for the end", "w := bufio.NewWriter(os.Stdout)\ndefer w.Flush()\nfmt.Fprint(w, 1)", "", "1"},
+		{
+			"the order of deferred calls",
+			"n := 0\ndefer print(n)\nfor i := range slices.Values([]int{1, 2}) { defer print(i) }\nfunc() { defer print(4) }()\nn++\nprint(3)", "", "43210",
+		},
+		{"defer after a panic", "defer print(1)\npanic(2)\nprint(3)", "", "1error: script.go:2: panic: 2\n"},
+		{"defer after a type error", "defer func() { print(recover() == nil) }()\nmissing()", "", "trueerror: script.go:2:1: undefined: missing\n"},
+		{"recover ends the script well", "defer func() { fmt.Print(recover()) }()\npanic(2)\nprint(3)", "", "2"},
+		{"no recover for a goroutine", "defer func() { print(recover() == nil) }()\ngo panic(2)\nselect {}", "", "trueerror: script.go:2: panic: 2\n"},
+		{"a deferred call panics", "defer print(1)\ndefer func() { panic(2) }()", "", "1error: script.go:2: panic: 2\n"},
+		{"exit skips a script's deferred calls", "defer print(1)\nos.Exit(3)", "", "error: exit status 3\n"},
 		{"deep nesting", strings.Repeat("(", 501) + "1" + strings.Repeat(")", 501), "", "error: script.go:1:501: brackets nested more than 500 deep are not supported\n"},
 	} {
 		if got := runScript(t, c.source, strings.Fields(c.args)...); got != c.want {

@@ -42,7 +42,9 @@ type Session struct {
 	comment string              // typed since the last cell, and so the next one's
 	saved   [][sha256.Size]byte // the scripts that %save has written
 	script  bool                // whether the cells come from a script
-	depth   int                 // of the magics that are running cells
+	// postponed takes the top-level deferred calls of a script. It is nil if they run as their cell ends.
+	postponed *run.Postponed
+	depth     int // of the magics that are running cells
 
 	orphaned atomic.Bool // see GoroutineFailed
 

@@ -38,7 +38,8 @@ type Cell struct {
 
 // Mode says how a cell is to run.
 type Mode struct {
-	Apart bool // its declarations touch no earlier variable
+	Apart     bool // its declarations touch no earlier variable
+	Postpones bool // its deferred calls wait for the end of a script
 }
 
 // Cell checks a cell. Unless it fails, the caller must Commit or Discard the result.
@@ -67,7 +68,22 @@ func (c *Cell) checkRuns(source syntax.Cell) error {
 			return err
 		}
 	}
+	if len(runs) > 0 && !c.mode.Postpones {
+		c.warnOfDefer(runs[len(runs)-1].Statements)
+	}
 	return nil
+}
+
+// warnOfDefer warns of a defer that ends its cell, and so defers nothing.
+func (c *Cell) warnOfDefer(statements []ast.Stmt) {
+	if len(statements) == 0 {
+		return
+	}
+	if last, ok := statements[len(statements)-1].(*ast.DeferStmt); ok {
+		c.warnings = append(c.warnings, types.Error{
+			Pos: last.Defer, Msg: "this deferred call runs at the end of the cell, which is now; make the call itself when it is due",
+		})
+	}
 }
 
 // Names returns the objects that the cell binds.

@@ -19,13 +19,30 @@ func (f *function) deferStatement(i *ssa.Defer) {
 	}
 	call, args := f.prepare(&i.Call)
 	recovers, invokes := mayRecover(&i.Call), i.Call.IsInvoke()
+	var postponed *run.Postponed
+	if f.defersToEntry() {
+		postponed = f.Postponed
+	}
 	f.perform(func(in []reflect.Value) {
 		if invokes && in[1].IsNil() {
 			panic(run.ErrNil)
 		}
 		kept := snapshot(in[1:])
-		run.FrameOf(in[0]).Defer(func() { call(kept) }, recovers)
+		if postponed != nil {
+			postponed.Defer(func() { call(kept) }, recovers)
+		} else {
+			run.FrameOf(in[0]).Defer(func() { call(kept) }, recovers)
+		}
 	}, slices.Insert(args, 0, owner)...)
+}
+
+// defersToEntry reports whether the function's defer statements are those of the unit's entry.
+func (f *function) defersToEntry() bool {
+	owner := f.source
+	for _, ranges := owner.Syntax().(*ast.RangeStmt); ranges; _, ranges = owner.Syntax().(*ast.RangeStmt) {
+		owner = owner.Parent()
+	}
+	return f.unit.Entry != nil && owner.Object() == f.unit.Entry
 }
 
 // mayRecover is false if the callee is known not to call recover, which saves offering it the panic.

@@ -17,6 +17,9 @@ import (
 
 // Linker holds what a session's objects are at run time.
 type Linker struct {
+	// Postponed, unless nil, takes the deferred calls of the entries that are linked meanwhile.
+	Postponed *run.Postponed
+
 	checker  *check.Checker
 	machine  *run.Machine
 	library  *host.Library

@@ -67,7 +67,7 @@ func (f *Frame) Recover() any {
 		return nil
 	}
 	p, ok := f.deferrer.unwinding.(*Panic)
-	if !ok {
+	if !ok || p.escaped {
 		return nil
 	}
 	f.deferrer.unwinding = nil

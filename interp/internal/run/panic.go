@@ -9,6 +9,8 @@ import (
 type Panic struct {
 	Value any
 	At    *token.Position // in the user's code; nil until it has passed through some
+
+	escaped bool // from a goroutine, so that nothing can recover it
 }
 
 // Error is the value as the Go runtime prints it, without the position.
