@@ -52,6 +52,7 @@ func (s *Session) link(source syntax.Cell, mode check.Mode) (*linked, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.noteUseOfMain(checked)
 	cell := &linked{Cell: checked, Effects: effects.Of(checked)}
 	giveBack, err := s.borrowOutputs(cell.Mentions)
 	if err != nil {

@@ -25,6 +25,7 @@ type workspace struct {
 	writes      []effects.Write         // of functions, to names
 	definitions map[string]definition   // by "Name" or "Type.Method"
 	steps       []step                  // what %save writes
+	usedMain    *types.Func             // see noteUseOfMain
 }
 
 func (s *Session) clear() {

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"go/types"
 	"strings"
 
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/interp/internal/check"
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 	"github.com/xrepl-go/xrepl/interp/internal/syntax"
 )
@@ -18,7 +20,7 @@ var errScriptEnded = errors.New("the program has ended")
 //
 // With a package clause it is a Go program, and neither sees nor binds the session's names. Without
 // one it is a series of cells that stops at the first error. Such a script shows only what it prints,
-// until it says %status on.
+// until it says %status on. If it declares main and never uses it, main is called at its end.
 func (s *Session) RunScript(name string, source []byte, args []string) error {
 	defer s.library.Flush()
 	defer s.machine.WatchForDeadlock()()
@@ -58,14 +60,39 @@ func (s *Session) warn(warnings []string) {
 }
 
 func (s *Session) runCells(name, text string) error {
+	cells := cellsOf(name, text)
+	for _, cell := range cells {
+		if !mayBeMagic(cell) {
+			if err := s.checker.Screen(cell); err != nil {
+				return err
+			}
+		}
+	}
 	defer func(status, script bool) { s.status, s.script = status, script }(s.status, s.script)
 	defer func(postponed *run.Postponed) { s.postponed = postponed }(s.postponed)
 	s.status, s.script, s.postponed = false, true, nil
 	if strings.HasPrefix(text, savedHeading) { // its cells must do what they did when they were typed
-		return s.runEach(cellsOf(name, text))
+		return s.runEach(cells)
 	}
 	s.postponed = new(run.Postponed)
-	return s.runPostponed(s.runEach(cellsOf(name, text)))
+	earlier := s.checker.Names()["main"]
+	err := s.runEach(cells)
+	if main, ok := s.checker.Names()["main"].(*types.Func); ok && err == nil && main != earlier && main != s.usedMain {
+		err = s.runEach([]syntax.Cell{{Text: "main()", File: name, Line: s.checker.Files.Position(main.Pos()).Line}})
+	}
+	return s.runPostponed(err)
+}
+
+// noteUseOfMain remembers a function main that code other than its own mentions, so that no script calls it again.
+func (s *Session) noteUseOfMain(cell *check.Cell) {
+	for _, unit := range cell.Units {
+		for name, object := range unit.Info.Uses {
+			function, ok := object.(*types.Func)
+			if ok && name.Name == "main" && function.Signature().Recv() == nil && !function.Scope().Contains(name.Pos()) {
+				s.usedMain = function
+			}
+		}
+	}
 }
 
 // runPostponed makes a script's deferred calls, which may recover its panic. As in Go, os.Exit

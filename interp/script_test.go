@@ -22,7 +22,7 @@ func TestScripts(t *testing.T) {
 		{"nothing runs before a type error", "package main\nfunc main() {\nprintln(1)\nx := 1\n}", "", "error: script.go:4:1: declared and not used: x\n"},
 		{"cells are quiet", "a := xp.Arange(3)\na.Size()\nfmt.Println(a)\n%status on\n1 + 1", "", "[0 1 2]\nOut[5]: 2\n"},
 		{"cells stop at an error", "println(1)\n\nif true {\n\tmissing()\n}\nprintln(2)", "", "1\nerror: script.go:4:2: undefined: missing\n"},
-		{"an unfinished cell", "println(1)\nfor {\n", "", "1\nerror: script.go:2:7: expected '}', found 'EOF'\n"},
+		{"an unfinished cell", "println(1)\nfor {\n", "", "error: script.go:2:7: expected '}', found 'EOF'\n"},
 		{
 			"neighbouring declarations see each other",
 			"func even(n int) bool { return n == 0 || odd(n-1) }\n\nfunc odd(n int) bool { return n != 0 && even(n-1) }\nprintln(even(4))", "", "true\n",
@@ -38,6 +38,13 @@ func TestScripts(t *testing.T) {
 		{"no recover for a goroutine", "defer func() { print(recover() == nil) }()\ngo panic(2)\nselect {}", "", "trueerror: script.go:2: panic: 2\n"},
 		{"a deferred call panics", "defer print(1)\ndefer func() { panic(2) }()", "", "1error: script.go:2: panic: 2\n"},
 		{"exit skips a script's deferred calls", "defer print(1)\nos.Exit(3)", "", "error: exit status 3\n"},
+		{
+			"nothing runs before a bad import", "print(1)\nimport `net/http`", "",
+			"error: script.go:2:8: could not import net/http (not supported: it is not built into xrepl; compile the program with go build instead)\n",
+		},
+		{"main is called at the end", "defer print(3)\nn := 2\nfunc main() { if print(n); n > 1 { n--; main() } }\nprint(0)", "", "0213"},
+		{"main is not called twice", "func main() { print(1) }\nmain()\nprint(2)", "", "12"},
+		{"main is not called after an error", "func main() { print(1) }\npanic(2)", "", "error: script.go:2: panic: 2\n"},
 		{"deep nesting", strings.Repeat("(", 501) + "1" + strings.Repeat(")", 501), "", "error: script.go:1:501: brackets nested more than 500 deep are not supported\n"},
 	} {
 		if got := runScript(t, c.source, strings.Fields(c.args)...); got != c.want {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -51,6 +52,28 @@ func (c *Checker) Cell(source syntax.Cell, outputs Outputs, mode Mode) (*Cell, e
 	}
 	cell.warnOfOld()
 	return cell, nil
+}
+
+// Screen finds the faults of a cell that no earlier cell can mend: its syntax and its imports.
+func (c *Checker) Screen(source syntax.Cell) error {
+	files := token.NewFileSet()
+	runs, err := source.Parse(files)
+	for _, run := range runs {
+		for _, declaration := range run.Declarations {
+			group, ok := declaration.(*ast.GenDecl)
+			if !ok || group.Tok != token.IMPORT {
+				continue
+			}
+			for _, spec := range group.Specs {
+				quoted := spec.(*ast.ImportSpec).Path
+				path, _ := strconv.Unquote(quoted.Value) // the parser has checked it
+				if _, err := (importer{Checker: c}).Import(path); err != nil {
+					return fmt.Errorf("%s: could not import %s (%w)", files.Position(quoted.Pos()), path, err)
+				}
+			}
+		}
+	}
+	return err
 }
 
 func (c *Cell) checkRuns(source syntax.Cell) error {
