@@ -92,7 +92,7 @@ func (p *Program) Replace() {
 	}
 }
 
-// Discard keeps later units from using the instances of generic functions that this one has made.
+// Discard takes back the methods and the instances of generic functions that the unit has added.
 func (p *Program) Discard() {
 	for _, undo := range slices.Backward(p.undo) {
 		undo()
@@ -154,6 +154,7 @@ func (l *Linker) Link(unit *check.Unit) (program *Program, err error) {
 	}
 	k.drain()
 	for _, made := range k.extended {
+		k.program.undo = append(k.program.undo, made.Runtime.SaveMethods())
 		k.setMethods(made) // only now that the new methods are known to compile
 	}
 	k.drain()

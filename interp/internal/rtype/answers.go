@@ -37,9 +37,9 @@ var pretences = sync.OnceValue(func() (list []method) {
 
 // itab repeats the runtime's.
 type itab struct {
-	face, typ *header
-	_         uint32
-	code      unsafe.Pointer // of the method, or nil if the type lacks it
+	_, typ *header // the interface and the type
+	_      uint32
+	code   unsafe.Pointer // of the method, or nil if the type lacks it
 }
 
 //go:linkname getitab runtime.getitab
@@ -81,8 +81,7 @@ func correct(answers []*itab, used bool) {
 			m, _ := typ.MethodByName(asked[i].Method(0).Name)
 			code = codeAt(answer.typ, answer.typ.uncommon().methods()[m.Index].viaInterface)
 		}
-		// An itab that has said yes may be in an interface value, and must keep its code.
-		if code != nil && code != answer.code {
+		if code != answer.code {
 			atomic.StorePointer(&answer.code, code)
 			if used {
 				emptySites(answer.typ)

@@ -74,6 +74,21 @@ func (t *Type) SetMethods(ofValue, ofPointer []Method) error {
 	return nil
 }
 
+// SaveMethods returns a function that puts back the method sets as they are now.
+func (t *Type) SaveMethods() (restore func()) {
+	value, pointer := t.value.uncommon(), t.pointer.uncommon()
+	oldValue, oldPointer := *value, *pointer
+	ofValue, ofPointer := slices.Clone(value.methods()), slices.Clone(pointer.methods())
+	return func() {
+		*value, *pointer = oldValue, oldPointer
+		copy(value.methods(), ofValue)
+		copy(pointer.methods(), ofPointer)
+		for _, answers := range t.answers {
+			correct(answers, true)
+		}
+	}
+}
+
 func (t *Type) table(receiver *header, methods []Method) ([]method, error) {
 	var entries []method
 	for _, m := range sorted(methods) {
