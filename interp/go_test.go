@@ -123,7 +123,7 @@ func TestGenericFunctionsLastWhileOthersCallThem(t *testing.T) {
 		"func inner[T any](v T) any { return v }",
 		"func outer[T any](v T) any { return inner(v) }",
 		"func first[T any](v T) any { return second(v) }; func second[T any](v T) any { return v }",
-		"func inner[T any](T) any { return nil }; func second[T any](T) any { return nil }",
+		"func inner[T comparable](T) any { return nil }; func second[T comparable](T) any { return nil }",
 		"fmt.Print(outer(1), first(2), inner(3), second(4))",
 	} {
 		execute(t, s, cell)
