@@ -45,6 +45,10 @@ func TestScripts(t *testing.T) {
 		{"main is called at the end", "defer print(3)\nn := 2\nfunc main() { if print(n); n > 1 { n--; main() } }\nprint(0)", "", "0213"},
 		{"main is not called twice", "func main() { print(1) }\nmain()\nprint(2)", "", "12"},
 		{"main is not called after an error", "func main() { print(1) }\npanic(2)", "", "error: script.go:2: panic: 2\n"},
+		{
+			"declarations apart", "func ping() { respond() }\nprint(1)\nfunc respond() {}", "",
+			"error: script.go:1:15: undefined: respond; if respond comes later, put the two declarations next to each other\n",
+		},
 		{"deep nesting", strings.Repeat("(", 501) + "1" + strings.Repeat(")", 501), "", "error: script.go:1:501: brackets nested more than 500 deep are not supported\n"},
 	} {
 		if got := runScript(t, c.source, strings.Fields(c.args)...); got != c.want {

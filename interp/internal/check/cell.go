@@ -35,6 +35,8 @@ type Cell struct {
 	users   users
 	mode    Mode
 	undo    []func()
+
+	onlyDeclares bool
 }
 
 // Mode says how a cell is to run.
@@ -81,6 +83,7 @@ func (c *Cell) checkRuns(source syntax.Cell) error {
 	if err != nil {
 		return err
 	}
+	c.onlyDeclares = len(runs) == 1 && runs[0].Declarations != nil
 	for i, run := range runs {
 		if c.remarks = run.Remarks; run.Declarations != nil {
 			err = c.declarations(run.Declarations)

@@ -1,9 +1,12 @@
 package check
 
 import (
+	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"strconv"
+	"strings"
 )
 
 // declarations checks a run of them. Methods of earlier types make units of their own.
@@ -37,6 +40,7 @@ func (c *Cell) declarations(list []ast.Decl) error {
 func (c *Cell) declare(list []ast.Decl) error {
 	unit, faults := c.check(list)
 	if len(faults) > 0 {
+		c.hintAtOrder(list, faults)
 		return report(faults)
 	}
 	file := unit.Files[0]
@@ -66,6 +70,36 @@ func (c *Cell) declare(list []ast.Decl) error {
 	}
 	c.add(unit)
 	return nil
+}
+
+// hintAtOrder gives the remedy for the first undefined function that a cell of declarations calls: it
+// may be one that calls back.
+func (c *Cell) hintAtOrder(list []ast.Decl, faults []types.Error) {
+	called := map[token.Pos]string{}
+	for _, declaration := range list {
+		for node := range ast.Preorder(declaration) {
+			if call, ok := node.(*ast.CallExpr); ok {
+				called[call.Pos()] = leaf(call.Fun).Name
+			}
+		}
+	}
+	remedy := "declare the two in one cell: on one line, or pasted together"
+	if c.mode.Postpones {
+		remedy = "put the two declarations next to each other"
+	}
+	for i, fault := range faults {
+		name := called[fault.Pos]
+		plain := fault.Msg == "undefined: "+name
+		guess := strings.HasPrefix(fault.Msg, "undefined: "+name+"; did you mean")
+		if c.onlyDeclares && (plain || guess) {
+			joint := "; if"
+			if guess {
+				joint = " If"
+			}
+			faults[i].Msg += fmt.Sprintf("%s %s comes later, %s", joint, name, remedy)
+			return
+		}
+	}
 }
 
 func isGeneric(object types.Object) bool {
