@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -124,6 +125,9 @@ func emptySite(site *uintptr, entryWords uintptr, h *header) {
 	if *site < lowestAddress {
 		return
 	}
+	// Other variables may look like a site, and hold a number where it has an address.
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() { _ = recover() }()
 	cache := (*unsafe.Pointer)(unsafe.Pointer(site))
 	start := (*uintptr)(atomic.LoadPointer(cache))
 	if mask := *start; mask <= largestMask && mask&(mask+1) == 0 {
