@@ -19,7 +19,8 @@ const maxFindings = 20
 // A survey is one look over a checked file. Its findings have no file set.
 type survey struct {
 	facts
-	findings []types.Error
+	findings  []types.Error
+	truncated Truncated
 }
 
 func (s *survey) report(at token.Pos, format string, args ...any) {

@@ -19,9 +19,14 @@ var (
 	views   = []string{"Slice", "T", "Transpose", "ExpandDims", "Squeeze", "Flip", "Block"}
 )
 
-// Warnings returns what is valid in a checked file but hardly meant. The remarks are syntax.Run's.
-func Warnings(file *ast.File, info *types.Info, remarks map[token.Pos]string) []types.Error {
-	s := &survey{facts: facts{info}}
+// Truncated holds the constants that come of a division that lost a remainder, with the warning about it.
+type Truncated map[types.Object]string
+
+// Warnings returns what is valid in a checked file but hardly meant. The remarks are syntax.Run's. It
+// adds the file's constants to truncated.
+func Warnings(file *ast.File, info *types.Info, remarks map[token.Pos]string, truncated Truncated) []types.Error {
+	s := &survey{facts: facts{info}, truncated: truncated}
+	s.walk(file, s.noteTruncated)
 	var probe token.Pos // the end of a call of Try or Measure, which run code for its errors or its cost
 	s.walk(file, func(node ast.Node) {
 		if e, ok := node.(ast.Expr); ok && len(remarks) > 0 && s.isArray(e) {
@@ -118,6 +123,7 @@ func (s *survey) warnOfNotation(call *ast.CallExpr) {
 	switch name, args := callOf(call); name {
 	case "Binary":
 		s.warnOfOperator(call.Lparen, operatorIn(args[0]), args[1], args[2])
+		s.warnOfGrouping(call.Lparen, operatorIn(args[0]), args[1], args[2])
 	case "Update":
 		s.warnOfOperator(call.Lparen, operatorIn(args[1]), args[0], args[2])
 	case "Assign":
@@ -171,11 +177,29 @@ func (s *survey) warnOfDivision(operand ast.Expr) {
 				s.report(node.Pos(), "%s is an integer division in Go, and gives %s; write %s", quote(node), s.whole(node), exact)
 			}
 			return true
+		case *ast.Ident:
+			if why := s.truncated[s.Uses[node]]; why != "" {
+				s.report(node.Pos(), "in the constant %s, %s", node.Name, why)
+			}
 		case *ast.ParenExpr, *ast.UnaryExpr, *ast.CompositeLit:
 			return true
 		}
 		return false
 	})
+}
+
+func (s *survey) noteTruncated(node ast.Node) {
+	spec, ok := node.(*ast.ValueSpec)
+	if !ok || len(spec.Names) != len(spec.Values) {
+		return
+	}
+	for i, name := range spec.Names {
+		if declared, ok := s.Defs[name].(*types.Const); ok {
+			if found := s.divisionsIn(spec.Values[i]); found != nil {
+				s.truncated[declared] = found[0].Msg
+			}
+		}
+	}
 }
 
 // warnOfLostWrite looks under the views of a target for a copy that has no name.
