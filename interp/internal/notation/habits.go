@@ -36,10 +36,12 @@ func (s *survey) reviewHabit(node ast.Node) {
 		}
 		s.uncalled(node.X)
 	case *ast.CallExpr:
+		s.reviewNumeric(node)
 		if name, ok := node.Fun.(*ast.Ident); ok && s.Uses[name] == types.Universe.Lookup("len") && len(node.Args) == 1 && s.isArray(node.Args[0]) {
 			s.report(node.Pos(), "len does not take an array; write %s.Len() for axis 0, or %[1]s.Size() for all elements", receiver(node.Args[0]))
 		}
 	case *ast.AssignStmt:
+		s.reviewFill(node)
 		if name, args := callOf(node.Rhs[0]); name == "Operator" && s.valueType(node.Lhs[0]) != nil {
 			s.report(node.TokPos, "%s= needs an array on its left; for plain numbers write x = x**y", operatorIn(args[0]))
 		}

@@ -42,6 +42,7 @@ func Warnings(file *ast.File, info *types.Info, remarks map[token.Pos]string, tr
 				probe = max(probe, node.End())
 			}
 			s.warnOfCall(node)
+			s.warnOfPrint(node)
 			s.warnOfNotation(node)
 		}
 	})

@@ -64,6 +64,12 @@ func (c Context) improve(fault *types.Error, name *ast.Ident, stack []ast.Node) 
 		} else {
 			meant = c.variable(name, stack)
 		}
+	case *ast.IndexExpr:
+		if name.Name == "Out" && parent.X == name {
+			fault.Msg += "; its index must be a cell's number written out, as in Out[3], and _ is the latest output"
+		} else {
+			meant = c.variable(name, stack)
+		}
 	case *ast.AssignStmt:
 		if meant = c.variable(name, stack); meant == "" && parent.Tok == token.ASSIGN && slices.Contains(parent.Lhs, ast.Expr(name)) {
 			fault.Msg += "; declare it with :="

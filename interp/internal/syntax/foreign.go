@@ -95,8 +95,11 @@ func (s source) explain(fault *scanner.Error) error {
 	for _, habit := range pythonisms {
 		if regexp.MustCompile(habit.pattern).MatchString(line) {
 			fault.Msg += "; " + habit.remedy
-			break
+			return fault
 		}
+	}
+	if fault.Msg == "expected 1 expression" {
+		fault.Msg += "; Go has no tuples: to show several values write fmt.Println(x, y)"
 	}
 	return fault
 }
