@@ -172,14 +172,14 @@ func (c *Cell) check(declarations []ast.Decl) (*Unit, []types.Error) {
 // imports that they need. The cost of a cell thus does not grow with the session.
 func (c *Cell) bringIn(pkg *types.Package, declarations []ast.Decl) *ast.GenDecl {
 	mentioned := map[string]token.Pos{}
-	qualifies := map[string]bool{}
+	selected := map[string][]string{}
 	for _, declaration := range declarations {
 		ast.Inspect(declaration, func(node ast.Node) bool {
 			switch node := node.(type) {
 			case *ast.Ident:
 				mentioned[node.Name] = node.Pos()
 			case *ast.SelectorExpr:
-				qualifies[leaf(node.X).Name] = true
+				selected[leaf(node.X).Name] = append(selected[leaf(node.X).Name], node.Sel.Name)
 			}
 			return true
 		})
@@ -195,9 +195,10 @@ func (c *Cell) bringIn(pkg *types.Package, declarations []ast.Decl) *ast.GenDecl
 		}
 		switch object := c.lookup(name).(type) {
 		case nil:
-			if !standard || !qualifies[name] {
+			if !standard || selected[name] == nil {
 				continue
 			}
+			path = c.checker.version(path, selected[name])
 		case *types.PkgName:
 			path = object.Imported().Path()
 		default:
@@ -211,6 +212,18 @@ func (c *Cell) bringIn(pkg *types.Package, declarations []ast.Decl) *ast.GenDecl
 		})
 	}
 	return imports
+}
+
+// version returns a package's path, or that of its second version if only that has one of the members.
+func (c *Checker) version(path string, members []string) string {
+	has := func(path, member string) bool {
+		pkg, err := importer{Checker: c}.Import(path)
+		return err == nil && pkg.Scope().Lookup(member) != nil
+	}
+	if slices.ContainsFunc(members, func(member string) bool { return !has(path, member) && has(path+"/v2", member) }) {
+		return path + "/v2"
+	}
+	return path
 }
 
 // leaf returns the expression if it is a name, and else the blank name.
