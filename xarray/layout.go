@@ -18,6 +18,9 @@ import (
 //     the operands' devices; a reduction's lies on each of them.
 type Layout struct{ rule plan.Layout }
 
+// Whole stands in Split or Pencil for a grid dimension that splits nothing: blocks repeat along it.
+const Whole = plan.Unsplit
+
 // On is the layout of one block.
 func On(device int) Layout { return Layout{plan.On(device)} }
 
@@ -26,6 +29,26 @@ func Split(axes ...int) Layout { return Layout{plan.Split(axes...)} }
 
 // Replicated is the layout in which every device holds everything.
 func Replicated() Layout { return Layout{plan.Replicated()} }
+
+// Cyclic deals runs of an axis to the devices in turn. Runs of length 1 give each device one strided
+// block; longer ones are a block each, of which an array can have 262,144.
+func Cyclic(axis, runLength int) Layout {
+	rule, err := plan.Cyclic(axis, runLength)
+	check("Cyclic", err)
+	return Layout{rule}
+}
+
+// Pencil is as Split, but part p of P is [N*p/P, N*(p+1)/P), as in PencilArrays: 10 over 3 devices is 3, 3, 4.
+func Pencil(axes ...int) Layout { return Layout{plan.Pencil(axes...)} }
+
+// IndexMap gives each device its blocks as NumPy indices, which may be strided and may overlap.
+// A block is the elements that its index selects, with all of the array's axes, in rising order.
+// Blocks are numbered by device, then in the order given. An uncovered element is an error that names it.
+func IndexMap(blocks map[int][]string) Layout {
+	rule, err := plan.IndexMap(blocks)
+	check("IndexMap", err)
+	return Layout{rule}
+}
 
 // On returns l over these devices, in this order. Host may be one.
 func (l Layout) On(devices ...int) Layout { return refine("On", l.rule.WithDevices, devices) }
@@ -37,6 +60,9 @@ func (l Layout) Sizes(sizes ...int) Layout { return refine("Sizes", l.rule.WithS
 // The default grid is as square as can be.
 func (l Layout) Grid(parts ...int) Layout { return refine("Grid", l.rule.WithGrid, parts) }
 
+// Order returns l with the axes in that order in memory, slowest first. Indices do not change.
+func (l Layout) Order(axes ...int) Layout { return refine("Order", l.rule.WithOrder, axes) }
+
 func refine(name string, with func([]int) (plan.Layout, error), numbers []int) Layout {
 	rule, err := with(numbers)
 	check(name, err)
@@ -46,8 +72,8 @@ func refine(name string, with func([]int) (plan.Layout, error), numbers []int) L
 // String returns the layout in words, such as "split(0)" or "split(0) sizes 1,3 on 2,0".
 func (l Layout) String() string { return l.rule.String() }
 
-// Equal reports whether the layouts give the same blocks: for the array that one of them was taken
-// from, or else for every array.
+// Equal reports whether the layouts give the same blocks in the same order in memory: for the array that
+// one of them was taken from, or else for every array.
 func (l Layout) Equal(other Layout) bool { return l.rule.Equal(other.rule, NumDevices()) }
 
 // Layout reproduces a's actual blocks, a view's too, for an array of the same shape.

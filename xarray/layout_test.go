@@ -33,7 +33,7 @@ func TestArraysAndResultsLieAsTheRulesSay(t *testing.T) {
 		{xp.Zeros(1, 6).Add(xp.Zeros(4, 1)), "split(0)", where(rows)},
 		{rows.Sum(1), "split(0)", "0[0:1] 1[1:2] 2[2:3] 3[3:4]"},
 		{rows.Mean(0), "replicated", "0[0:6] 1[0:6] 2[0:6] 3[0:6]"},
-		{grid.Max(1), "listed, 4 blocks", "0[0:2] 1[0:2] 2[2:4] 3[2:4]"},
+		{grid.Max(1), "split(0,whole) grid 2×2", "0[0:2] 1[0:2] 2[2:4] 3[2:4]"},
 		{columns.Reshape(2, 2, 6), "split(2)", "0[0:2, 0:2, 0:2] 1[0:2, 0:2, 2:4] 2[0:2, 0:2, 4:5] 3[0:2, 0:2, 5:6]"},
 		{columns.Reshape(-1), "split(0)", "0[0:6] 1[6:12] 2[12:18] 3[18:24]"},
 		{one.Reshape(2, 5), "on(2)", "2[0:2, 0:5]"},

@@ -9,7 +9,7 @@ import (
 )
 
 // KeepDims, among a reduction's axes, keeps them with length 1: a.Sum(-1, KeepDims).
-const KeepDims = -1<<31 + 1
+const KeepDims = Whole + 1
 
 // Sum adds the elements along the axes, or all of them. Integers and bools give Int64 or Uint64,
 // and floats accumulate in a wider type. Across blocks nothing moves yet: the result's blocks are

@@ -1,28 +1,39 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 )
 
-// Describe returns the simplest layout that gives an array its blocks on a machine of count devices.
-// It prefers hint, since several rules can give the same blocks.
+// Describe returns the simplest layout that gives an array its blocks on a machine of count devices,
+// in row-major order. It prefers hint, since several rules can give the same blocks.
 func Describe(o Operand, count int, hint Layout) Layout {
-	hint.axes, _ = AxesOf(hint.axes, o.Shape)
-	for _, l := range append([]Layout{hint}, o.candidates()...) {
-		if len(o.Shape) == 0 && l.rule == split {
-			continue
-		}
-		if bare := (Layout{rule: l.rule, axes: l.axes, sizes: l.sizes, grid: l.grid}); l.rule != single && bare.gives(o, count) {
-			l = bare
-		}
-		if l.gives(o, count) {
-			l.shape = append([]int{}, o.Shape...)
+	if hint.axes != nil {
+		hint.axes, _ = hint.axesIn(o.Shape)
+	}
+	hint.order = nil
+	if l, ok := hint.simplest(o, count); ok && hint.rule != listed {
+		return l
+	}
+	for _, guess := range o.candidates(hint.rule) {
+		if l, ok := guess.simplest(o, count); ok {
 			return l
 		}
 	}
 	return Layout{rule: listed, homes: o.Homes, shape: append([]int{}, o.Shape...)}
+}
+
+// simplest returns l, without its devices if they go without saying, and whether it gives o's blocks.
+func (l Layout) simplest(o Operand, count int) (Layout, bool) {
+	if len(o.Shape) == 0 && l.isGrid() && len(l.cutAxes()) > 0 || !l.gives(o, count) {
+		return l, false
+	}
+	bare := l
+	if bare.devices = nil; l.devices != nil && l.rule != single && l.rule != mapped && bare.gives(o, count) {
+		l = bare
+	}
+	l.shape = append([]int{}, o.Shape...)
+	return l, true
 }
 
 func (l Layout) gives(o Operand, count int) bool {
@@ -30,112 +41,141 @@ func (l Layout) gives(o Operand, count int) bool {
 	return err == nil && homes.Equal(o.Homes)
 }
 
-// candidates guesses layouts from the blocks, the simplest first.
-func (o Operand) candidates() []Layout {
-	devices := make([]int, len(o.Homes))
-	for i, home := range o.Homes {
-		devices[i] = home.Device
+// candidates guesses layouts from the blocks, the simplest first, but those of the preferred rule before.
+func (o Operand) candidates(preferred rule) []Layout {
+	g, ok := o.guessGrid()
+	switch {
+	case !ok:
+		return nil
+	case len(o.Homes) == 1:
+		return []Layout{On(o.Homes[0].Device)}
+	case len(g.cutAxes()) == 0 && len(o.Homes.Devices()) == len(o.Homes):
+		return []Layout{{rule: replicated, devices: g.devices}}
 	}
-	if len(devices) == 1 {
-		return []Layout{On(devices[0])}
+	pencils := g
+	pencils.rule = pencil
+	if preferred != pencil && len(g.axes) == 1 {
+		pencils.rule = split // sizes say more about one axis than the name does
 	}
-	var axes, grid []int
+	guesses := []Layout{g, pencils}
+	if len(g.cutAxes()) == 1 {
+		guesses = append(guesses, o.guessCyclic(g.cutAxes()[0]), o.withSizes(g))
+	}
+	if first := slices.IndexFunc(guesses, func(l Layout) bool { return l.rule == preferred }); first > 0 {
+		guesses[0], guesses[first] = guesses[first], guesses[0]
+	}
+	return guesses
+}
+
+// guessGrid returns the split whose grid the blocks would fill, if their number allows one.
+func (o Operand) guessGrid() (Layout, bool) {
+	var axes, parts []int
 	for axis, length := range o.Shape {
-		if !o.Homes.Splits(axis, length) {
-			continue
+		if o.Homes.Splits(axis, length) {
+			cuts := map[Range]bool{}
+			for _, home := range o.Homes {
+				cuts[home.Region[axis]] = true
+			}
+			axes, parts = append(axes, axis), append(parts, len(cuts))
 		}
-		parts := map[Range]bool{}
-		for _, home := range o.Homes {
-			parts[home.Region[axis]] = true
-		}
-		axes, grid = append(axes, axis), append(grid, len(parts))
 	}
-	switch len(axes) {
-	case 0:
-		return []Layout{{rule: replicated, devices: devices}}
-	case 1:
-		sizes := make([]int, len(o.Homes))
-		for i, home := range o.Homes {
-			sizes[i] = home.Region[axes[0]].Count
-		}
-		return []Layout{{axes: axes, devices: devices}, {axes: axes, devices: devices, sizes: sizes}}
+	blocks := len(o.Homes)
+	if len(axes) == 1 && (blocks%parts[0] != 0 || !slices.Equal(o.Homes[0].Region, o.Homes[1%blocks].Region) || o.Homes[0].Region.Empty()) {
+		parts[0] = blocks // empty blocks look alike, but are no replicas
 	}
-	return []Layout{{axes: axes, devices: devices, grid: grid}}
+	if CheckShape(parts) == nil && blocks > Size(parts) && blocks%Size(parts) == 0 || len(axes) == 0 {
+		axes, parts = append(axes, Unsplit), append(parts, blocks/Size(parts))
+	}
+	if CheckShape(parts) != nil || Size(parts) != blocks {
+		return Layout{}, false
+	}
+	return o.Homes.arranged(axes, parts), true
 }
 
-// Equal reports whether the layouts give the same blocks on a machine of count devices: for the array
-// that one was taken from, or else for every array.
-func (l Layout) Equal(m Layout, count int) bool {
-	if l.shape == nil && m.shape == nil {
-		return l.spelledOut(count).String() == m.spelledOut(count).String()
+// arranged returns the split of blocks that fill a grid in index order. Its slowest dimension is
+// the one along which the device numbers lie farthest apart.
+func (p Placement) arranged(axes, parts []int) Layout {
+	strides, dimensions := RowMajor(parts), Counting(len(parts))
+	apart := func(d int) int {
+		distance := p[strides[d]%len(p)].Device - p[0].Device
+		return max(distance, -distance)
 	}
-	if l.shape == nil {
-		l, m = m, l
+	slices.SortStableFunc(dimensions, func(d, e int) int { return cmp.Compare(apart(e), apart(d)) })
+	l := Layout{devices: make([]int, len(p))}
+	for _, d := range dimensions {
+		l.axes, l.grid = append(l.axes, axes[d]), append(l.grid, parts[d])
 	}
-	if m.shape != nil && !slices.Equal(l.shape, m.shape) {
-		return l.rule != listed && m.rule != listed && l.spelledOut(count).String() == m.spelledOut(count).String()
+	for block, point := range coordinates(l.grid, l.axes) {
+		l.devices[rankOf(point, l.grid)] = p[block].Device
 	}
-	homes, err := l.Place(l.shape, count)
-	return err == nil && m.gives(Operand{l.shape, homes}, count)
-}
-
-// spelledOut fills in the defaults.
-func (l Layout) spelledOut(count int) Layout {
-	if l.devices == nil {
-		switch {
-		case l.sizes != nil:
-			count = min(count, len(l.sizes))
-		case l.grid != nil:
-			count = min(count, Size(l.grid))
-		}
-		l.devices = Counting(count)
-	}
-	if l.rule == split && l.sizes == nil && l.grid == nil {
-		l.grid = squarest(len(l.devices), len(l.splitAxes()))
+	if len(l.axes) == 1 {
+		l.grid = nil
 	}
 	return l
 }
 
-// String returns the layout in words: "split(0)", "split(0,1) grid 2×2", "on(1)", "replicated on 0,2".
-func (l Layout) String() string {
-	var text string
-	switch l.rule {
-	case single:
-		return "on(" + deviceList(l.devices) + ")"
-	case listed:
-		return "listed, " + strconv.Itoa(len(l.homes)) + " blocks"
-	case replicated:
-		text = "replicated"
-	case split:
-		text = "split(" + joinInts(l.splitAxes(), ",") + ")"
+// withSizes returns a grid that splits one axis, with the lengths of o's blocks.
+func (o Operand) withSizes(g Layout) Layout {
+	axis, parts := g.cutAxes()[0], g.parts(len(o.Homes))[g.sizedDimension()]
+	for i := 0; i < len(o.Homes); i += len(o.Homes) / parts {
+		g.sizes = append(g.sizes, o.Homes[i].Region[axis].Count)
 	}
-	if l.sizes != nil {
-		text += " sizes " + joinInts(l.sizes, ",")
-	}
-	if l.grid != nil {
-		text += " grid " + joinInts(l.grid, "×")
-	}
-	if l.devices != nil {
-		text += " on " + deviceList(l.devices)
-	}
-	return text
+	return g
 }
 
-func deviceList(devices []int) string {
-	names := make([]string, len(devices))
-	for i, device := range devices {
-		names[i] = strconv.Itoa(device)
-		if device == Host {
-			names[i] = "host"
+// guessCyclic returns the cyclic layout that begins as the blocks do.
+func (o Operand) guessCyclic(axis int) Layout {
+	first := o.Homes[0].Region[axis]
+	l := Layout{rule: cyclic, axes: []int{axis}, run: max(first.Count, 1), devices: o.Homes.Devices()}
+	if first.Step > 1 {
+		l.run, l.devices = 1, nil
+		for _, home := range o.Homes {
+			l.devices = append(l.devices, home.Device)
 		}
 	}
-	return strings.Join(names, ",")
+	return l
 }
 
-func joinInts(numbers []int, separator string) string {
-	words := make([]string, len(numbers))
-	for i, number := range numbers {
-		words[i] = strconv.Itoa(number)
+// Equal reports whether the layouts give the same blocks, in the same order in memory, on a machine of
+// count devices: for the array that one was taken from, or else for every array.
+func (l Layout) Equal(m Layout, count int) bool {
+	if l.shape == nil {
+		l, m = m, l
 	}
-	return strings.Join(words, separator)
+	if l.shape == nil || m.shape != nil && !slices.Equal(l.shape, m.shape) {
+		return l.spelledOut(count).sameRule(m.spelledOut(count))
+	}
+	homes, err := l.Place(l.shape, count)
+	own, ownErr := l.MemoryOrder(l.shape)
+	other, otherErr := m.MemoryOrder(l.shape)
+	return cmp.Or(err, ownErr, otherErr) == nil && slices.Equal(own, other) && m.gives(Operand{l.shape, homes}, count)
+}
+
+func (l Layout) sameRule(m Layout) bool {
+	sameBlock := func(a, b mappedBlock) bool { return a.device == b.device && slices.Equal(a.items, b.items) }
+	return l.rule == m.rule && l.rule != listed && l.run == m.run && slices.Equal(l.axes, m.axes) &&
+		slices.Equal(l.devices, m.devices) && slices.Equal(l.sizes, m.sizes) && slices.Equal(l.grid, m.grid) &&
+		slices.Equal(l.order, m.order) && slices.EqualFunc(l.indices, m.indices, sameBlock)
+}
+
+// spelledOut fills in the defaults, and gives one form to rules that mean the same.
+func (l Layout) spelledOut(count int) Layout {
+	if order, err := l.MemoryOrder(make([]int, len(l.order))); err == nil {
+		l.order = order
+	}
+	if l.rule == mapped || l.rule == listed {
+		l.devices = nil
+		return l
+	}
+	if l.rule == single || l.rule == replicated {
+		l.rule, l.axes = split, []int{Unsplit}
+	}
+	if l.sizes != nil {
+		l.rule = split
+	}
+	l.axes, l.grid = l.gridAxes(), l.parts(len(l.devicesOf(count)))
+	if l.devices == nil {
+		l.devices = Counting(min(count, Size(l.grid)))
+	}
+	return l
 }
