@@ -1,0 +1,38 @@
+package ranks
+
+import (
+	"errors"
+	"time"
+)
+
+// ErrInterrupted is the cause of the failures that Interrupt brings about.
+var ErrInterrupted = errors.New("interrupted")
+
+// afterInterrupt is how long an interrupted Run waits for its ranks to end.
+const afterInterrupt = 20 * time.Millisecond
+
+type interruptible interface{ interrupt() }
+
+// live holds each Run in progress, and each clique in which a call or a Join waits.
+var live = map[interruptible]bool{}
+
+// Interrupt fails every Run in progress, and every clique in which a call or a Join is waiting. Their waits end
+// at once, and their later calls fail. It does not wait, and has no effect on what begins afterwards.
+func Interrupt() {
+	mu.Lock()
+	defer mu.Unlock()
+	for waiting := range live {
+		waiting.interrupt()
+	}
+}
+
+func (w *world[T]) interrupt() {
+	if w.doom == nil {
+		w.condemn("%v", ErrInterrupted)
+		w.doom.cause = ErrInterrupted
+	}
+	w.fail()
+	if !isClosed(w.stopped) {
+		close(w.stopped)
+	}
+}

@@ -1,0 +1,90 @@
+package ranks
+
+import (
+	"fmt"
+	"sync"
+	"time"
+)
+
+// unwinding is how long Run waits, after a failure, for ranks that have not ended. One may be blocked
+// for ever on something that the failed rank would have done.
+var unwinding = time.Second
+
+// Run calls f for each of size ranks, side by side. It returns nil when all have returned, or else their failure.
+func Run[T any](size int, f func(*Seat[T])) *Failure {
+	w, seats := newWorld[T](size, true)
+	mu.Lock()
+	live[w] = true
+	mu.Unlock()
+
+	var ranks sync.WaitGroup
+	for _, s := range seats {
+		ranks.Go(func() { s.serve(f) })
+	}
+	ended := make(chan struct{})
+	go func() {
+		ranks.Wait()
+		close(ended)
+	}()
+	w.await(ended)
+
+	mu.Lock()
+	defer mu.Unlock()
+	delete(live, w)
+	return w.doom
+}
+
+func (w *world[T]) await(ended <-chan struct{}) {
+	select {
+	case <-ended:
+		return
+	case <-w.failed:
+	}
+	patience := time.After(unwinding)
+	select {
+	case <-ended:
+		return
+	case <-patience:
+		return
+	case <-w.stopped:
+	}
+	select {
+	case <-ended:
+	case <-time.After(afterInterrupt):
+	}
+}
+
+// serve is the goroutine of one rank.
+func (s *Seat[T]) serve(f func(*Seat[T])) {
+	returned := false
+	defer func() {
+		switch value := recover(); {
+		case value != nil:
+			cause, _ := value.(error)
+			text := fmt.Sprint(value)
+			s.end("panicked", text, &Failure{reason: fmt.Sprintf("rank %d panicked: %s", s.rank, text), cause: cause, panicked: true})
+		case !returned:
+			s.end("called runtime.Goexit", "", &Failure{reason: fmt.Sprintf("rank %d called runtime.Goexit", s.rank)})
+		default:
+			s.end("returned", "", nil)
+		}
+	}()
+	if !isClosed(s.group.world.stopped) {
+		f(s)
+	}
+	returned = true
+}
+
+// end records how a rank has ended, and its own failure if it has one.
+func (s *Seat[T]) end(how, last string, own *Failure) {
+	mu.Lock()
+	defer mu.Unlock()
+	w := s.group.world
+	s.member.end, s.member.last = how, last
+	// Until the world has failed, no panic is an echo. It also explains an earlier doom: its deferred Close, say.
+	if own != nil && !isClosed(w.failed) && (w.doom == nil || own.panicked && !w.doom.panicked) {
+		w.condemn("")
+		w.doom = own
+	}
+	w.departed(s.member)
+}
