@@ -12,9 +12,8 @@ type Part struct {
 
 // Report returns the state at home of a region of a block, and what the copies hold of that region.
 func (d *Directory[B]) Report(block int, region plan.Region) (home State, copies []Part) {
-	for i := d.blocks; i < len(d.Entries); i++ {
-		e := &d.Entries[i]
-		if e.Block != block {
+	for i, e := range d.Near(region) {
+		if i == block || e.Block != block {
 			continue
 		}
 		for _, valid := range e.Valid.Intersect(region) {
@@ -32,10 +31,32 @@ func (d *Directory[B]) Report(block int, region plan.Region) (home State, copies
 
 // validState tells Shared from Modified for a region that is valid in an entry.
 func (d *Directory[B]) validState(entry int, region plan.Region) State {
-	for i := range d.Entries {
-		if i != entry && d.Entries[i].Valid.Overlaps(region) {
+	for i, e := range d.Near(region) {
+		if i != entry && e.Valid.Overlaps(region) {
 			return Shared
 		}
 	}
 	return Modified
+}
+
+// StateOn returns the state of a region on a device, over all of its entries.
+func (d *Directory[B]) StateOn(device int, region plan.Region) State {
+	if len(d.Lacks(Need{device, region})) > 0 {
+		return Invalid
+	}
+	for _, e := range d.Near(region) {
+		if e.Device != device && e.Valid.Overlaps(region) {
+			return Shared
+		}
+	}
+	return Modified
+}
+
+// Version returns the highest version among the blocks that have a part of a region.
+func (d *Directory[B]) Version(region plan.Region) int {
+	version := 1
+	for _, e := range d.Near(region) {
+		version = max(version, d.Entries[e.Block].Version)
+	}
+	return version
 }

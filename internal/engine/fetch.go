@@ -34,7 +34,7 @@ func (in input) find(region plan.Region, near int) []Place {
 	for _, source := range old {
 		found = append(found, in.saved[source.Holding].place().Part(source.Region))
 	}
-	current, _ := plan.Cover(rest, near, in.source.dir)
+	current := in.source.dir.Sources(rest, near)
 	for _, source := range current {
 		found = append(found, in.source.place(source.Holding).Part(source.Region))
 	}

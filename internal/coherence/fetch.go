@@ -1,0 +1,147 @@
+package coherence
+
+import (
+	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+// Need is elements that a device is to read.
+type Need struct {
+	Device int
+	Region plan.Region
+}
+
+// Transfer is elements to be copied from one entry to another.
+type Transfer struct {
+	From, To int
+	Region   plan.Region
+}
+
+// holdings is some entries of a directory, as the mover sees them.
+type holdings[B any] struct {
+	entries []Entry[B]
+	chosen  []int
+}
+
+func (h holdings[B]) Len() int { return len(h.chosen) }
+
+func (h holdings[B]) Holding(i int) plan.Holding {
+	e := &h.entries[h.chosen[i]]
+	return plan.Holding{Device: e.Device, Valid: e.Valid}
+}
+
+// Sources says from which entries a device takes some elements, each once: its own, where it can.
+func (d *Directory[B]) Sources(need plan.Set, device int) []plan.Source {
+	return d.sources(need, device, d.Entries)
+}
+
+// sources is Sources by what was valid earlier, when the entries were those.
+func (d *Directory[B]) sources(need plan.Set, device int, entries []Entry[B]) (sources []plan.Source) {
+	for _, region := range need {
+		h := holdings[B]{entries: entries}
+		for i, e := range d.Near(region) {
+			if i >= len(entries) {
+				break
+			}
+			if valid := entries[i].Valid; e.Device == device && len(valid) == 1 && valid[0].Contains(region) {
+				h.chosen, sources = nil, append(sources, plan.Source{Holding: i, Region: region})
+				break
+			}
+			h.chosen = append(h.chosen, i)
+		}
+		if h.chosen == nil {
+			continue
+		}
+		found, _ := plan.Cover(plan.Set{region}, device, h)
+		for _, source := range found {
+			sources = append(sources, plan.Source{Holding: h.chosen[source.Holding], Region: source.Region})
+		}
+	}
+	return sources
+}
+
+// Lacks returns the part of a need that is not valid on its device.
+func (d *Directory[B]) Lacks(need Need) plan.Set {
+	var valid []plan.Region
+	for _, e := range d.Near(need.Region) {
+		if e.Device == need.Device {
+			if len(e.Valid) == 1 && e.Valid[0].Contains(need.Region) {
+				return nil
+			}
+			valid = append(valid, e.Valid...)
+		}
+	}
+	return plan.SetOf(need.Region).Without(valid...)
+}
+
+// Fetch makes each need valid on its device, and returns the transfers that this takes. They can run at
+// once. A stale part of a buffer is refreshed in place; the rest goes to new entries, which need buffers.
+func (d *Directory[B]) Fetch(needs []Need) (transfers []Transfer) {
+	before := slices.Clone(d.Entries)
+	for _, need := range needs {
+		for _, source := range d.sources(d.Lacks(need), need.Device, before) {
+			transfers = d.receive(transfers, need.Device, source)
+		}
+	}
+	return transfers
+}
+
+// receive marks what a source gives valid on a device, and appends the transfers that bring it.
+func (d *Directory[B]) receive(transfers []Transfer, device int, source plan.Source) []Transfer {
+	rest := plan.Set{source.Region}
+	for i, e := range d.Near(source.Region) {
+		if e.Device == device {
+			for _, part := range rest.Intersect(e.Region) {
+				d.validate(e, part)
+				transfers = append(transfers, Transfer{source.Holding, i, part})
+			}
+			rest = rest.Without(e.Region)
+		}
+	}
+	for _, part := range rest {
+		transfers = append(transfers, Transfer{source.Holding, len(d.Entries), part})
+		d.add(device, d.Entries[source.Holding].Block, part, plan.Set{part})
+	}
+	return transfers
+}
+
+func (d *Directory[B]) add(device, block int, region plan.Region, valid plan.Set) {
+	d.Entries = append(d.Entries, Entry[B]{Device: device, Block: block, Region: region, Valid: valid, Version: d.Entries[block].Version})
+}
+
+// Even makes needs that have been fetched valid in each of their device's homes, where those overlap.
+// It returns the copies within the devices that this takes.
+func (d *Directory[B]) Even(needs []Need) (transfers []Transfer) {
+	before := slices.Clone(d.Entries)
+	for _, need := range needs {
+		for i, e := range d.Near(need.Region) {
+			if e.Device != need.Device || e.Whole() {
+				continue
+			}
+			for _, source := range d.sources(plan.SetOf(e.Region).Intersect(need.Region).Without(e.Valid...), e.Device, before) {
+				d.validate(e, source.Region)
+				transfers = append(transfers, Transfer{source.Holding, i, source.Region})
+			}
+		}
+	}
+	return transfers
+}
+
+// Reserve gives a device entries with room for all of a region. Nothing is valid in the new ones.
+func (d *Directory[B]) Reserve(device int, region plan.Region) {
+	for block := range d.Near(region) {
+		if block >= d.blocks {
+			break
+		}
+		rest := plan.SetOf(region).Intersect(d.Entries[block].Region)
+		for _, e := range d.Near(rest[0]) {
+			if e.Device == device {
+				rest = rest.Without(e.Region)
+			}
+		}
+		for _, part := range rest {
+			d.add(device, block, part, nil)
+		}
+	}
+}
