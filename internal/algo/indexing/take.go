@@ -20,6 +20,11 @@ func Take(op *engine.Op, a, index *engine.Array, axis int) (*engine.Array, error
 	if err := check(op, index, axis, a.Shape()[axis]); err != nil {
 		return nil, err
 	}
+	return take(op, a, index, axis, takenForm(a, index, axis, shape))
+}
+
+// takenForm returns the form of Take's result, which has that shape.
+func takenForm(a, index *engine.Array, axis int, shape []int) engine.Form {
 	from, f := slices.Repeat([]int{plan.NoAxis}, index.NDim()), a.Form()
 	if index.Foreign() {
 		f.Homes = f.Operand().Carried(splice(plan.Counting(a.NDim()), axis, 1, from...), shape, min(axis, len(shape)-1))
@@ -31,7 +36,7 @@ func Take(op *engine.Op, a, index *engine.Array, axis int) (*engine.Array, error
 		}
 	}
 	f.Shape = shape
-	return take(op, a, index, axis, f)
+	return f
 }
 
 // taken returns the axis counted from the front, and the shape of the rows that index names.
@@ -46,15 +51,8 @@ func taken(a, index *engine.Array, axis int) (int, []int, error) {
 
 // TakeInto sets recv[k] = send[index[k]] along axis 0. recv may be send.
 func TakeInto(op *engine.Op, send, index, recv *engine.Array) error {
-	_, shape, err := taken(send, index, 0)
+	shape, err := checkExchange(op, send, index, recv)
 	if err != nil {
-		return err
-	}
-	if !slices.Equal(shape, recv.Shape()) {
-		return fmt.Errorf("an index of shape %v takes shape %v from send's %v, but recv has shape %v",
-			index.Shape(), shape, send.Shape(), recv.Shape())
-	}
-	if err := errors.Join(engine.CheckCast(send.DType(), recv.DType()), check(op, index, 0, send.Shape()[0])); err != nil {
 		return err
 	}
 	arrived, err := take(op, send, index, 0, engine.Form{DType: send.DType(), Shape: shape, Homes: recv.Homes()})
@@ -63,6 +61,22 @@ func TakeInto(op *engine.Op, send, index, recv *engine.Array) error {
 	}
 	defer op.Free(arrived)
 	return op.Write(recv, engine.Read(arrived))
+}
+
+// checkExchange refuses the operands of an exchange along axis 0, or returns the shape that arrives. recv may be nil.
+func checkExchange(op *engine.Op, send, index, recv *engine.Array) ([]int, error) {
+	_, shape, err := taken(send, index, 0)
+	if err != nil {
+		return nil, err
+	}
+	if recv != nil {
+		if !slices.Equal(shape, recv.Shape()) {
+			return nil, fmt.Errorf("an index of shape %v takes shape %v from send's %v, but recv has shape %v",
+				index.Shape(), shape, send.Shape(), recv.Shape())
+		}
+		err = engine.CheckCast(send.DType(), recv.DType())
+	}
+	return shape, errors.Join(err, check(op, index, 0, send.Shape()[0]))
 }
 
 // Permute returns a with its rows across axis 0 in the order of a permutation, which is not checked.
