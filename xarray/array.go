@@ -23,7 +23,7 @@ func argument(name string, value any) any {
 	switch v := value.(type) {
 	case *Array:
 		return v.inner(name)
-	case DType, State:
+	case DType, State, Mode:
 		check(name, fmt.Errorf("%v is not a number, a slice or an array", v))
 	case []*Array:
 		check(name, errors.New("a slice of arrays is not an array; join them with FromBlocks"))

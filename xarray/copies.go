@@ -5,7 +5,9 @@ import "github.com/xrepl-go/xrepl/internal/engine"
 // Copy returns a new array with a's values and a's blocks, row-major in memory.
 func (a *Array) Copy() *Array {
 	inner := a.inner("Copy")
-	return produce("Copy", func(op *engine.Op) (*engine.Array, error) { return op.Compute(inner.Form(), engine.Read(inner)) })
+	f := inner.Form()
+	f.Order = nil
+	return produce("Copy", func(op *engine.Op) (*engine.Array, error) { return op.Compute(f, engine.Read(inner)) })
 }
 
 // AsType returns a new array with a's values converted, as NumPy's astype does: a float loses its

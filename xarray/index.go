@@ -40,6 +40,7 @@ func (a *Array) Put(index, values any, axis ...int) *Array {
 
 func (a *Array) write(name string, value any, run func(*engine.Op, *engine.Array, engine.Operand) error) *Array {
 	target, value := a.inner(name), argument(name, value)
+	check(name, target.Writable())
 	check(name, engine.Do(name, func(op *engine.Op) error {
 		operand, err := call.Written(op, value, target.DType())
 		if err != nil {

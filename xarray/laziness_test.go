@@ -111,7 +111,7 @@ func TestAReductionMovesNothingUntilItsValueIsNeeded(t *testing.T) {
 	prints(t, "0 Partial", xp.Measure(func() { sum = a.Sum(0) }).Moved, sum.Blocks()[1].State)
 	own := sum.Block(1)
 	prints(t, "[3 4 5] [18 22 26] [18 22 26] Partial", own.Ints(), sum.Ints(), sum.Reshard(xp.On(3)).Ints(), sum.Blocks()[1].State)
-	prints(t, "144 Shared", xp.Measure(func() { sum.Add(100) }).Moved, sum.Blocks()[1].State)
+	prints(t, "72 Shared", xp.Measure(func() { sum.Add(100) }).Moved, sum.Blocks()[1].State)
 	refuses(t, func() { own.Ints() }, "combined")
 }
 

@@ -75,6 +75,16 @@ func (d *Directory[B]) Lacks(need Need) plan.Set {
 	return plan.SetOf(need.Region).Without(valid...)
 }
 
+// Stale reports whether a need is not valid on its device, or not in each entry there that has room for it.
+func (d *Directory[B]) Stale(need Need) bool {
+	for _, e := range d.Near(need.Region) {
+		if part, _ := need.Region.Intersect(e.Region); e.Device == need.Device && e.Valid.Intersect(part).Size() < part.Size() {
+			return true
+		}
+	}
+	return len(d.Lacks(need)) > 0
+}
+
 // Fetch makes each need valid on its device, and returns the transfers that this takes. They can run at
 // once. A stale part of a buffer is refreshed in place; the rest goes to new entries, which need buffers.
 func (d *Directory[B]) Fetch(needs []Need) (transfers []Transfer) {

@@ -12,7 +12,7 @@ import (
 type Array struct {
 	base *handle
 	view plan.View
-	only int // one more than the base's block that the view was taken from, or zero
+	scope
 }
 
 // Check refuses what is not an array.
@@ -44,7 +44,7 @@ func (a *Array) SameBase(b *Array) bool { return a.base == b.base }
 // Foreign reports whether the array stands for a Go slice, and so lies nowhere that a result should follow.
 func (a *Array) Foreign() bool { return a.base.foreign }
 
-func (a *Array) seenAs(v plan.View) *Array { return &Array{a.base, v, a.only} }
+func (a *Array) seenAs(v plan.View) *Array { return &Array{a.base, v, a.scope} }
 
 // Index returns the view that a NumPy index gives.
 func (a *Array) Index(items ...plan.Item) (*Array, error) {
@@ -87,6 +87,9 @@ func (a *Array) Fit(shape []int) (*Array, error) {
 
 // blocks returns the array's actual blocks, and the base's block that each is a part of.
 func (a *Array) blocks() (plan.Placement, []int) {
+	if a.local {
+		return a.Homes(), []int{0}
+	}
 	if a.only == 0 {
 		return a.base.Homes.Seen(a.view, a.base.Shape)
 	}
@@ -94,11 +97,20 @@ func (a *Array) blocks() (plan.Placement, []int) {
 	return plan.Placement{home}, []int{a.only - 1}
 }
 
+// Homes says where a write to a goes, in a's indices: to every home of its elements, unless a is local.
+func (a *Array) Homes() plan.Placement {
+	if a.local {
+		return plan.Placement{{Device: a.device, Region: plan.Whole(a.Shape())}}
+	}
+	homes, _ := a.base.Homes.Seen(a.view, a.base.Shape)
+	return homes
+}
+
 // Form returns the array's dtype, its shape and its actual blocks.
 func (a *Array) Form() Form {
 	homes, _ := a.blocks()
-	f := Form{a.DType(), a.Shape(), homes, a.base.Hint}
-	if a.only != 0 {
+	f := Form{DType: a.DType(), Shape: a.Shape(), Homes: homes, Hint: a.base.Hint, Order: a.view.Order(a.base.Order)}
+	if a.only != 0 || a.local {
 		f.Hint = plan.On(homes[0].Device)
 	}
 	return f
@@ -116,14 +128,18 @@ func (op *Op) Place(t kernel.DType, shape []int, l plan.Layout) (Form, error) {
 	if err != nil {
 		return Form{}, err
 	}
-	f := Form{t, shape, homes, l}
+	order, err := l.MemoryOrder(shape)
+	if err != nil {
+		return Form{}, err
+	}
+	f := Form{DType: t, Shape: shape, Homes: homes, Hint: l, Order: order}
 	return f, op.checkLimits(f)
 }
 
 // Layout returns the layout that reproduces a's actual blocks.
 func (op *Op) Layout(a *Array) plan.Layout {
 	f := a.Form()
-	return plan.Describe(f.Operand(), op.NumDevices(), f.Hint)
+	return plan.Describe(f.Operand(), op.NumDevices(), f.Hint).InOrder(f.Order)
 }
 
 // Block returns the view of one block: of a partial array, that block's own contribution.
@@ -134,10 +150,13 @@ func (op *Op) Block(a *Array, i int) (*Array, error) {
 	}
 	i = (i + len(homes)) % len(homes)
 	view := a.view.Part(homes[i].Region)
-	if a.base.partial != nil {
-		return &Array{a.base.partial.parts[from[i]].base, view, 1}, nil
+	switch {
+	case a.local:
+		return a, nil
+	case a.base.partial != nil:
+		return &Array{a.base.partial.parts[from[i]].base, view, scope{only: 1, refusal: a.refusal}}, nil
 	}
-	return &Array{a.base, view, from[i] + 1}, nil
+	return &Array{a.base, view, scope{only: from[i] + 1, refusal: a.refusal}}, nil
 }
 
 // MadeAt notes the line of the user's that has made a's storage, unless one is known. An error in

@@ -15,6 +15,9 @@ type Operand struct {
 
 // Elementwise records an op of the table, with NumPy's promotion and broadcasting.
 func (op *Op) Elementwise(o *kernel.Op, operands ...Operand) (*Array, error) {
+	if linear(o, operands) {
+		return op.superpose(o, operands[0].Array, operands[1].Array)
+	}
 	f, err := op.Meet(operands...)
 	if err != nil {
 		return nil, err
@@ -89,7 +92,11 @@ func (op *Op) Meet(operands ...Operand) (Form, error) {
 		return op.Place(kernel.Bool, shape, plan.Layout{})
 	}
 	homes, decider := plan.Elementwise(shape, placed)
-	return Form{Shape: shape, Homes: homes, Hint: forms[decider].Hint}, nil
+	f := Form{Shape: shape, Homes: homes, Hint: forms[decider].Hint}
+	if len(forms[decider].Shape) == len(shape) {
+		f.Order = forms[decider].Order
+	}
+	return f, nil
 }
 
 // promote returns the dtypes of the operands, where a number takes the arrays' as far as its kind allows.

@@ -87,6 +87,7 @@ type Op struct {
 	name      string
 	fabric    *exchange.Fabric
 	relieving bool
+	tidying   bool
 	tried     []*storage // computed in passing, or found no room; a second try would double the work at each level
 }
 

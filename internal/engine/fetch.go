@@ -32,7 +32,7 @@ func (in input) find(region plan.Region, near int) []Place {
 	var found []Place
 	old, rest := plan.Cover(plan.SetOf(in.view.Image(region)), near, in.saved)
 	for _, source := range old {
-		found = append(found, in.saved[source.Holding].place().Part(source.Region))
+		found = append(found, in.saved[source.Holding].place.Part(source.Region))
 	}
 	current := in.source.dir.Sources(rest, near)
 	for _, source := range current {
@@ -131,26 +131,4 @@ func (j Job) needs(st *storage, inputs []input) (needs []coherence.Need) {
 		}
 	}
 	return needs
-}
-
-// copy enters copies in a storage's directory, and adds the transfers that fill them.
-func (s *Step) copy(st *storage, needs []coherence.Need, reason string) {
-	if s.before == nil {
-		s.before = map[*storage]*directory{}
-	}
-	if s.before[st] == nil {
-		s.before[st], st.dir = st.dir, st.dir.Clone()
-	}
-	if !st.listed {
-		st.listed = true
-		process.copied.add(st, func(*storage) bool { return true })
-	}
-	var pieces []exchange.Piece
-	for _, t := range st.dir.Fetch(needs) {
-		if e := &st.dir.Entries[t.To]; e.Buffer == nil {
-			e.Buffer = s.Lease(e.Device, st.bytes(e.Region))
-		}
-		pieces = append(pieces, Piece(st.place(t.To), st.place(t.From).Part(t.Region)))
-	}
-	s.Move(pieces, st.DType, exchange.Purpose{Reason: reason})
 }

@@ -27,13 +27,7 @@ func (op *Op) Fill(f Form, t kernel.DType, cargo exchange.Cargo, next func(first
 		}
 		if err == nil {
 			err = op.Step(func(s *Step) error {
-				var pieces []exchange.Piece
-				for _, home := range homes {
-					if part, ok := slab.Intersect(home.Extent); ok {
-						pieces = append(pieces, Piece(home, InGo(slab).Part(part)))
-					}
-				}
-				s.Upload(pieces, data, f.DType, op.Purpose(cargo))
+				s.upload(f, homes, InGo(slab), data, cargo)
 				return nil
 			})
 		}
@@ -43,6 +37,24 @@ func (op *Op) Fill(f Form, t kernel.DType, cargo exchange.Cargo, next func(first
 		}
 	}
 	return a, nil
+}
+
+// upload copies a slab to the homes that have a part of it. Those in another order turn it on their devices.
+func (s *Step) upload(f Form, homes []Place, slab Place, data []byte, cargo exchange.Cargo) {
+	var pieces, turns []exchange.Piece
+	for _, home := range homes {
+		part, ok := slab.Extent.Intersect(home.Extent)
+		if !ok {
+			continue
+		}
+		if f.Order != nil {
+			straight := s.Temporary(home.Access.Device, f.DType.Size(), part)
+			turns, home = append(turns, Piece(home, straight)), straight
+		}
+		pieces = append(pieces, Piece(home, slab.Part(part)))
+	}
+	s.Upload(pieces, data, f.DType, s.op.Purpose(cargo))
+	s.Move(turns, f.DType, exchange.Purpose{})
 }
 
 // InGo returns the place of a region that fills a Go slice.
@@ -81,8 +93,8 @@ func (op *Op) Stream(a *Array, cargo exchange.Cargo, into []byte, take func(firs
 		return err
 	}
 	if st := a.base.storage; st.partial != nil && a.Size() > 0 {
-		shown := a.view.Shown()
-		value, err := op.combined(st, Form{DType: st.DType, Shape: st.Shape, Homes: plan.Placement{{Device: device.Host, Region: shown}}}, cargo)
+		onHost := Form{DType: st.DType, Shape: st.Shape, Homes: plan.Placement{{Device: device.Host, Region: a.view.Shown()}}}
+		value, err := op.combined(a.seenAs(plan.Identity(st.Shape)), onHost, cargo)
 		if err != nil {
 			return err
 		}

@@ -13,7 +13,7 @@ type Place struct {
 
 // Dense returns the place of a region that fills a buffer in row-major order.
 func Dense(lease *device.Lease, extent plan.Region) Place {
-	return Place{extent, device.Access{Device: lease.Device, Buffer: lease.Buffer, Strides: plan.RowMajor(extent.Shape())}}
+	return Form{}.placeIn(lease, extent)
 }
 
 // At returns where a box within the extent lies.
@@ -30,6 +30,14 @@ func (p Place) At(box plan.Region) device.Access {
 
 // Part returns the place of a box within the extent.
 func (p Place) Part(box plan.Region) Place { return Place{box, p.At(box)} }
+
+func (p Place) parts(boxes []plan.Region) []Place {
+	places := make([]Place, len(boxes))
+	for i, box := range boxes {
+		places[i] = p.Part(box)
+	}
+	return places
+}
 
 // seen returns the place of box, a region of a view whose image lies within the extent.
 func (p Place) seen(v plan.View, box plan.Region) Place {

@@ -76,12 +76,10 @@ func (st *storage) wanted(known map[*storage]bool) bool {
 
 // savedPart is old elements of a storage, kept for the leaves that were recorded before a write.
 type savedPart struct {
-	lease  *device.Lease
-	extent plan.Region
-	valid  plan.Set // what the leaf shows of it, without what earlier writes had already changed
+	lease *device.Lease
+	place Place
+	valid plan.Set // what the leaf shows of it, without what earlier writes had already changed
 }
-
-func (p savedPart) place() Place { return Dense(p.lease, p.extent) }
 
 type savedParts []savedPart
 
@@ -95,7 +93,7 @@ func (s savedParts) Holding(i int) plan.Holding {
 func (s savedParts) outside(region plan.Region) plan.Set {
 	rest := plan.SetOf(region)
 	for _, part := range s {
-		rest = rest.Without(part.extent)
+		rest = rest.Without(part.valid...)
 	}
 	return rest
 }
@@ -103,7 +101,7 @@ func (s savedParts) outside(region plan.Region) plan.Set {
 // within counts the saved parts that overlap a region.
 func (s savedParts) within(region plan.Region) (count int) {
 	for _, part := range s {
-		if part.extent.Overlaps(region) {
+		if part.place.Extent.Overlaps(region) {
 			count++
 		}
 	}

@@ -31,7 +31,7 @@ func (op *Op) Reduce(f Form, e *Expr, r Reduction) (result *Array, err error) {
 		return nil, err
 	}
 	p := f.Operand().Reduced(from, shape)
-	form := Form{r.DType, shape, p.Homes, f.Hint}
+	form := Form{DType: r.DType, Shape: shape, Homes: p.Homes, Hint: f.Hint}
 	err = op.Step(func(s *Step) error {
 		var places []Place
 		into := r.DType

@@ -13,8 +13,8 @@ import (
 // Reshard returns a copy of a that lies as f says. Only the elements that a device lacks move, and
 // they go straight into the result.
 func (op *Op) Reshard(a *Array, f Form) (*Array, error) {
-	if a.base.partial != nil && a.view.IsIdentity(a.base.Shape) {
-		return op.combined(a.base.storage, f, exchange.Elements)
+	if a.base.partial != nil {
+		return op.combined(a, f, exchange.Elements)
 	}
 	return op.rearrange(a, f, func(home Place) []Place { return []Place{home} })
 }
@@ -46,7 +46,7 @@ func (op *Op) Reshape(a *Array, shape []int) (*Array, error) {
 		return nil, err
 	}
 	from := plan.SurvivingAxes(old.Shape, shape)
-	f := Form{old.DType, shape, old.Operand().Carried(from, shape, 0), old.Hint}
+	f := Form{DType: old.DType, Shape: shape, Homes: old.Operand().Carried(from, shape, 0), Hint: old.Hint}
 	return op.rearrange(a, f, func(home Place) []Place {
 		// A home is cut along axes that survive, or else along axis 0, which makes it one run of elements.
 		extent, run := plan.Whole(old.Shape), plan.Span(0, 0)

@@ -28,7 +28,7 @@ func (op *Op) Snapshot(a *Array, edge int) (snapshot.Array, error) {
 	st := a.base.storage
 	shot := snapshot.Array{
 		DType: st.DType, Shape: a.Shape(), Bytes: a.Bytes(), Layout: op.Layout(a).String(),
-		View: !a.view.IsIdentity(st.Shape) || a.only != 0,
+		View: !a.view.IsIdentity(st.Shape) || a.only != 0 || a.local,
 	}
 	homes, from := a.blocks()
 	for i, home := range homes {
@@ -61,6 +61,12 @@ func (op *Op) describe(a *Array, home plan.Home, block int) snapshot.Block {
 		}
 	}
 	switch {
+	case a.local:
+		shown, version := a.view.Shown(), 1
+		if st.dir != nil {
+			version = st.dir.Version(shown)
+		}
+		return snapshot.Block{Copy: row(home.Device, home.Region, st.stateOn(home.Device, shown), version)}
 	case st.expr != nil:
 		return snapshot.Block{Copy: row(home.Device, home.Region, coherence.Pending, 1)}
 	case st.partial != nil:
@@ -70,6 +76,9 @@ func (op *Op) describe(a *Array, home plan.Home, block int) snapshot.Block {
 		return snapshot.Block{Copy: row(home.Device, home.Region, coherence.Modified, st.dir.Entries[block].Version)}
 	}
 	state, copies := st.dir.Report(block, a.view.Image(home.Region))
+	if st.part != 0 && state != coherence.Invalid {
+		state = coherence.Partial
+	}
 	b := snapshot.Block{Copy: row(home.Device, home.Region, state, st.dir.Entries[block].Version)}
 	for _, c := range copies {
 		if region, ok := a.view.Preimage(c.Region, home.Region); ok {

@@ -13,7 +13,7 @@ import (
 type Step struct {
 	*exchange.Batch
 	op     *Op
-	before map[*storage]*directory // of the storages that the step has fetched from
+	before map[*storage]*directory // of the storages whose directories the step has changed
 	after  []func()
 }
 
@@ -46,7 +46,7 @@ func (op *Op) attempt(build func(s *Step) error) error {
 		change()
 	}
 	for st := range s.before {
-		op.release(st.dir.Trim()...)
+		op.tidy(st)
 	}
 	return nil
 }
@@ -56,7 +56,7 @@ func (s *Step) homes(f Form) (*directory, []Place) {
 	dir, places := coherence.New[*device.Lease](f.Homes), make([]Place, len(f.Homes))
 	for i, home := range f.Homes {
 		dir.Entries[i].Buffer = s.Lease(home.Device, f.bytes(home.Region))
-		places[i] = Dense(dir.Entries[i].Buffer, home.Region)
+		places[i] = f.placeIn(dir.Entries[i].Buffer, home.Region)
 	}
 	return dir, places
 }

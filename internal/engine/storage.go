@@ -19,6 +19,7 @@ type Form struct {
 	Shape []int
 	Homes plan.Placement
 	Hint  plan.Layout // how the user put it, where several layouts give the same blocks
+	Order []int       // of the axes in memory, the slowest first; nil for row-major
 }
 
 // storage is the elements that an array and its views share.
@@ -28,6 +29,9 @@ type storage struct {
 	origin  atomic.Pointer[string] // the line that made it, where an interpreter knows
 	serial  int
 	foreign bool // a Go slice, which lies on Host and has no say in where a result lies
+
+	// Of a contribution: the serial of the partial storage, and one more than the block that it belongs to.
+	whole, part int
 
 	// Exactly one of these is set.
 	expr    *Expr
@@ -64,6 +68,11 @@ func (st *storage) named() bool { return st.handle.Value() != nil }
 
 func (f Form) bytes(r plan.Region) int64 { return int64(r.Size() * f.DType.Size()) }
 
+// placeIn returns the place of a region that fills a buffer in the form's order.
+func (f Form) placeIn(lease *device.Lease, extent plan.Region) Place {
+	return Place{extent, device.Access{Device: lease.Device, Buffer: lease.Buffer, Strides: plan.Strides(extent.Shape(), f.Order)}}
+}
+
 // needs returns the bytes of the homes on each device.
 func (f Form) needs() map[int]int64 {
 	needs := map[int]int64{}
@@ -82,7 +91,7 @@ func (st *storage) bytesOn(id int) (bytes int64) {
 		}
 	case st.dir != nil:
 		for _, e := range st.dir.Entries {
-			if e.Device == id {
+			if e.Device == id && e.Buffer != nil {
 				bytes += st.bytes(e.Region)
 			}
 		}
@@ -93,7 +102,7 @@ func (st *storage) bytesOn(id int) (bytes int64) {
 // place returns where an entry of the directory lies.
 func (st *storage) place(entry int) Place {
 	e := &st.dir.Entries[entry]
-	return Dense(e.Buffer, e.Region)
+	return st.placeIn(e.Buffer, e.Region)
 }
 
 // registry lists storages without keeping them alive.

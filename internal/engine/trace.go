@@ -11,7 +11,7 @@ import (
 type Trace struct {
 	storage weak.Pointer[storage]
 	view    plan.View
-	only    int
+	scope   scope
 }
 
 // Trace returns a's trace. That of an array which is not computed leads nowhere: once it has no
@@ -22,7 +22,7 @@ func (a *Array) Trace() Trace {
 	if a.base.dir == nil {
 		return Trace{}
 	}
-	return Trace{a.base.weak(), a.view, a.only}
+	return Trace{a.base.weak(), a.view, a.scope}
 }
 
 // Follow returns the array again, or nil if its elements have been freed.
@@ -38,5 +38,5 @@ func (t Trace) Follow() *Array {
 		h = &handle{st}
 		st.handle = weak.Make(h)
 	}
-	return &Array{h, t.view, t.only}
+	return &Array{h, t.view, t.scope}
 }

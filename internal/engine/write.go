@@ -3,15 +3,15 @@ package engine
 import (
 	"slices"
 
-	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
-// After this many small writes under one reader, it gets the whole block, and later ones cost it nothing.
-const maxSavedParts = 16
-
 // Write sets a's elements to the values of e, over a's indices. e may read a: it sees the old values.
 func (op *Op) Write(a *Array, e *Expr) error {
+	if err := a.Writable(); err != nil {
+		return err
+	}
 	if err := op.Settle(a); err != nil {
 		return err
 	}
@@ -33,20 +33,37 @@ func (op *Op) Write(a *Array, e *Expr) error {
 			return err
 		}
 		defer op.Free(copied)
-		e, shifted = Read(copied), false
+		e, reads, shifted = Read(copied), false, false
 	}
 	return op.Step(func(s *Step) error {
-		places := s.open(a, []plan.Region{plan.Whole(a.Shape())}, opening{replace: true, relocate: shifted, spared: alias})
-		if e.source != nil && e.source.foreign && e.view.Shown().Size() == a.Size() { // a Go slice needs no copy on the way
-			s.deliver(input{e, e.view}, places)
-		} else {
-			s.Run(op.job(a.Shape(), e, places))
-		}
+		w := s.writer(a, []plan.Region{plan.Whole(a.Shape())})
+		// Of two overlapping homes on a device, the second would read what the first has just been given.
+		w.replace, w.relocate, w.spared = true, shifted || reads && st.dir.Doubled(a.view.Shown()), alias
+		w.write(e)
 		if alias != nil && alias.expr != nil {
 			s.after = append(s.after, func() { alias.record(Read(a)) })
 		}
 		return nil
 	})
+}
+
+// write sets all of the target to the values of e.
+func (w *writer) write(e *Expr) {
+	s, a := w.step, w.target
+	if e.source != nil && e.source.foreign && e.view.Shown().Size() == a.Size() { // a Go slice needs no copy on the way
+		s.deliver(input{e, e.view}, w.open())
+		return
+	}
+	j := s.op.job(a.Shape(), e, nil)
+	if w.stale() { // what is fetched into a stale buffer must be there before that is relocated
+		for _, home := range a.Homes() {
+			j.Targets = append(j.Targets, Place{home.Region, device.Access{Device: home.Device}})
+		}
+		l, _ := j.compile()
+		s.share(j, l.inputs)
+	}
+	j.Targets = w.open()
+	s.Run(j)
 }
 
 // readsOwnTarget reports whether e reads elements that a shows, and whether it does so at other indices.
@@ -70,92 +87,4 @@ func (st *storage) touched(region plan.Region) (size int) {
 		}
 	}
 	return size
-}
-
-// Homes returns every home of the elements that a shows, in a's indices: a write must reach them all.
-func (a *Array) Homes() plan.Placement {
-	homes, _ := a.base.Homes.Seen(a.view, a.base.Shape)
-	return homes
-}
-
-// Modify readies regions of a computed array for a write that changes any of their elements in place.
-// It returns the places of the regions at every home.
-func (s *Step) Modify(a *Array, regions []plan.Region) []Place { return s.open(a, regions, opening{}) }
-
-type opening struct {
-	replace  bool     // every element of the regions is written
-	relocate bool     // the write reads elements that it overwrites, so it needs new buffers
-	spared   *storage // a reader that needs no old elements
-}
-
-// open readies regions of a for a write, and returns where to write them, in a's indices.
-// The readers keep the old elements, and the directory learns of the write when the step is done.
-func (s *Step) open(a *Array, regions []plan.Region, how opening) (places []Place) {
-	st := a.base.storage
-	written := make([]plan.Region, len(regions))
-	for i, region := range regions {
-		written[i] = a.view.Image(region)
-	}
-	exposed := st.exposed(a.view.Shown(), how.spared)
-	var copies []exchange.Piece
-	for block, home := range st.Homes {
-		if !slices.ContainsFunc(written, home.Region.Overlaps) {
-			continue
-		}
-		part, _ := a.view.Shown().Intersect(home.Region)
-		place, pieces := s.openBlock(st, block, part, exposed, how)
-		box, _ := a.view.Preimage(part, plan.Whole(a.Shape()))
-		places, copies = append(places, place.seen(a.view, box)), append(copies, pieces...)
-	}
-	s.Move(copies, st.DType, exchange.Purpose{})
-	s.after = append(s.after, func() { st.dir.Write(written...) })
-	return places
-}
-
-// openBlock returns where a block is to be written, and the copies within its device that come first.
-func (s *Step) openBlock(st *storage, block int, part plan.Region, exposed []*Expr, how opening) (Place, []exchange.Piece) {
-	home, old, lease := st.Homes[block], st.place(block), st.dir.Entries[block].Buffer
-	relocate := how.relocate
-	var readers []*Expr
-	for _, leaf := range exposed {
-		if leaf.current.Overlaps(part) {
-			readers = append(readers, leaf)
-			relocate = relocate || 2*part.Size() >= home.Region.Size() || leaf.saved.within(home.Region) >= maxSavedParts
-		}
-	}
-	switch {
-	case relocate:
-		fresh := s.Lease(home.Device, st.bytes(home.Region))
-		s.save(readers, savedPart{lease: lease, extent: home.Region})
-		s.after = append(s.after, func() {
-			if st.dir.Entries[block].Buffer = fresh; len(readers) == 0 {
-				s.op.release(lease)
-			}
-		})
-		place, kept := Dense(fresh, home.Region), plan.SetOf(home.Region)
-		if how.replace {
-			kept = kept.Without(part)
-		}
-		pieces := make([]exchange.Piece, len(kept))
-		for i, region := range kept {
-			pieces[i] = Piece(place, old.Part(region))
-		}
-		return place, pieces
-	case len(readers) > 0:
-		aside := savedPart{lease: s.Lease(home.Device, st.bytes(part)), extent: part}
-		s.save(readers, aside)
-		return old, []exchange.Piece{Piece(aside.place(), old.Part(part))}
-	}
-	return old, nil
-}
-
-// save gives old elements to the leaves that read them, when the step is done.
-func (s *Step) save(leaves []*Expr, part savedPart) {
-	for _, leaf := range leaves {
-		own := part
-		own.valid = leaf.current.Intersect(part.extent)
-		s.after = append(s.after, func() {
-			leaf.saved, leaf.current = append(leaf.saved, own), leaf.current.Without(part.extent)
-		})
-	}
 }

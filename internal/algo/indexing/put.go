@@ -146,7 +146,11 @@ func (p putter) put(s *engine.Step) error {
 
 // send sorts the index where it lies, and sends each home of the target its share.
 func (p putter) send() ([]arrival, error) {
-	s, homes := p.step, p.target.Homes().Filled()
+	s := p.step
+	homes, err := s.Targets(p.target)
+	if err != nil {
+		return nil, err
+	}
 	ranges := make([]plan.Range, len(homes))
 	for i, home := range homes {
 		ranges[i] = home.Region[p.axis]

@@ -1,0 +1,67 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/coherence"
+	"github.com/xrepl-go/xrepl/internal/exchange"
+)
+
+// amend returns a storage's directory, whose changes are undone if the step fails.
+func (s *Step) amend(st *storage) *directory {
+	if s.before == nil {
+		s.before = map[*storage]*directory{}
+	}
+	if s.before[st] == nil {
+		s.before[st], st.dir = st.dir, st.dir.Clone()
+	}
+	if !st.listed {
+		st.listed = true
+		process.copied.add(st, func(*storage) bool { return true })
+	}
+	return st.dir
+}
+
+// copy enters copies in a storage's directory, and adds the transfers that fill them.
+func (s *Step) copy(st *storage, needs []coherence.Need, reason string) {
+	s.transfer(st, s.amend(st).Fetch(needs), reason)
+}
+
+// refresh makes needs valid in every buffer of their devices that has room for them.
+func (s *Step) refresh(st *storage, needs []coherence.Need, reason string) {
+	if !slices.ContainsFunc(needs, st.dir.Stale) {
+		return
+	}
+	s.copy(st, needs, reason)
+	s.transfer(st, st.dir.Even(needs), reason)
+}
+
+func (s *Step) transfer(st *storage, transfers []coherence.Transfer, reason string) {
+	pieces := make([]exchange.Piece, len(transfers))
+	for i, t := range transfers {
+		s.allocate(st, t.To)
+		pieces[i] = Piece(st.place(t.To), st.place(t.From).Part(t.Region))
+	}
+	s.Move(pieces, st.DType, exchange.Purpose{Reason: reason})
+}
+
+// allocate gives an entry a buffer, unless it has one.
+func (s *Step) allocate(st *storage, entry int) {
+	if st.dir.Entries[entry].Buffer == nil {
+		e := &s.amend(st).Entries[entry]
+		e.Buffer = s.Lease(e.Device, st.bytes(e.Region))
+	}
+}
+
+// tidy keeps a directory short. Where its copies hold the only valid elements, those go home first.
+func (op *Op) tidy(st *storage) {
+	op.release(st.dir.Trim()...)
+	if needs := st.dir.Crowded(); needs != nil && !op.tidying {
+		op.tidying = true
+		defer func() { op.tidying = false }()
+		_ = op.attempt(func(s *Step) error { // without room at home the copies stay, and nothing is lost
+			s.refresh(st, needs, "too many scattered copies")
+			return nil
+		})
+	}
+}

@@ -1,0 +1,118 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+// Mode says what overlapping blocks mean. The numbers are public, through package xarray.
+type Mode uint8
+
+// Replica is the mode of blocks that are equal where they overlap. Each reduction has one of the others.
+const Replica Mode = 0
+
+// PartialMode returns the mode of contributions to a reduction.
+func PartialMode(how kernel.Reduction) Mode { return Mode(how) + 1 }
+
+// Mode returns a's mode.
+func (op *Op) Mode(a *Array) Mode {
+	if p := a.base.partial; p != nil {
+		return PartialMode(p.how)
+	}
+	return Replica
+}
+
+// WithMode returns a new array with a's value and blocks, in a mode. It leaves a's own mode alone.
+func (op *Op) WithMode(a *Array, m Mode) (*Array, error) {
+	f, how := a.Form(), kernel.Reduction(m-1)
+	switch {
+	case m == Replica:
+		return op.Reshard(a, f)
+	case m == op.Mode(a) && !a.local:
+		own := a.contributions()
+		return op.contribute(f, how, own[0].DType(), func(s *Step, block int, place Place) {
+			s.Run(op.job(f.Shape, Read(own[block]), []Place{place}))
+		})
+	case a.base.partial != nil:
+		value, err := op.combined(a, f, exchange.Elements)
+		if err != nil {
+			return nil, err
+		}
+		defer op.Free(value)
+		a = value
+	}
+	return op.decompose(a, how)
+}
+
+// decompose returns contributions that give a's value. Of a sum or a product, the first block that has an
+// element holds it, and the others hold what changes nothing.
+func (op *Op) decompose(a *Array, how kernel.Reduction) (*Array, error) {
+	f := a.Form()
+	if err := op.Ready(Read(a), f.Shape); err != nil {
+		return nil, err
+	}
+	owned := f.Homes.Owned()
+	return op.contribute(f, how, f.DType, func(s *Step, block int, place Place) {
+		if how == kernel.Min || how == kernel.Max {
+			s.Run(op.job(f.Shape, Read(a), []Place{place}))
+			return
+		}
+		s.Run(op.job(f.Shape, Read(a), place.parts(owned[block])))
+		s.Run(op.job(f.Shape, Constant(how.Identity(f.DType)), place.parts(plan.Set{place.Extent}.Without(owned[block]...))))
+	})
+}
+
+// contribute returns a partial array whose contributions, of dtype t, fill writes one by one.
+func (op *Op) contribute(f Form, how kernel.Reduction, t kernel.DType, fill func(s *Step, block int, place Place)) (a *Array, err error) {
+	err = op.Step(func(s *Step) error {
+		var places []Place
+		a, places = s.newContributions(f, how, t)
+		for block, place := range places {
+			if !place.Extent.Empty() {
+				fill(s, block, place)
+			}
+		}
+		return nil
+	})
+	return a, err
+}
+
+// contributions returns the one of each block of a partial array, in the array's own indices.
+func (a *Array) contributions() []*Array {
+	_, from := a.blocks()
+	own := make([]*Array, len(from))
+	for i, block := range from {
+		own[i] = a.base.partial.parts[block].seenAs(a.view)
+	}
+	return own
+}
+
+// linear reports whether an op can be applied to each pair of contributions instead of to their sums.
+// An integer's contributions may wrap where their sum does not, so it must not be widened first.
+func linear(o *kernel.Op, operands []Operand) bool {
+	if o != kernel.Add && o != kernel.Sub || slices.ContainsFunc(operands, func(x Operand) bool {
+		return x.Array == nil || x.Array.local || x.Array.base.partial == nil || x.Array.base.partial.how != kernel.Sum
+	}) {
+		return false
+	}
+	f, g := operands[0].Array.Form(), operands[1].Array.Form()
+	exact := f.DType == g.DType || min(f.DType.Kind(), g.DType.Kind()) >= kernel.KindFloat
+	return exact && slices.Equal(f.Shape, g.Shape) && f.Homes.Equal(g.Homes)
+}
+
+// superpose applies a linear op to the contributions of two partial sums. Nothing moves.
+func (op *Op) superpose(o *kernel.Op, a, b *Array) (*Array, error) {
+	signature, err := o.Resolve(a.DType(), b.DType())
+	if err != nil {
+		return nil, err
+	}
+	f, left, right := a.Form(), a.contributions(), b.contributions()
+	f.DType = signature.Out
+	t := kernel.Promote(f.DType, kernel.Promote(left[0].DType(), right[0].DType()))
+	return op.contribute(f, kernel.Sum, t, func(s *Step, block int, place Place) {
+		s.Run(op.job(f.Shape, Apply(o, Read(left[block]).Cast(t), Read(right[block]).Cast(t)), []Place{place}))
+	})
+}

@@ -1,0 +1,198 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/coherence"
+	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+// After this many small writes under one reader, it gets the whole buffer, and later ones cost it nothing.
+const maxSavedParts = 16
+
+// Targets says where a write to a computed array goes, in its indices, as Modify will return them.
+func (s *Step) Targets(a *Array) (targets plan.Placement, err error) {
+	if err := a.Writable(); err != nil {
+		return nil, err
+	}
+	for _, entry := range s.entries(a) {
+		e := &a.base.dir.Entries[entry]
+		box, _ := a.view.Preimage(e.Region, plan.Whole(a.Shape()))
+		targets = append(targets, plan.Home{Device: e.Device, Region: box})
+	}
+	return targets, nil
+}
+
+// entries returns those that a write to a goes to: all of its homes, or the buffers of a local view's device.
+func (s *Step) entries(a *Array) (entries []int) {
+	st, shown := a.base.storage, a.view.Shown()
+	if a.local {
+		s.amend(st).Reserve(a.device, shown)
+	}
+	for i, e := range st.dir.Near(shown) {
+		if a.local && e.Device == a.device || !a.local && i < len(st.Homes) {
+			entries = append(entries, i)
+		}
+	}
+	return entries
+}
+
+// Modify readies regions of a computed array for a write that changes any of their elements in place.
+// It returns the places of the targets that have a part of them.
+func (s *Step) Modify(a *Array, regions []plan.Region) []Place {
+	w := s.writer(a, regions)
+	var needs []coherence.Need
+	for _, entry := range w.entries {
+		e := &w.dir.Entries[entry]
+		for i := 0; i < len(w.written) && !e.Whole(); i++ {
+			if part, ok := w.written[i].Intersect(e.Region); ok {
+				needs = append(needs, coherence.Need{Device: e.Device, Region: part})
+			}
+		}
+	}
+	s.refresh(w.storage, needs, "operand of "+s.op.name)
+	return w.open()
+}
+
+// writer readies the buffers of one write, and keeps the old elements for those who still read them.
+type writer struct {
+	*storage
+	step     *Step
+	target   *Array
+	written  []plan.Region // in the storage's indices
+	entries  []int
+	replace  bool     // every element of the regions is written
+	relocate bool     // the write reads elements that it overwrites, so it needs new buffers
+	spared   *storage // a reader that needs no old elements
+	exposed  []*Expr
+	copies   []exchange.Piece // within devices, before the write
+}
+
+func (s *Step) writer(a *Array, regions []plan.Region) *writer {
+	w := &writer{storage: a.base.storage, step: s, target: a, written: make([]plan.Region, len(regions))}
+	for i, region := range regions {
+		w.written[i] = a.view.Image(region)
+	}
+	w.entries = slices.DeleteFunc(s.entries(a), func(entry int) bool {
+		return !slices.ContainsFunc(w.written, w.dir.Entries[entry].Region.Overlaps)
+	})
+	return w
+}
+
+// stale reports whether some buffer that is written has elements that are not valid.
+func (w *writer) stale() bool {
+	return slices.ContainsFunc(w.entries, func(entry int) bool { return !w.dir.Entries[entry].Whole() })
+}
+
+// open returns where to write, in the target's indices. The directory learns of it when the step is done.
+func (w *writer) open() (places []Place) {
+	s, a, shown := w.step, w.target, w.target.view.Shown()
+	w.exposed = w.storage.exposed(shown, w.spared)
+	if w.stale() {
+		s.amend(w.storage)
+		w.saveElsewhere()
+	}
+	for _, entry := range w.entries {
+		part, _ := shown.Intersect(w.dir.Entries[entry].Region)
+		box, _ := a.view.Preimage(part, plan.Whole(a.Shape()))
+		places = append(places, w.openEntry(entry, part).seen(a.view, box))
+	}
+	s.Move(w.copies, w.DType, exchange.Purpose{})
+	s.after = append(s.after, func() {
+		if a.local {
+			w.dir.WriteOn(a.device, w.written...)
+		} else {
+			w.dir.Write(w.written...)
+		}
+	})
+	return places
+}
+
+// openEntry returns the buffer in which a part of an entry is to be written.
+func (w *writer) openEntry(entry int, part plan.Region) Place {
+	e := w.dir.Entries[entry]
+	if len(e.Valid) == 0 {
+		w.step.allocate(w.storage, entry)
+		return w.place(entry)
+	}
+	readers, relocate := w.readersOf(part), w.relocate
+	for _, leaf := range readers {
+		relocate = relocate || 2*part.Size() >= e.Region.Size() || leaf.saved.within(e.Region) >= maxSavedParts
+	}
+	if relocate {
+		return w.relocateEntry(entry, part, readers)
+	}
+	w.setAside(readers, entry, part)
+	return w.place(entry)
+}
+
+// relocateEntry gives an entry a new buffer, with the elements that the write leaves, and the readers the old one.
+func (w *writer) relocateEntry(entry int, part plan.Region, readers []*Expr) Place {
+	s, e, old := w.step, w.dir.Entries[entry], w.place(entry)
+	fresh := s.Lease(e.Device, w.bytes(e.Region))
+	s.save(readers, savedPart{e.Buffer, old, e.Valid})
+	s.after = append(s.after, func() {
+		if w.dir.Entries[entry].Buffer = fresh; len(readers) == 0 {
+			s.op.release(e.Buffer)
+		}
+	})
+	place, kept := w.placeIn(fresh, e.Region), e.Valid
+	if w.replace {
+		kept = kept.Without(part)
+	}
+	for _, region := range kept {
+		w.copies = append(w.copies, Piece(place, old.Part(region)))
+	}
+	return place
+}
+
+// saveElsewhere keeps the old elements that no written buffer has. They stay on the devices that have them.
+func (w *writer) saveElsewhere() {
+	if len(w.exposed) == 0 {
+		return
+	}
+	for _, region := range w.written {
+		rest := plan.SetOf(region)
+		for _, entry := range w.entries {
+			rest = rest.Without(w.dir.Entries[entry].Valid...)
+		}
+		for _, source := range w.dir.Sources(rest, w.dir.Entries[w.entries[0]].Device) {
+			w.setAside(w.readersOf(source.Region), source.Holding, source.Region)
+		}
+	}
+}
+
+// setAside copies a part of an entry for its readers, within its device.
+func (w *writer) setAside(readers []*Expr, entry int, part plan.Region) {
+	if len(readers) == 0 {
+		return
+	}
+	e := &w.dir.Entries[entry]
+	lease := w.step.Lease(e.Device, w.bytes(part))
+	aside := savedPart{lease, w.placeIn(lease, part), e.Valid.Intersect(part)}
+	w.step.save(readers, aside)
+	w.copies = append(w.copies, Piece(aside.place, w.place(entry).Part(part)))
+}
+
+func (w *writer) readersOf(part plan.Region) (readers []*Expr) {
+	for _, leaf := range w.exposed {
+		if leaf.current.Overlaps(part) {
+			readers = append(readers, leaf)
+		}
+	}
+	return readers
+}
+
+// save gives old elements to the leaves that read them, when the step is done.
+func (s *Step) save(leaves []*Expr, part savedPart) {
+	for _, leaf := range leaves {
+		own := savedPart{lease: part.lease, place: part.place}
+		for _, valid := range part.valid {
+			own.valid = append(own.valid, leaf.current.Intersect(valid)...)
+		}
+		s.after = append(s.after, func() {
+			leaf.saved, leaf.current = append(leaf.saved, own), leaf.current.Without(part.valid...)
+		})
+	}
+}

@@ -1,0 +1,137 @@
+package engine
+
+import (
+	"errors"
+
+	"github.com/xrepl-go/xrepl/internal/coherence"
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+// StateOn returns the state of all of a on a device. It computes nothing.
+func (op *Op) StateOn(a *Array, on int) (coherence.State, error) {
+	if err := op.checkUse(a, on); err != nil {
+		return coherence.Invalid, err
+	}
+	return a.base.stateOn(on, a.view.Shown()), nil
+}
+
+func (st *storage) stateOn(on int, region plan.Region) coherence.State {
+	switch {
+	case len(st.lacks(on, region)) > 0:
+		return coherence.Invalid
+	case st.expr != nil:
+		return coherence.Pending
+	case st.partial != nil || st.part != 0:
+		return coherence.Partial
+	}
+	return st.dir.StateOn(on, region)
+}
+
+// lacks returns the part of a region that a device does not hold, and would not once it is computed.
+func (st *storage) lacks(on int, region plan.Region) plan.Set {
+	if st.dir != nil {
+		return st.dir.Lacks(coherence.Need{Device: on, Region: region})
+	}
+	rest := plan.SetOf(region)
+	for _, home := range st.Homes {
+		if home.Device == on {
+			rest = rest.Without(home.Region)
+		}
+	}
+	return rest
+}
+
+// BytesValid returns how much of a a device holds, or will hold once a is computed.
+func (op *Op) BytesValid(a *Array, on int) int64 {
+	shown := a.view.Shown()
+	return int64((shown.Size() - a.base.lacks(on, shown).Size()) * a.DType().Size())
+}
+
+func (op *Op) checkUse(a *Array, on int) error {
+	if a.base.retired {
+		return errRetired
+	}
+	return plan.CheckDevice(on, op.NumDevices())
+}
+
+func (op *Op) settleFor(a *Array, on int) error {
+	if err := op.checkUse(a, on); err != nil {
+		return err
+	}
+	return op.Settle(a)
+}
+
+// Fetch gives a device a valid copy of a.
+func (op *Op) Fetch(a *Array, on int) error {
+	if err := op.settleFor(a, on); err != nil || a.Size() == 0 {
+		return err
+	}
+	return op.bring(a.base.storage, []coherence.Need{{Device: on, Region: a.view.Shown()}})
+}
+
+// Acquire makes a device's copy of a the only valid one.
+func (op *Op) Acquire(a *Array, on int) error {
+	if err := op.Fetch(a, on); err != nil || a.Size() == 0 {
+		return err
+	}
+	return op.Step(func(s *Step) error {
+		s.amend(a.base.storage).Acquire(on, a.view.Shown())
+		return nil
+	})
+}
+
+// Evict takes a off a device, and frees the buffers there in which nothing valid is left.
+func (op *Op) Evict(a *Array, on int) error {
+	if err := op.settleFor(a, on); err != nil || a.Size() == 0 {
+		return err
+	}
+	st, shown := a.base.storage, a.view.Shown()
+	if err := op.rescue(st, on, shown); err != nil {
+		return err
+	}
+	return op.Step(func(s *Step) error {
+		dir := s.amend(st)
+		s.after = append(s.after, func() { op.release(dir.Evict(on, shown)...) })
+		return nil
+	})
+}
+
+// rescue gives a second copy to the elements of a region that are valid on one device alone.
+func (op *Op) rescue(st *storage, from int, region plan.Region) error {
+	needs := st.refuges(from, region)
+	err := op.bring(st, needs)
+	if full := (*device.FullError)(nil); !errors.As(err, &full) || full.Device != from {
+		return err
+	}
+	for _, need := range needs { // a whole buffer needs no scratch on its way out
+		if err := op.bring(st, []coherence.Need{need}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// refuges says where the last copies on a device go: to Host, or from Host to their homes.
+func (st *storage) refuges(from int, region plan.Region) (needs []coherence.Need) {
+	for _, alone := range st.dir.Alone(from, region) {
+		if from != device.Host {
+			needs = append(needs, coherence.Need{Device: device.Host, Region: alone})
+			continue
+		}
+		for i, e := range st.dir.Near(alone) {
+			if part, _ := alone.Intersect(e.Region); i < len(st.Homes) && e.Device != from {
+				needs = append(needs, coherence.Need{Device: e.Device, Region: part})
+			}
+		}
+	}
+	return needs
+}
+
+// bring makes needs valid in a step of their own.
+func (op *Op) bring(st *storage, needs []coherence.Need) error {
+	return op.Step(func(s *Step) error {
+		s.refresh(st, needs, op.name)
+		return nil
+	})
+}

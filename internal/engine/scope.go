@@ -1,0 +1,62 @@
+package engine
+
+import (
+	"sync/atomic"
+
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+// scope is what a view fixes beside its indices. Views of it inherit that.
+type scope struct {
+	only    int  // one more than the base's block that the view was taken from, or zero
+	local   bool // it lies on device alone, and is written there
+	device  int
+	refusal error // why it may not be written
+}
+
+// On returns a view of a that lies on one device, which must exist. Operations on it run there, and a
+// write makes that device's copy the only valid one.
+func (a *Array) On(device int) *Array {
+	return &Array{a.base, a.view, scope{local: true, device: device, refusal: a.refusal}}
+}
+
+// ReadOnly returns a view of a whose writes fail with why.
+func (a *Array) ReadOnly(why error) *Array {
+	view := *a
+	view.refusal = why
+	return &view
+}
+
+// Footprint names the elements that an array shows, without keeping them alive.
+type Footprint struct {
+	Base   int // the same for all views of an array, and for its contributions
+	Part   int // one more than the block whose contribution it is, or zero
+	Region plan.Region
+}
+
+// Footprint returns a's footprint. It needs no lock.
+func (a *Array) Footprint() Footprint {
+	if a.base.part != 0 {
+		return Footprint{a.base.whole, a.base.part, a.view.Shown()}
+	}
+	return Footprint{Base: a.base.serial, Region: a.view.Shown()}
+}
+
+// Overlaps reports whether a write to one can change the other.
+func (f Footprint) Overlaps(g Footprint) bool {
+	return f.Base == g.Base && (f.Part == 0 || g.Part == 0 || f.Part == g.Part) && f.Region.Overlaps(g.Region)
+}
+
+var guard atomic.Pointer[func(Footprint) error]
+
+// GuardWrites has check asked before each write, on the goroutine that writes. It runs with the engine's
+// lock held, and so must call nothing of the engine.
+func GuardWrites(check func(Footprint) error) { guard.Store(&check) }
+
+// Writable returns why a may not be written, if there is a reason.
+func (a *Array) Writable() error {
+	if check := guard.Load(); check != nil && a.refusal == nil {
+		return (*check)(a.Footprint())
+	}
+	return a.refusal
+}
