@@ -31,9 +31,18 @@ func (b *Batch) Lease(on int, bytes int64) *device.Lease {
 
 // Scratch returns a buffer that lasts until the batch is closed.
 func (b *Batch) Scratch(on int, bytes int64) *device.Lease {
-	// Sizes that depend on data differ a little from call to call; classes let the buffers be used again.
+	return b.exactScratch(on, sizeClass(bytes))
+}
+
+// sizeClass rounds bytes up. Sizes that depend on data differ a little from call to call; classes let
+// the buffers be used again.
+func sizeClass(bytes int64) int64 {
 	class := int64(1) << max(0, bits.Len64(uint64(bytes))-5)
-	lease := b.lease(on, (bytes+class-1)/class*class)
+	return (bytes + class - 1) / class * class
+}
+
+func (b *Batch) exactScratch(on int, bytes int64) *device.Lease {
+	lease := b.lease(on, bytes)
 	b.scratch = append(b.scratch, lease)
 	return lease
 }

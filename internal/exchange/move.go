@@ -35,9 +35,11 @@ type link struct {
 	from, to int
 	boxes    []device.Box
 	points   int
+	route    device.Route
+	staged   [2]int // for each end that is packed, the message's offset in that device's scratch, in elements
 }
 
-// step sorts the work of one Move by when it is queued.
+// step sorts the work of one round of a Move by when it is queued.
 type step struct {
 	size            int
 	packs, unpacks  map[int][]device.Box // by the device that runs them
@@ -54,17 +56,37 @@ type relay struct {
 
 // Move adds one step of transfers, in which each device sends each peer one message at most.
 // No piece may read what another writes. Pieces within a device are copied, and count as nothing.
+//
+// For packing, a device takes no more scratch than all that it is to receive, or its longest message.
 func (b *Batch) Move(pieces []Piece, t kernel.DType, why Purpose) {
 	if len(pieces) == 0 || b.err != nil {
 		return
 	}
+	links, size := linksOf(pieces), t.Size()
+	for _, l := range links {
+		l.route = b.routeOf(l, size)
+	}
+	rounds, staging := b.schedule(links, size)
+	for _, round := range rounds {
+		b.round(round, staging, size)
+	}
+	b.queue(func() {
+		b.fabric.ledger.step++
+		for _, l := range links {
+			b.fabric.pacer.work += float64(l.points)
+			b.fabric.ledger.moved(l.from, l.to, int64(l.points*size), why)
+		}
+	})
+}
+
+// round adds the work of links that run at once.
+func (b *Batch) round(links []*link, staging map[int]device.Buffer, size int) {
 	s := step{
-		size: t.Size(), packs: map[int][]device.Box{}, unpacks: map[int][]device.Box{}, reads: map[int][]device.Box{},
+		size: size, packs: map[int][]device.Box{}, unpacks: map[int][]device.Box{}, reads: map[int][]device.Box{},
 		sends: map[int][]device.Message{}, receives: map[int][]device.Message{},
 	}
-	links := linksOf(pieces)
 	for _, l := range links {
-		b.route(&s, l)
+		b.route(&s, l, staging)
 	}
 	b.copyAll(s.packs, s.size)
 	b.queue(func() { b.order(s.direct, func(l *link) (int, int) { return l.from, l.to }) })
@@ -72,13 +94,6 @@ func (b *Batch) Move(pieces []Piece, t kernel.DType, why Purpose) {
 	b.queue(func() { b.order(s.direct, func(l *link) (int, int) { return l.to, l.from }) })
 	b.commands = append(b.commands, func() error { return b.deliver(&s) })
 	b.copyAll(s.unpacks, s.size)
-	b.queue(func() {
-		b.fabric.ledger.step++
-		for _, l := range links {
-			b.fabric.pacer.work += float64(l.points)
-			b.fabric.ledger.moved(l.from, l.to, int64(l.points*s.size), why)
-		}
-	})
 }
 
 func linksOf(pieces []Piece) []*link {
@@ -97,18 +112,27 @@ func linksOf(pieces []Piece) []*link {
 	return links
 }
 
-func (b *Batch) route(s *step, l *link) {
+// routeOf returns the route that a link takes. It is Direct for a copy within a device.
+func (b *Batch) routeOf(l *link, size int) device.Route {
 	if l.from == l.to {
-		s.reads[l.to] = append(s.reads[l.to], l.boxes...)
-		return
+		return device.Direct
 	}
 	route := b.fabric.Device(l.to).RouteFrom(l.from)
-	if large := l.points*s.size >= largeMessage && l.dense(from) && l.dense(to); route == device.Direct && !large {
-		s.reads[l.to], s.direct = append(s.reads[l.to], l.boxes...), append(s.direct, l)
+	if l.points*size >= largeMessage && l.dense(from) && l.dense(to) {
+		return min(route, device.Paired)
+	}
+	return route
+}
+
+func (b *Batch) route(s *step, l *link, staging map[int]device.Buffer) {
+	if l.route == device.Direct {
+		if s.reads[l.to] = append(s.reads[l.to], l.boxes...); l.from != l.to {
+			s.direct = append(s.direct, l)
+		}
 		return
 	}
-	src, dst := b.stage(l, from, s.size, s.packs), b.stage(l, to, s.size, s.unpacks)
-	if route == device.Relay {
+	src, dst := l.stage(from, staging[l.from], s.size, s.packs), l.stage(to, staging[l.to], s.size, s.unpacks)
+	if l.route == device.Relay {
 		s.relays = append(s.relays, relay{l.from, l.to, src, dst})
 		return
 	}
@@ -130,12 +154,12 @@ func spanOf(a device.Access, points, size int) device.Span {
 
 // stage returns the message at one end of a link. Unless the elements lie there as one run, that is
 // scratch, and the copies between the two are added to work.
-func (b *Batch) stage(l *link, end, size int, work map[int][]device.Box) device.Span {
+func (l *link) stage(end int, scratch device.Buffer, size int, work map[int][]device.Box) device.Span {
 	own := l.boxes[0].Operands[end]
 	if l.dense(end) {
 		return spanOf(own, l.points, size)
 	}
-	message := device.Access{Device: own.Device, Buffer: b.Scratch(own.Device, int64(l.points*size)).Buffer}
+	message := device.Access{Device: own.Device, Buffer: scratch, Offset: l.staged[end]}
 	span := spanOf(message, l.points, size)
 	for _, box := range l.boxes {
 		message.Strides = plan.RowMajor(box.Shape)

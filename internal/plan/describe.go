@@ -8,12 +8,13 @@ import (
 // Describe returns the simplest layout that gives an array its blocks on a machine of count devices,
 // in row-major order. It prefers hint, since several rules can give the same blocks.
 func Describe(o Operand, count int, hint Layout) Layout {
-	if hint.axes != nil {
-		hint.axes, _ = hint.axesIn(o.Shape)
+	if axes, err := hint.axesIn(o.Shape); err == nil && hint.axes != nil {
+		hint.axes = axes
 	}
-	hint.order = nil
-	if l, ok := hint.simplest(o, count); ok && hint.rule != listed {
-		return l
+	if hint.order = nil; hint.rule != listed {
+		if l, ok := hint.simplest(o, count); ok {
+			return l
+		}
 	}
 	for _, guess := range o.candidates(hint.rule) {
 		if l, ok := guess.simplest(o, count); ok {

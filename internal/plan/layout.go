@@ -83,10 +83,7 @@ func (l Layout) WithSizes(sizes []int) (Layout, error) {
 		return l, fmt.Errorf("sizes %v are not all between 0 and 2^58", sizes)
 	}
 	l.sizes, l.shape = slices.Clone(sizes), nil
-	if !l.gridFitsSizes() {
-		l.grid = nil
-	}
-	return l, nil
+	return l, l.checkGridFitsSizes()
 }
 
 // WithGrid returns l with that many parts in each dimension of its grid.
@@ -100,15 +97,14 @@ func (l Layout) WithGrid(parts []int) (Layout, error) {
 		return l, fmt.Errorf("grid %v needs at least one part on each axis, and no more than there are devices", parts)
 	}
 	l.grid, l.shape = slices.Clone(parts), nil
-	if !l.gridFitsSizes() {
-		l.sizes = nil
-	}
-	return l, nil
+	return l, l.checkGridFitsSizes()
 }
 
-// gridFitsSizes reports whether the layout has both, and the grid only adds how often the blocks repeat.
-func (l Layout) gridFitsSizes() bool {
-	return len(l.grid) > 1 && l.sizes != nil && l.grid[l.sizedDimension()] == len(l.sizes)
+func (l Layout) checkGridFitsSizes() error {
+	if l.grid != nil && l.sizes != nil && l.grid[l.sizedDimension()] != len(l.sizes) {
+		return fmt.Errorf("grid %v cuts the axis into %d parts, but sizes %v are %d", l.grid, l.grid[l.sizedDimension()], l.sizes, len(l.sizes))
+	}
+	return nil
 }
 
 // CheckDevice refuses a number that is neither Host nor one of count devices.

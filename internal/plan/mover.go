@@ -22,28 +22,44 @@ type Source struct {
 // can, else from another device, else from Host. So only what the device lacks moves. It also returns
 // the elements that no holding has.
 func Cover(need Set, device int, holdings Holdings) (sources []Source, missing Set) {
-	const own, peer, host = 0, 1, 2
+	if holdings.Len() == 0 {
+		return nil, need
+	}
+	var taken Finder
+	left := need.Size()
 	for distance := own; distance <= host; distance++ {
-		for i := 0; i < holdings.Len() && len(need) > 0; i++ {
-			h, far := holdings.Holding(i), peer
-			switch h.Device {
-			case device:
-				far = own
-			case Host:
-				far = host
-			}
-			if far != distance {
+		for i := 0; i < holdings.Len() && left > 0; i++ {
+			h := holdings.Holding(i)
+			if h.distanceFrom(device) != distance {
 				continue
 			}
 			for _, valid := range h.Valid {
-				for _, region := range need.Intersect(valid) {
-					sources = append(sources, Source{i, region})
+				for _, offered := range need.Intersect(valid) {
+					for _, region := range taken.Outside(offered) {
+						sources, left = append(sources, Source{i, region}), left-region.Size()
+						taken.Add(region)
+					}
 				}
-				need = need.Without(valid)
 			}
 		}
 	}
-	return sources, need
+	if left == 0 {
+		return sources, nil
+	}
+	return sources, need.Without(taken.regions...)
+}
+
+// How far a holding is from a device.
+const own, peer, host = 0, 1, 2
+
+func (h Holding) distanceFrom(device int) int {
+	switch h.Device {
+	case device:
+		return own
+	case Host:
+		return host
+	}
+	return peer
 }
 
 // Cell is a region in which each of several partitions has one part.
@@ -60,12 +76,12 @@ func Refine(region Region, partitions [][]Region) []Cell {
 			continue
 		}
 		var finer []Cell
+		finder := FinderOf(parts)
 		for _, cell := range cells {
-			for i, part := range parts {
-				if common, ok := cell.Region.Intersect(part); ok {
-					finer = append(finer, Cell{common, append([]int(nil), cell.Parts...)})
-					finer[len(finer)-1].Parts[p] = i
-				}
+			for i := range finder.Overlapping(cell.Region) {
+				common, _ := cell.Region.Intersect(parts[i])
+				finer = append(finer, Cell{common, append([]int(nil), cell.Parts...)})
+				finer[len(finer)-1].Parts[p] = i
 			}
 		}
 		cells = finer

@@ -19,6 +19,15 @@ func (p Placement) Equal(q Placement) bool { return slices.EqualFunc(p, q, Home.
 
 func (h Home) equal(g Home) bool { return h.Device == g.Device && slices.Equal(h.Region, g.Region) }
 
+// HomeKey stands for a home in a map.
+type HomeKey struct {
+	device int
+	region string
+}
+
+// Key returns what only equal homes share.
+func (h Home) Key() HomeKey { return HomeKey{h.Device, h.Region.Key()} }
+
 // Devices lists the devices that have a block, each once, in the order of the blocks.
 func (p Placement) Devices() []int {
 	var devices []int
@@ -53,10 +62,10 @@ func (p Placement) IsSplit(shape []int) bool {
 // Owned returns the part of each block that no earlier block has, so that nothing counts twice.
 func (p Placement) Owned() []Set {
 	owned := make([]Set, len(p))
+	var earlier Finder
 	for i, home := range p {
-		owned[i] = SetOf(home.Region)
-		for _, earlier := range p[:i] {
-			owned[i] = owned[i].Without(earlier.Region)
+		if owned[i] = earlier.Outside(home.Region); len(owned[i]) > 0 {
+			earlier.Add(home.Region)
 		}
 	}
 	return owned

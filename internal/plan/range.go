@@ -58,6 +58,9 @@ func (r Range) Intersect(s Range) Range {
 	if low > high {
 		return none
 	}
+	if r.Step == 1 && s.Step == 1 {
+		return Span(low, high+1)
+	}
 	if r.Step < s.Step {
 		r, s = s, r
 	}

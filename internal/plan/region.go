@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"encoding/binary"
 	"slices"
 	"strings"
 )
@@ -61,6 +62,17 @@ func (r Region) Index(shape []int) string {
 		parts[axis] = along.Index(shape[axis])
 	}
 	return strings.Join(parts, ", ")
+}
+
+// Key returns a string that only equal regions share, for use in a map.
+func (r Region) Key() string {
+	key := make([]byte, 0, 64)
+	for _, along := range r {
+		for _, n := range [...]int{along.Start, along.Step, along.Count} {
+			key = binary.AppendVarint(key, int64(n))
+		}
+	}
+	return string(key)
 }
 
 // Contains reports whether every element of s, which is not empty, is in r.

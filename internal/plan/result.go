@@ -67,12 +67,17 @@ func (o Operand) Carried(from, shape []int, fallback int) Placement {
 		}
 		return SplitEvenly(shape, fallback, devices)
 	}
+	// Of the blocks that differ only on axes that are gone, the first stands for all. Its replicas stay.
 	var homes Placement
+	firsts := map[string]Region{}
 	for _, home := range o.Homes {
-		home.Region = home.Region.Project(from, shape)
-		repeats := func(h Home) bool { return slices.Equal(h.Region, home.Region) }
-		if !split || home.Region.Empty() || !slices.ContainsFunc(homes, repeats) {
-			homes = append(homes, home)
+		projected := home.Region.Project(from, shape)
+		first, ok := firsts[projected.Key()]
+		if !ok {
+			first, firsts[projected.Key()] = home.Region, home.Region
+		}
+		if projected.Empty() || slices.Equal(first, home.Region) {
+			homes = append(homes, Home{home.Device, projected})
 		}
 	}
 	return homes
@@ -95,11 +100,13 @@ func (o Operand) Reduced(from, shape []int) Reduction {
 	if r.Partial {
 		owned = o.Homes.Owned()
 	}
+	known := map[HomeKey]int{}
 	for i, block := range o.Homes {
 		home := Home{block.Device, block.Region.Project(from, shape)}
-		at := slices.IndexFunc(r.Homes, home.equal)
-		if at < 0 {
-			at, r.Homes, r.Inputs = len(r.Homes), append(r.Homes, home), append(r.Inputs, nil)
+		at, ok := known[home.Key()]
+		if !ok {
+			at, known[home.Key()] = len(r.Homes), len(r.Homes)
+			r.Homes, r.Inputs = append(r.Homes, home), append(r.Inputs, nil)
 		}
 		if r.Partial {
 			r.Inputs[at] = append(r.Inputs[at], owned[i]...)

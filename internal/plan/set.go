@@ -38,15 +38,29 @@ func (s Set) Intersect(r Region) Set {
 
 // Without returns the elements that are in none of the regions.
 func (s Set) Without(regions ...Region) Set {
+	if len(regions) > fanOut {
+		var rest Set
+		finder := FinderOf(regions)
+		for _, part := range s {
+			rest = append(rest, finder.Outside(part)...)
+		}
+		return rest
+	}
 	for _, r := range regions {
 		if !s.Overlaps(r) {
 			continue
 		}
-		var rest Set
+		rest := make(Set, 0, len(s)+1)
 		for _, part := range s {
-			rest = append(rest, part.Without(r)...)
+			if part.Overlaps(r) {
+				rest = append(rest, part.Without(r)...)
+			} else {
+				rest = append(rest, part)
+			}
 		}
-		s = rest
+		if s = rest; len(s) == 0 {
+			return nil
+		}
 	}
 	return s
 }
