@@ -17,10 +17,14 @@ func (s *Session) execute(source syntax.Cell) error {
 	if s.cancelled.Err() != nil {
 		return ErrInterrupted
 	}
-	if command, ok := s.magicIn(source); ok {
-		return s.runMagic(command)
+	command, magic := s.magicIn(source)
+	switch {
+	case !magic:
+		return s.metered(func() error { return s.runGo(source, nil) })
+	case command.runsCode():
+		return s.metered(func() error { return s.runMagic(command) })
 	}
-	return s.runGo(source, nil)
+	return s.runMagic(command)
 }
 
 // A linked cell is ready to run.

@@ -57,6 +57,8 @@ func magics() []magic {
 			"It warms up, and then picks the number of runs, unless -n RUNS or -r ROUNDS comes first. Each run computes what it leaves Pending. No name changes; writes to elements stay.", (*Session).timeit},
 		{"%devices", "", noOperand, "list the devices", "", (*Session).showDevices},
 		{"%memory", "", noOperand, "show the use of each device's memory", "It first frees the arrays that nothing refers to.", (*Session).showMemory},
+		{"%traffic", "", noOperand, "show the bytes between each pair of devices, and why",
+			"First for the last cell, then for all cells so far. Tables and printing count as no traffic.", (*Session).showTraffic},
 		{"%status", "on|off", switchOperand, "show tables, changes and traffic after each cell", "", (*Session).setStatus},
 		{"%lazy", "on|off", switchOperand, "leave named arrays Pending", "Asking for an array by name, or printing it, computes it.", (*Session).setLazy},
 		{"%precision", "[N]", wordsOperand, "show N digits after the point of floats",

@@ -122,8 +122,7 @@ func (r *result) describe() error {
 	}
 	r.lines = append(r.lines, changes...)
 	if reports && (r.traffic.Moved > 0 || r.traffic.HostMoved > quietHostBytes) {
-		between := slices.DeleteFunc(r.traffic.Transfers, func(t exchange.Transfer) bool { return t.From < 0 || t.To < 0 })
-		r.lines = append(r.lines, display.Traffic(r.traffic.Moved, len(between), r.traffic.HostMoved, r.style()))
+		r.lines = append(r.lines, display.Traffic(r.traffic.Moved, r.traffic.Between, r.traffic.HostMoved, r.style()))
 	}
 	return nil
 }

@@ -39,6 +39,7 @@ type Session struct {
 	library *host.Library
 	count   int // of cells begun
 	history []input
+	moved   traffic
 	comment string              // typed since the last cell, and so the next one's
 	saved   [][sha256.Size]byte // the scripts that %save has written
 	script  bool                // whether the cells come from a script
@@ -59,6 +60,7 @@ func NewSession(options Options) *Session {
 	s.library = host.New(s.machine, cmp.Or[io.Reader](options.Stdin, strings.NewReader("")),
 		cmp.Or(options.Stdout, io.Discard), cmp.Or(options.Stderr, io.Discard))
 	s.clear()
+	s.startTraffic()
 	return s
 }
 
@@ -99,7 +101,7 @@ func (s *Session) inputName() string { return fmt.Sprintf("In[%d]", s.count) }
 func (s *Session) executeText(name, text string) error {
 	whole := syntax.Cell{Text: text, File: name, Line: 1}
 	if syntax.HasPackageClause(text) {
-		return ended(name, s.runApart(name, []byte(text), nil))
+		return s.metered(func() error { return ended(name, s.runApart(name, []byte(text), nil)) })
 	}
 	for _, part := range s.partsOf(whole) {
 		if err := s.execute(part); err != nil {

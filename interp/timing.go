@@ -43,7 +43,7 @@ func (s *Session) timed(w *stopwatch, work func() error) error {
 	if err := s.interruptibly(func() error { return cmp.Or(open(), engine.Sync()) }); err != nil {
 		return err
 	}
-	w.meter = engine.StartWatch()
+	w.meter = engine.StartWatch(false)
 	defer func() { w.counted = w.meter.Stop() }()
 	start := time.Now()
 	if err := work(); err != nil {

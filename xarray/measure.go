@@ -1,15 +1,14 @@
 package xarray
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/xrepl-go/xrepl/internal/bytesize"
 	"github.com/xrepl-go/xrepl/internal/display"
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/exchange"
 )
 
 // Transfer is the elements that went from one device to another, or to or from Host, in one step.
@@ -37,7 +36,7 @@ type Stats struct {
 func Measure(f func()) Stats {
 	NumDevices() // opening the devices is no part of f's time
 	check("Measure", engine.Sync())
-	meter := engine.StartWatch()
+	meter := engine.StartWatch(true)
 	defer meter.Stop()
 	start := time.Now()
 	f()
@@ -55,18 +54,13 @@ func Measure(f func()) Stats {
 func (s Stats) String() string {
 	totals := fmt.Sprintf("moved %s between devices and %s to and from the host; overhead %s; %d kernels, %d compiled; %v\n",
 		bytesize.Format(s.Moved), bytesize.Format(s.HostMoved), bytesize.Format(s.Overhead), s.Kernels, s.Compiles, s.Elapsed)
-	transfers := slices.SortedStableFunc(slices.Values(s.Transfers), func(a, b Transfer) int {
-		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To))
-	})
-	var pairs []display.PairRow
-	for i, t := range transfers {
-		if i == 0 || t.From != transfers[i-1].From || t.To != transfers[i-1].To {
-			pairs = append(pairs, display.PairRow{From: deviceInfo("String", t.From).Name, To: deviceInfo("String", t.To).Name})
-		}
-		pair := &pairs[len(pairs)-1]
-		if pair.Bytes += t.Bytes; !slices.Contains(pair.Reasons, t.Reason) {
-			pair.Reasons = append(pair.Reasons, t.Reason)
-		}
+	var tally exchange.Tally
+	for _, t := range s.Transfers {
+		tally.Add(exchange.Transfer(t))
 	}
-	return strings.TrimSuffix(totals+display.Pairs(pairs), "\n")
+	flows, names := tally.Flows(), map[int]string{}
+	for _, f := range flows {
+		names[f.From], names[f.To] = deviceInfo("String", f.From).Name, deviceInfo("String", f.To).Name
+	}
+	return strings.TrimSuffix(totals+display.Flows(flows, names, display.Style{}), "\n")
 }

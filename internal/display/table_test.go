@@ -10,6 +10,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/coherence"
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/exchange"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
 	"github.com/xrepl-go/xrepl/internal/snapshot"
@@ -190,9 +191,13 @@ func TestTraffic(t *testing.T) {
 	expect(t, Traffic(4, 1, 0, Style{}), "moved 4 B in 1 transfer")
 	expect(t, Traffic(12, 3, 2048, Style{}), "moved 12 B in 3 transfers, and 2 KiB to or from the host")
 	expect(t, Traffic(0, 0, 8, Style{}), "moved 8 B to or from the host")
-	expect(t, Pairs([]PairRow{{"gpu:0", "host", 8, []string{"a", "b", "a", "c", "d"}}}), `
+	var tally exchange.Tally
+	for i, reason := range []string{"a", "b: ring step 1 of 2", "b: ring step 2 of 2", "c", "d", "e"} {
+		tally.Add(exchange.Transfer{From: 0, To: -1, Bytes: int64(6 - i), Reason: reason})
+	}
+	expect(t, Flows(tally.Flows(), map[int]string{0: "gpu:0", -1: "host"}, Style{}), `
   from   to    size  reason
-  gpu:0  host  8 B   a; b; c; …
+  gpu:0  host  21 B  b: ring (9 B); a (6 B); c (3 B); d (2 B); …
 `)
 }
 

@@ -1,13 +1,16 @@
 package display
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/xrepl-go/xrepl/internal/exchange"
 )
 
 // maxReasons is how many reasons a pair of devices lists.
-const maxReasons = 3
+const maxReasons = 4
 
 // Traffic says how much moved between devices and in how many transfers, and how much to or from the host.
 // It returns "" when nothing moved.
@@ -34,36 +37,38 @@ func Traffic(moved int64, transfers int, hostMoved int64, s Style) string {
 	return s.render(l) + "\n" + alone
 }
 
-// PairRow is what went from one device to another.
-type PairRow struct {
-	From, To string
-	Bytes    int64
-	Reasons  []string // may repeat
+// Ledger returns the totals of some traffic under a title, and its flows.
+func Ledger(title string, stats exchange.Stats, names map[int]string, s Style) string {
+	text := title + ": " + cmp.Or(Traffic(stats.Moved, stats.Between, stats.HostMoved, Style{}), "moved nothing")
+	if stats.Overhead > 0 {
+		text += "; " + Bytes(stats.Overhead) + " of indices and counts"
+	}
+	return s.Wrap(text) + "\n" + Flows(stats.Flows, names, s)
 }
 
-// Pairs returns a table of the traffic between pairs of devices, or "" if there are none.
-func Pairs(pairs []PairRow) string {
-	if len(pairs) == 0 {
+// Flows returns a table of the traffic between pairs of devices, or "" if there is none.
+func Flows(flows []exchange.Flow, names map[int]string, s Style) string {
+	if len(flows) == 0 {
 		return ""
 	}
 	rows := []row{heading("from", "to", "size", "reason")}
-	for _, p := range pairs {
-		rows = append(rows, row{plain(p.From), plain(p.To), plain(Bytes(p.Bytes)), plain(reasonList(p.Reasons))})
+	for _, f := range flows {
+		from, to := span{names[f.From], deviceInk(f.From)}, span{names[f.To], deviceInk(f.To)}
+		rows = append(rows, row{from, to, plain(Bytes(f.Bytes)), plain(reasonList(f.Reasons))})
 	}
-	return Style{}.renderAll(tabulate(rows))
+	return s.renderAll(tabulate(rows))
 }
 
-func reasonList(reasons []string) string {
-	var distinct []string
-	for _, reason := range reasons {
-		if slices.Contains(distinct, reason) {
-			continue
-		}
-		if len(distinct) == maxReasons {
-			distinct = append(distinct, ellipsis)
-			break
-		}
-		distinct = append(distinct, reason)
+func reasonList(reasons []exchange.Reason) string {
+	if len(reasons) == 1 {
+		return reasons[0].Text
 	}
-	return strings.Join(distinct, "; ")
+	var texts []string
+	for _, r := range reasons[:min(len(reasons), maxReasons)] {
+		texts = append(texts, fmt.Sprintf("%s (%s)", r.Text, Bytes(r.Bytes)))
+	}
+	if len(reasons) > maxReasons {
+		texts = append(texts, ellipsis)
+	}
+	return strings.Join(texts, "; ")
 }

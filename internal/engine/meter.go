@@ -15,11 +15,12 @@ type Meter struct {
 }
 
 // StartMeter returns a running meter. It opens no device.
-func StartMeter() *Meter { return &Meter{meter: process.ledger.Start()} }
+func StartMeter() *Meter { return &Meter{meter: process.ledger.Start(false)} }
 
 // StartWatch returns a meter that also keeps the pending arrays that nothing has used, for Complete.
-func StartWatch() *Meter {
-	m := StartMeter()
+// One that itemises lists each transfer.
+func StartWatch(itemises bool) *Meter {
+	m := &Meter{meter: process.ledger.Start(itemises)}
 	process.Lock()
 	defer process.Unlock()
 	m.unused, process.watchers = map[*storage]*Array{}, append(process.watchers, m)
@@ -37,6 +38,9 @@ func (m *Meter) Complete(op *Op) error {
 	}
 	return nil
 }
+
+// Read returns what the meter has counted so far.
+func (m *Meter) Read() exchange.Stats { return process.ledger.Read(m.meter) }
 
 // Stop ends the meter, and returns what it counted. A second call returns the same.
 func (m *Meter) Stop() exchange.Stats {

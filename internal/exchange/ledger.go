@@ -34,13 +34,17 @@ type Transfer struct {
 // Stats is the work that was done while a meter ran.
 type Stats struct {
 	Moved, HostMoved, Overhead int64
-	Transfers                  []Transfer
+	Between                    int // transfers between devices
+	Flows                      []Flow
+	Transfers                  []Transfer // only if the meter itemises
 	Kernels, Compiles          int
 }
 
 // Meter adds up work from Ledger.Start to Ledger.Stop.
 type Meter struct {
 	stats       Stats
+	tally       Tally
+	itemises    bool
 	step, steps int // the ledger's number of the last step with a transfer, and how many there were
 }
 
@@ -52,11 +56,11 @@ type Ledger struct {
 	step   int
 }
 
-// Start returns a running meter.
-func (l *Ledger) Start() *Meter {
+// Start returns a running meter. One that itemises lists each transfer, and so grows as it runs.
+func (l *Ledger) Start(itemises bool) *Meter {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	m := &Meter{step: -1}
+	m := &Meter{step: -1, itemises: itemises}
 	l.meters = append(l.meters, m)
 	return m
 }
@@ -64,9 +68,18 @@ func (l *Ledger) Start() *Meter {
 // Stop ends a meter, and returns what it counted.
 func (l *Ledger) Stop(m *Meter) Stats {
 	l.mu.Lock()
-	defer l.mu.Unlock()
 	l.meters = slices.DeleteFunc(l.meters, func(other *Meter) bool { return other == m })
-	return m.stats
+	l.mu.Unlock()
+	return l.Read(m)
+}
+
+// Read returns what a meter has counted so far.
+func (l *Ledger) Read(m *Meter) Stats {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	stats := m.stats
+	stats.Flows = m.tally.Flows()
+	return stats
 }
 
 func (l *Ledger) moved(from, to int, bytes int64, why Purpose) {
@@ -84,11 +97,15 @@ func (l *Ledger) moved(from, to int, bytes int64, why Purpose) {
 			m.stats.HostMoved += bytes
 		default:
 			m.stats.Moved += bytes
+			m.stats.Between++
 		}
 		if m.step != l.step {
 			m.step, m.steps = l.step, m.steps+1
 		}
-		m.stats.Transfers = append(m.stats.Transfers, Transfer{from, to, bytes, m.steps, why.Reason})
+		transfer := Transfer{from, to, bytes, m.steps, why.Reason}
+		if m.tally.Add(transfer); m.itemises {
+			m.stats.Transfers = append(m.stats.Transfers, transfer)
+		}
 	}
 }
 
