@@ -14,10 +14,6 @@ import (
 // MaxCliqueSize is the most ranks that a clique may have.
 const MaxCliqueSize = 4096
 
-// correction is how long the members of a clique wait for it to fill once a Join of it has been refused.
-// The rank that was refused may try again, but more likely it never comes.
-var correction = time.Second
-
 // ID names a clique: its serial number, and a digest by which its maker knows it.
 type ID [128]byte
 

@@ -9,5 +9,6 @@
 //
 // A world fails once and for good, in two stages. When failure is certain it is doomed, and matches no
 // more calls. When every rank has come to rest, all get one [Failure] that says what each was doing.
-// A clock only limits how long a doomed world waits for ranks that are busy elsewhere.
+// A clock only limits how long a doomed world waits for ranks that are busy elsewhere, and how long a clique
+// waits for a rank whose call was refused: nothing else would tell that its goroutine has given up.
 package ranks

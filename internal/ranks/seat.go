@@ -15,8 +15,8 @@ type group[T any] struct {
 	arrived []*wait[T] // at the next meeting, in the order of arrival
 }
 
-func (g *group[T]) add(m *member[T], parent *Seat[T]) *Seat[T] {
-	s := &Seat[T]{group: g, member: m, rank: len(g.seats), parent: parent}
+func (g *group[T]) add(m *member[T]) *Seat[T] {
+	s := &Seat[T]{group: g, member: m, rank: len(g.seats)}
 	if g.seatOf == nil {
 		g.seatOf = map[*member[T]]*Seat[T]{}
 	}
@@ -29,7 +29,6 @@ type Seat[T any] struct {
 	group  *group[T]
 	member *member[T]
 	rank   int
-	parent *Seat[T] // that it was split from, or nil
 	closed bool
 }
 
@@ -43,10 +42,8 @@ const closedIt = "closed the communicator"
 
 // left says how the seat was given up, or nothing if it was not.
 func (s *Seat[T]) left() string {
-	for at := s; at != nil; at = at.parent {
-		if at.closed {
-			return closedIt
-		}
+	if s.closed || s.member.first.closed {
+		return closedIt
 	}
 	return s.member.end
 }
@@ -82,7 +79,7 @@ func (s *Seat[T]) check() error {
 	return nil
 }
 
-// Close gives up the seat, and those that were split from it. Ranks that wait for any of them fail.
+// Close gives up the seat; a rank's first seat takes all its others with it. Ranks that wait for any of them fail.
 func (s *Seat[T]) Close() error {
 	mu.Lock()
 	defer mu.Unlock()
@@ -90,7 +87,7 @@ func (s *Seat[T]) Close() error {
 		return err
 	}
 	w := s.group.world
-	if s.closed = true; s.parent == nil && !w.isRun {
+	if s.closed = true; s == s.member.first && !w.isRun {
 		s.member.end = closedIt
 	}
 	w.departed(s.member)
@@ -107,7 +104,7 @@ func (s *Seat[T]) Split(color, key int) (*Seat[T], error) {
 			if groups[c.color] == nil {
 				groups[c.color] = &group[T]{world: s.group.world}
 			}
-			c.split = groups[c.color].add(c.seat.member, c.seat)
+			c.split = groups[c.color].add(c.seat.member)
 		}
 		return nil
 	})

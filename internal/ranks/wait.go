@@ -21,6 +21,7 @@ type wait[T any] struct {
 	Call
 	seat  *Seat[T]
 	value T
+	retry bool // the rank's previous call was refused
 
 	// The parts that are not yet matched.
 	meeting  bool
@@ -39,7 +40,7 @@ func (c *wait[T]) String() string {
 	if c.Arguments != "" {
 		text += "(" + c.Arguments + ")"
 	}
-	if c.seat.parent == nil {
+	if c.seat == c.seat.member.first {
 		return text
 	}
 	ranks := make([]int, c.seat.Size())
@@ -116,6 +117,7 @@ func (s *Seat[T]) enter(c *wait[T], find func() []match[T]) (matches []match[T],
 	}
 	w := s.group.world
 	c.seat, c.idle, s.member.call = s, make(chan struct{}, 1), c
+	c.retry, s.member.refusal = s.member.refusal != nil, nil
 	w.calls++
 	live[w] = true
 	if w.doom == nil {
@@ -127,6 +129,7 @@ func (s *Seat[T]) enter(c *wait[T], find func() []match[T]) (matches []match[T],
 		}
 	}
 	w.examine(s.member)
+	w.watch(c)
 	w.settle()
 	return matches, nil
 }

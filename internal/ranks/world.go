@@ -18,7 +18,8 @@ var mu sync.Mutex
 type world[T any] struct {
 	members []*member[T]
 	isRun   bool
-	calls   int // in progress
+	calls   int  // in progress
+	refused bool // some call
 
 	doom    *Failure      // without its report, until failed is closed
 	timer   *time.Timer   // ends the hearing
@@ -28,10 +29,12 @@ type world[T any] struct {
 
 // member is one rank of a world.
 type member[T any] struct {
-	rank int
-	call *wait[T] // in progress, or nil
-	end  string   // how it ended: "returned"; empty until then
-	last string   // the value with which it panicked
+	rank    int
+	first   *Seat[T] // in the group of all
+	refusal error    // of its latest call, if that was refused
+	call    *wait[T] // in progress, or nil
+	end     string   // how it ended: "returned"; empty until then
+	last    string   // the value with which it panicked
 }
 
 // newWorld returns the seats of a world's first group.
@@ -40,7 +43,7 @@ func newWorld[T any](size int, isRun bool) (*world[T], []*Seat[T]) {
 	g := &group[T]{world: w}
 	for rank := range size {
 		w.members = append(w.members, &member[T]{rank: rank})
-		g.add(w.members[rank], nil)
+		w.members[rank].first = g.add(w.members[rank])
 	}
 	return w, g.seats
 }
@@ -94,6 +97,8 @@ func (m *member[T]) doing() string {
 		return m.call.String()
 	case m.end != "":
 		return m.end
+	case m.refusal != nil:
+		return "busy since a call of its own was refused"
 	}
 	return "busy outside the communicator"
 }
