@@ -15,29 +15,45 @@ import (
 //
 // Only the elements that change device move. The indices and counts that steer them are overhead.
 func AllToAllV(send *xp.Array, index any, recv *xp.Array) *xp.Array {
+	result := (*engine.Array)(recv)
+	exchangeBy("AllToAllV", send, index, recv, func(op *engine.Op, send, index, recv *engine.Array) (err error) {
+		if recv != nil {
+			return indexing.TakeInto(op, send, index, recv)
+		}
+		result, err = indexing.Take(op, send, index, 0)
+		return err
+	})
+	return (*xp.Array)(result)
+}
+
+// exchangeBy runs an operation on the arguments of AllToAllV, or panics.
+func exchangeBy(name string, send *xp.Array, index any, recv *xp.Array, run func(op *engine.Op, send, index, recv *engine.Array) error) {
 	if a, ok := index.(*xp.Array); ok {
 		index = (*engine.Array)(a)
 	}
 	from, into := (*engine.Array)(send), (*engine.Array)(recv)
-	err := engine.Do("AllToAllV", func(op *engine.Op) error {
-		if err := from.Check(); err != nil {
-			return fmt.Errorf("send: %w", err)
+	err := engine.Do(name, func(op *engine.Op) error {
+		if err := checkEnds(from, into); err != nil {
+			return err
 		}
 		rows, err := call.Array(op, index)
 		if err != nil {
 			return fmt.Errorf("index: %w", err)
 		}
-		if into == nil {
-			into, err = indexing.Take(op, from, rows, 0)
-			return err
-		}
-		if err := into.Check(); err != nil {
-			return fmt.Errorf("recv: %w", err)
-		}
-		return indexing.TakeInto(op, from, rows, into)
+		return run(op, from, rows, into)
 	})
 	if err != nil {
-		panic(&xp.Error{Op: "AllToAllV", Err: err})
+		panic(&xp.Error{Op: name, Err: err})
 	}
-	return (*xp.Array)(into)
+}
+
+// checkEnds refuses a send that is no array, and a recv that is neither an array nor nil.
+func checkEnds(send, recv *engine.Array) error {
+	if err := send.Check(); err != nil {
+		return fmt.Errorf("send: %w", err)
+	}
+	if err := recv.Check(); err != nil && recv != nil {
+		return fmt.Errorf("recv: %w", err)
+	}
+	return nil
 }
