@@ -20,10 +20,9 @@ func read[T element](name string, a *Array, t kernel.DType) []T {
 	inner := a.inner(name)
 	own := inner.DType()
 	check(name, engine.CheckCast(own, t))
+	check(name, engine.Do(name, func(op *engine.Op) error { return op.CheckGoMemory(int64(inner.Size() * t.Size())) }))
+	check(name, inner.Await())
 	return must(name, func(op *engine.Op) ([]T, error) {
-		if err := op.CheckGoMemory(int64(inner.Size() * t.Size())); err != nil {
-			return nil, err
-		}
 		values := make([]T, inner.Size())
 		bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*t.Size())
 		if own == t {

@@ -29,7 +29,7 @@ type Directory[B any] struct {
 	Entries    []Entry[B]
 	blocks     int
 	fragmented bool         // some entry has too many fragments, and cannot be forgotten
-	unspared   int          // copies that the last Trim had to keep
+	unspared   int          // about how many copies the last Trim could not have spared
 	finder     *plan.Finder // of the first entries' regions; made when first needed
 }
 

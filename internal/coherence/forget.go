@@ -54,7 +54,7 @@ func (d *Directory[B]) Trim() []B {
 			e.Valid, older[e] = nil, true
 		}
 	}
-	d.unspared = len(copies)/2 - len(older)
+	d.unspared = 2 * (len(copies)/2 - len(older)) // the younger half is likely no different
 	return d.sweep(func(e *Entry[B]) bool { return older[e] })
 }
 

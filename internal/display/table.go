@@ -55,6 +55,9 @@ func headlines(name string, a snapshot.Array, s Style) []line {
 		label = line{{name, strong}, plain(": ")}
 	}
 	parts := []string{a.DType.String() + fmt.Sprint(a.Shape), longList.ReplaceAllString(a.Layout, "$1"+ellipsis+",$2"), Bytes(a.Bytes)}
+	if a.Mode != "" {
+		parts = append(parts, "partial "+a.Mode)
+	}
 	if a.View {
 		parts = append(parts, "view")
 	}

@@ -86,6 +86,36 @@ func (op *Op) Foreign(data []byte, t, as kernel.DType, shape []int) (*Array, err
 	return a, err
 }
 
+// Await computes a, and waits for the devices that hold it without holding up other goroutines.
+// A read that follows then keeps the engine's lock only for its own copies.
+func (a *Array) Await() error {
+	var wait func()
+	err := Do("Eval", func(op *Op) error {
+		err := op.Eval(a)
+		if err == nil {
+			wait = op.fabric.Drain(a.base.holders(a.view.Shown()))
+		}
+		return err
+	})
+	if wait != nil {
+		wait()
+	}
+	return err
+}
+
+// holders lists the devices that have valid elements of a region, some of them more than once.
+func (st *storage) holders(region plan.Region) (devices []int) {
+	if st.dir == nil {
+		return st.Homes.Devices()
+	}
+	for _, e := range st.dir.Near(region) {
+		if e.Valid.Overlaps(region) {
+			devices = append(devices, e.Device)
+		}
+	}
+	return devices
+}
+
 // Stream hands a's elements to Go in row-major order, a slab at a time, and leaves no copy. If into is
 // not nil, it has room for them all, and the slabs are its parts. A partial array is combined on the way.
 func (op *Op) Stream(a *Array, cargo exchange.Cargo, into []byte, take func(first int, slab []byte) error) error {

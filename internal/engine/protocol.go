@@ -101,10 +101,10 @@ func (op *Op) Evict(a *Array, on int) error {
 func (op *Op) rescue(st *storage, from int, region plan.Region) error {
 	needs := st.refuges(from, region)
 	err := op.bring(st, needs)
-	if full := (*device.FullError)(nil); !errors.As(err, &full) || full.Device != from {
+	if full := (*device.FullError)(nil); !errors.As(err, &full) {
 		return err
 	}
-	for _, need := range needs { // a whole buffer needs no scratch on its way out
+	for _, need := range needs { // a whole buffer needs no scratch on its way
 		if err := op.bring(st, []coherence.Need{need}); err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/xrepl-go/xrepl/internal/coherence"
 	"github.com/xrepl-go/xrepl/internal/exchange"
@@ -29,6 +30,9 @@ func (op *Op) Snapshot(a *Array, edge int) (snapshot.Array, error) {
 	shot := snapshot.Array{
 		DType: st.DType, Shape: a.Shape(), Bytes: a.Bytes(), Layout: op.Layout(a).String(),
 		View: !a.view.IsIdentity(st.Shape) || a.only != 0 || a.local,
+	}
+	if st.partial != nil {
+		shot.Mode = strings.ToLower(st.partial.how.String())
 	}
 	homes, from := a.blocks()
 	for i, home := range homes {

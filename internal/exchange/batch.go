@@ -67,7 +67,7 @@ func (b *Batch) Launch(on int, l *device.Launch, counted bool) {
 	b.compiled(compiled, err)
 	b.queue(func() {
 		for i := range l.Boxes {
-			b.fabric.pacer.work += launchWork + float64(l.Boxes[i].Points())*float64(len(l.Program.Nodes))
+			b.fabric.queued(on, launchWork+float64(l.Boxes[i].Points())*float64(len(l.Program.Nodes)))
 		}
 		d.Launch(l)
 		if counted {

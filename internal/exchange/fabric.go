@@ -10,17 +10,18 @@ import (
 
 // Fabric is a machine's devices, with their memory and the ledger of their traffic.
 type Fabric struct {
-	Budget  *device.Budget
-	devices []device.Device // Host first
-	ledger  *Ledger
-	pacer   pacer
-	tag     uint64 // of the last message
+	Budget   *device.Budget
+	devices  []device.Device // Host first
+	ledger   *Ledger
+	pacer    pacer
+	backlogs []float64 // the work given to each device since it was last drained
+	tag      uint64    // of the last message
 }
 
 // NewFabric joins the devices.
 func NewFabric(host device.Device, devices []device.Device, ledger *Ledger) *Fabric {
 	all := slices.Concat([]device.Device{host}, devices)
-	return &Fabric{Budget: device.NewBudget(all...), devices: all, ledger: ledger, pacer: pacer{now: time.Now}}
+	return &Fabric{Budget: device.NewBudget(all...), devices: all, ledger: ledger, backlogs: make([]float64, len(all)), pacer: pacer{now: time.Now}}
 }
 
 // Count returns the number of devices, without Host.

@@ -38,6 +38,9 @@ func (s Set) Intersect(r Region) Set {
 
 // Without returns the elements that are in none of the regions.
 func (s Set) Without(regions ...Region) Set {
+	if len(regions) > fanOut && len(s) <= fanOut { // one look at each is cheaper than a finder of them all
+		regions = slices.DeleteFunc(slices.Clone(regions), func(r Region) bool { return !s.Overlaps(r) })
+	}
 	if len(regions) > fanOut {
 		var rest Set
 		finder := FinderOf(regions)

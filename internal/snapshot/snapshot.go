@@ -14,6 +14,7 @@ type Array struct {
 	Shape  []int
 	Bytes  int64
 	Layout string // "split(0) sizes 4,5,5,5"
+	Mode   string // "sum", "prod", "min" or "max" if the blocks are contributions
 	View   bool   // it shows part of another array, or that array in another order
 	Blocks []Block
 	// Combined is the value of an array whose blocks are Partial, if values were asked for.
