@@ -1,6 +1,7 @@
 package ranks
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
@@ -12,7 +13,7 @@ import (
 )
 
 // MaxCliqueSize is the most ranks that a clique may have.
-const MaxCliqueSize = 4096
+const MaxCliqueSize = 1024
 
 // ID names a clique: its serial number, and a digest by which its maker knows it.
 type ID [128]byte
@@ -82,7 +83,7 @@ func (cs *Cliques[T]) enter(id ID, size, rank int, objection error) (*clique[T],
 		return nil, c.err
 	}
 	defer c.watch()
-	if err := errors.Join(c.check(size, rank), objection); err != nil {
+	if err := cmp.Or(c.check(size, rank), objection); err != nil {
 		if c.refusal == nil {
 			c.refusal = err
 		}

@@ -80,7 +80,7 @@ func TestABadJoinIsRefusedAndThoseWhoWaitAreTold(t *testing.T) {
 		objection  error
 	}{
 		"size 0 is out of range":                      {0, 0, nil},
-		"size 4097 is out of range":                   {4097, 1, nil},
+		"size 1025 is out of range":                   {1025, 1, nil},
 		"rank 2 is out of range":                      {2, 2, nil},
 		"rank -1 is out of range":                     {2, -1, nil},
 		"the size: rank 1 gives 3, and rank 0 gave 2": {3, 1, nil},

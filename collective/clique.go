@@ -1,0 +1,42 @@
+package collective
+
+import (
+	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/plan"
+	"github.com/xrepl-go/xrepl/internal/ranks"
+	xp "github.com/xrepl-go/xrepl/xarray"
+)
+
+// CliqueID names a group whose members find each other by it.
+type CliqueID [128]byte
+
+var cliques ranks.Cliques[*share]
+
+// NewCliqueID returns the id of one clique, for goroutines of this process, on any devices.
+func NewCliqueID() (CliqueID, error) { return CliqueID(cliques.NewID()), nil }
+
+// Join returns when all size ranks have joined. Each chooses its own rank and device; several may share a device,
+// which may be Host. A member that is done, or gives up, must Close, so that nobody waits for it.
+//
+// If a Join is refused and is not corrected within a second, those that wait for the clique to fill fail too.
+func Join(id CliqueID, size, rank, device int) (*Comm, error) {
+	objection := engine.Do("Join", func(op *engine.Op) error { return plan.CheckDevice(device, op.NumDevices()) })
+	s, err := cliques.Join(ranks.ID(id), size, rank, objection)
+	if err != nil {
+		return nil, &xp.Error{Op: "Join", Err: err}
+	}
+	return &Comm{s, device}, nil
+}
+
+// Close ends this rank's use of the communicator: ranks that wait for it there get an error. Closing the one
+// that Run or Join gave also closes those that were split from it. A rank of Run need not call Close.
+func (c *Comm) Close() error {
+	err := c.check()
+	if err == nil {
+		err = c.seat.Close()
+	}
+	if err != nil {
+		return &xp.Error{Op: "Close", Err: err}
+	}
+	return nil
+}
