@@ -106,34 +106,6 @@ func drawShape(t *rapid.T) []int {
 	return rapid.SliceOfN(length, rapid.SampledFrom([]int{1, 1, 1, 2, 0}).Draw(t, "least axes"), 3).Draw(t, "shape")
 }
 
-func drawLayout(t *rapid.T, shape []int) xp.Layout {
-	all := []int{}
-	for d := range xp.NumDevices() {
-		all = append(all, d)
-	}
-	if rapid.IntRange(0, 5).Draw(t, "host") == 5 {
-		all = append(all, xp.Host)
-	}
-	devices := rapid.Permutation(all).Draw(t, "devices")
-	devices = devices[:len(devices)-rapid.IntRange(0, len(devices)-1).Draw(t, "idle devices")]
-	axes := rapid.Permutation([]int{0, 1, 2}[:len(shape)]).Draw(t, "axes")
-	switch rule := rapid.IntRange(0, 5).Draw(t, "rule"); {
-	case rule == 4:
-		return xp.On(devices[0])
-	case rule == 5 || len(shape) == 0:
-		return xp.Replicated().On(devices...)
-	case rule == 3:
-		sizes := make([]int, len(devices))
-		for range shape[axes[0]] {
-			sizes[rapid.IntRange(0, len(sizes)-1).Draw(t, "block")]++
-		}
-		return xp.Split(axes[0]).On(devices...).Sizes(sizes...)
-	case rule == 2:
-		return xp.Split(axes[:min(2, len(axes))]...).On(devices...)
-	}
-	return xp.Split(axes[0]).On(devices...)
-}
-
 // drawArray returns an array of that shape in any layout, with values from low to high.
 func drawArray(t *rapid.T, shape []int, low, high int) model {
 	values := rapid.SliceOfN(rapid.IntRange(low, high), size(shape), size(shape)).Draw(t, "values")

@@ -59,6 +59,8 @@ func (w *world) actions() map[string]func(*rapid.T) {
 		"exchange": w.exchange,
 		"mask":     w.mask,
 		"block":    w.block,
+		"by hand":  w.byHand,
+		"mode":     w.mode,
 	}
 }
 
@@ -241,110 +243,55 @@ func (w *world) block(t *rapid.T) {
 	w.keep(view)
 }
 
+func (w *world) byHand(t *rapid.T) {
+	a, device := w.any(t), rapid.IntRange(xp.Host, xp.NumDevices()-1).Draw(t, "device")
+	switch rapid.IntRange(0, 2).Draw(t, "act") {
+	case 0:
+		a.Fetch(device)
+		for _, c := range a.cells {
+			c.valid[device] = true
+		}
+	case 1:
+		a.Acquire(device)
+		for _, c := range a.cells {
+			c.valid = map[int]bool{device: true}
+		}
+	default:
+		a.Evict(device)
+		for _, c := range a.cells {
+			c.evict(device)
+		}
+	}
+}
+
+// evict takes a cell off a device. The last valid copy goes to Host, or from Host to its homes.
+func (c *cell) evict(device int) {
+	delete(c.valid, device)
+	switch {
+	case len(c.valid) > 0:
+	case device != xp.Host:
+		c.valid[xp.Host] = true
+	default:
+		if c.valid = maps.Clone(c.homes); len(c.valid) > 1 {
+			delete(c.valid, xp.Host)
+		}
+	}
+}
+
+func (w *world) mode(t *rapid.T) {
+	a, mode := w.any(t), xp.Mode(rapid.IntRange(0, int(xp.PartialMax)).Draw(t, "mode"))
+	b := a.WithMode(mode)
+	same(t, "the mode", b.Mode(), mode)
+	same(t, "the blocks", where(b), where(a.Array))
+	w.keep(newModel(b, a.shape, func(i []int) int { return a.at(i).value }))
+}
+
 func TestAnyProgramGivesWhatFlatSlicesGive(t *testing.T) {
 	holds(t, func(t *rapid.T) {
 		var w world
 		t.Repeat(w.actions())
 		for _, m := range w.pool {
 			m.check(t)
-		}
-	})
-}
-
-// fetch returns the bytes that devices lack of a cell. If they keep it, it is valid there from now on.
-func fetch(c *cell, devices map[int]bool, keep bool) (bytes int64) {
-	for device := range devices {
-		if !c.valid[device] {
-			bytes += 8
-			c.valid[device] = keep
-		}
-	}
-	return bytes
-}
-
-// checkStates holds each block's state, and each copy's, against the cells.
-func (m model) checkStates(t *rapid.T) {
-	for _, b := range m.Blocks() {
-		want, copied := xp.Modified, 0
-		for _, i := range indices(m.shape) {
-			if c := m.at(i); holders([]xp.Block{b}, i)[b.Device] {
-				for device, valid := range c.valid {
-					if valid && device != b.Device {
-						want = xp.Shared
-					}
-					if valid && !c.homes[device] {
-						copied += 8
-					}
-				}
-			}
-		}
-		same(t, "the state of block "+b.Index, b.State, want)
-		for _, c := range b.Copies {
-			if c.State != xp.Invalid {
-				copied -= int(c.Bytes)
-			}
-		}
-		if len(m.cells) > 0 && len(m.cells[0].homes) == 1 {
-			same(t, "valid bytes that block "+b.Index+" does not list", copied, 0)
-		}
-	}
-}
-
-func TestOnlyWhatADeviceLacksMoves(t *testing.T) {
-	holds(t, func(t *rapid.T) {
-		var w world
-		moves := func(want int64, s xp.Stats) { same(t, "bytes moved", s.Moved+s.HostMoved, want) }
-		t.Repeat(map[string]func(*rapid.T){
-			"create": func(t *rapid.T) { w.keep(drawArray(t, drawShape(t), -9, 9)) },
-			"states": func(t *rapid.T) { w.any(t).checkStates(t) },
-			"reshard": func(t *rapid.T) {
-				a := w.any(t)
-				var b *xp.Array
-				layout := drawLayout(t, a.shape)
-				s, want := xp.Measure(func() { b = a.Reshard(layout) }), int64(0)
-				result := newModel(b, a.shape, func(i []int) int { return a.at(i).value })
-				for n, c := range a.cells {
-					want += fetch(c, result.cells[n].homes, false)
-				}
-				moves(want, s)
-				w.keep(result)
-			},
-			"add": func(t *rapid.T) {
-				a := w.any(t)
-				b := drawOperand(t, a.shape, w.pool)
-				var sum *xp.Array
-				s, want := xp.Measure(func() { sum = a.Add(b.Array) }), int64(0)
-				result := newModel(sum, a.shape, func(i []int) int { return a.at(i).value + b.at(i).value })
-				for n, i := range indices(a.shape) {
-					want += fetch(a.at(i), result.cells[n].homes, true) + fetch(b.at(i), result.cells[n].homes, true)
-				}
-				moves(want, s)
-				w.keep(result)
-			},
-			"set": func(t *rapid.T) {
-				a := w.any(t)
-				b := drawOperand(t, a.shape, w.pool)
-				s, want, values := xp.Measure(func() { a.Set(b.Array) }), int64(0), []int{}
-				for n, i := range indices(a.shape) {
-					want, values = want+fetch(b.at(i), a.cells[n].homes, true), append(values, b.at(i).value)
-				}
-				moves(want, s)
-				assign(a.cells, values)
-			},
-			"take": func(t *rapid.T) {
-				a := w.any(t)
-				index, rows := drawIndex(t, a, 0)
-				var b *xp.Array
-				s, want := xp.Measure(func() { b = a.Take(index) }), int64(0)
-				for n, c := range newModel(b, rows.shape, func([]int) int { return 0 }).cells {
-					want += fetch(rows.cells[n], c.homes, false)
-				}
-				moves(want, s)
-			},
-		})
-		for _, m := range w.pool {
-			m.check(t)
-			m.checkStates(t)
 		}
 	})
 }

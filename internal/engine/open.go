@@ -74,9 +74,8 @@ func (s *Step) writer(a *Array, regions []plan.Region) *writer {
 	for i, region := range regions {
 		w.written[i] = a.view.Image(region)
 	}
-	w.entries = slices.DeleteFunc(s.entries(a), func(entry int) bool {
-		return !slices.ContainsFunc(w.written, w.dir.Entries[entry].Region.Overlaps)
-	})
+	written := plan.FinderOf(w.written)
+	w.entries = slices.DeleteFunc(s.entries(a), func(entry int) bool { return !written.Meets(w.dir.Entries[entry].Region) })
 	return w
 }
 

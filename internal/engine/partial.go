@@ -165,9 +165,9 @@ type group struct {
 
 func groupByContributions(homes plan.Placement, view plan.View, places []Place) []*group {
 	var groups []*group
-	known := map[string]*group{}
+	known, finder := map[string]*group{}, homes.Finder()
 	for _, place := range places {
-		for _, overlap := range homes.Overlaps(view.Image(place.Extent)) {
+		for _, overlap := range finder.Overlaps(view.Image(place.Extent)) {
 			box, _ := view.Preimage(overlap.Region, place.Extent)
 			key := fmt.Sprint(overlap.Blocks)
 			if known[key] == nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/exchange"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
@@ -78,16 +79,17 @@ func (r reducer) run(places []Place, inputs []plan.Set) {
 	}
 	j := r.step.op.job(r.shape, r.value, nil)
 	j.reduce = &reduction{Reduction: r.how, axes: reduced, into: r.into}
-	var owners []int
+	firsts := make([]int, len(places)) // of each place's targets
 	for i, place := range places {
+		firsts[i] = len(j.Targets)
 		for _, region := range inputs[i] {
-			j.Targets, owners = append(j.Targets, r.spread(place, region)), append(owners, i)
+			j.Targets = append(j.Targets, r.spread(place, region))
 		}
 	}
 	l, direct := j.compile()
 	located := r.step.fetch(j, l.inputs)
 	for i, place := range places {
-		first := slices.Index(owners, i)
+		first := firsts[i]
 		if place.Extent.Empty() {
 			continue
 		}
@@ -97,7 +99,7 @@ func (r reducer) run(places []Place, inputs []plan.Set) {
 				continue
 			}
 		}
-		r.fold(j, place, inputs[i], located[max(first, 0):])
+		r.fold(j, place, inputs[i], located[first:])
 	}
 }
 
@@ -115,9 +117,11 @@ func (r reducer) fold(j Job, place Place, inputs plan.Set, located [][][]Place) 
 	store(identity, total)
 	j.reduce = &reduction{Reduction: r.how, axes: j.reduce.axes, into: wide, fold: true}
 	l, program := j.compile()
+	var boxes []device.Box
 	for n, region := range inputs {
-		r.step.launch(total, program, l, j.boxes(r.spread(total, region), located[n]), true)
+		boxes = append(boxes, j.boxes(r.spread(total, region), located[n])...)
 	}
+	r.step.launch(total, program, l, boxes, true)
 	store(Load(wide, total).Cast(r.into), place)
 }
 

@@ -13,8 +13,7 @@ const fewPoints = 32
 func (b *Batch) Upload(pieces []Piece, data []byte, t kernel.DType, why Purpose) {
 	size := t.Size()
 	for _, p := range pieces {
-		landing, unpack := b.landing(p, size)
-		box, d := landing.box(), b.fabric.Device(p.To.Device)
+		box, d := p.box(), b.fabric.Device(p.To.Device)
 		message := window(data, &box, from, size)
 		if message == nil {
 			message = make([]byte, box.Points()*size)
@@ -24,20 +23,8 @@ func (b *Batch) Upload(pieces []Piece, data []byte, t kernel.DType, why Purpose)
 			eachRun(&box, to, size, func(at int, run device.Span) { d.Upload(run, message[at:][:run.Bytes]) })
 			b.usedGoMemory(p.To.Device, device.Host, p.To.Device, len(message), why)
 		})
-		b.copyAll(unpack, size)
 	}
 	b.queue(func() { b.fabric.ledger.step++ })
-}
-
-// landing returns p with its destination made row-major, and the copy that then puts it in place,
-// if that pays and there is room.
-func (b *Batch) landing(p Piece, size int) (Piece, map[int][]device.Box) {
-	packed := device.Access{Device: p.To.Device, Strides: plan.RowMajor(p.Shape)}
-	box := Piece{p.Shape, packed, p.To}.box()
-	if packed.Buffer = b.roomToPack(&box, size); packed.Buffer == 0 {
-		return p, nil
-	}
-	return Piece{p.Shape, packed, p.From}, map[int][]device.Box{p.To.Device: {Piece{p.Shape, p.To, packed}.box()}}
 }
 
 // Download adds copies from devices to Go memory, which holds them after Flush. Each piece's To is a place in data.
@@ -61,24 +48,19 @@ func (b *Batch) Download(pieces []Piece, data []byte, t kernel.DType, why Purpos
 	b.queue(func() { b.fabric.ledger.step++ })
 }
 
-// roomToPack returns scratch for the source of a box, or no buffer if it is dense, if packing does not
-// pay, or if there is no room. A full device can so still be read, if slowly.
-func (b *Batch) roomToPack(box *device.Box, size int) device.Buffer {
-	if dense(box, from) || box.Points() <= fewPoints || b.err != nil {
-		return 0
-	}
-	scratch := b.Scratch(box.Operands[from].Device, int64(box.Points()*size))
-	b.err = nil
-	return scratch.Buffer
-}
-
 // pack returns box with its source made dense on the device, if that pays and there is room.
+// A full device can so still be read, if slowly.
 func (b *Batch) pack(box device.Box, size int) device.Box {
 	src := box.Operands[from]
-	packed := device.Access{Device: src.Device, Buffer: b.roomToPack(&box, size), Strides: plan.RowMajor(box.Shape)}
-	if packed.Buffer == 0 {
+	if dense(&box, from) || box.Points() <= fewPoints || b.err != nil {
 		return box
 	}
+	scratch := b.Scratch(src.Device, int64(box.Points()*size))
+	if b.err != nil {
+		b.err = nil
+		return box
+	}
+	packed := device.Access{Device: src.Device, Buffer: scratch.Buffer, Strides: plan.RowMajor(box.Shape)}
 	b.copyAll(map[int][]device.Box{src.Device: {Piece{box.Shape, packed, src}.box()}}, size)
 	return device.Box{Shape: box.Shape, Operands: []device.Access{box.Operands[to], packed}}
 }

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"iter"
-	"math/bits"
 	"slices"
 )
 
@@ -74,40 +73,9 @@ func (f *Finder) Overlapping(r Region) iter.Seq[int] {
 	return func(yield func(int) bool) { f.search(r, len(f.levels), 0, yield) }
 }
 
-// Outside returns the elements of r that none of the regions has.
-func (f *Finder) Outside(r Region) Set {
-	var near []Region
-	for i := range f.Overlapping(r) {
-		if f.regions[i].Contains(r) {
-			return nil
-		}
-		near = append(near, f.regions[i])
-	}
-	if len(near) > fanOut {
-		return carve(nil, r, near)
-	}
-	return SetOf(r).Without(near...)
-}
-
-// carve appends the elements of r that lie in none of some regions, each of which overlaps it. As in
-// quicksort, one of them cuts r into parts, and each part meets only its own share of the others.
-func carve(rest Set, r Region, regions []Region) Set {
-	if len(regions) == 0 {
-		return append(rest, r)
-	}
-	// The middle one would be the worst where two sorted lists lie end to end.
-	const scramble = 0x9e3779b97f4a7c15
-	pivot, _ := bits.Mul64(uint64(len(regions))*scramble, uint64(len(regions)))
-	for _, part := range r.Without(regions[pivot]) {
-		var near []Region
-		for _, other := range regions {
-			if other.Overlaps(part) {
-				near = append(near, other)
-			}
-		}
-		rest = carve(rest, part, near)
-	}
-	return rest
+// Meets reports whether one of the regions overlaps r.
+func (f *Finder) Meets(r Region) bool {
+	return !f.search(r, len(f.levels), 0, func(int) bool { return false })
 }
 
 func (f *Finder) search(r Region, level, first int, yield func(int) bool) bool {

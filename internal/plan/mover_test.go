@@ -64,7 +64,7 @@ func TestOverlappingBlocksCountOnce(t *testing.T) {
 			t.Fatalf("%v own %v", p, owned)
 		}
 		var repeated []Region
-		for _, o := range p.Overlaps(Whole([]int{80, 80})) {
+		for _, o := range p.Finder().Overlaps(Whole([]int{80, 80})) {
 			for _, block := range o.Blocks {
 				if repeated = append(repeated, o.Region); !p[block].Region.Contains(o.Region) {
 					t.Fatalf("%v is not in block %d of %v", o.Region, block, p)

@@ -116,29 +116,11 @@ func Counting(n int) []int {
 	return numbers
 }
 
-// Overlap is elements that the same blocks have.
-type Overlap struct {
-	Region Region
-	Blocks []int
-}
-
-// Overlaps cuts a region along the borders of the blocks.
-func (p Placement) Overlaps(region Region) []Overlap {
-	if region.Empty() {
-		return nil
+// Finder returns the finder of the blocks' regions.
+func (p Placement) Finder() *Finder {
+	f := &Finder{}
+	for _, home := range p {
+		f.Add(home.Region)
 	}
-	overlaps := []Overlap{{Region: region}}
-	for block, home := range p {
-		for i, o := range overlaps { // those that were there before this block
-			common, ok := o.Region.Intersect(home.Region)
-			if !ok {
-				continue
-			}
-			for _, rest := range o.Region.Without(common) {
-				overlaps = append(overlaps, Overlap{rest, slices.Clone(o.Blocks)})
-			}
-			overlaps[i] = Overlap{common, append(o.Blocks, block)}
-		}
-	}
-	return overlaps
+	return f
 }

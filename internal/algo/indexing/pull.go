@@ -9,10 +9,7 @@ import (
 
 // request asks for rows of a source: row i of out is to be row keys[i]. A negative key asks for nothing.
 // On the other axes, out has the source's indices. It lies on the device that has the keys.
-type request struct {
-	keys, out engine.Place
-	pieces    []engine.Place // of the source, that have the rows
-}
+type request struct{ keys, out engine.Place }
 
 // puller serves requests for the rows, across one axis, of a computed array.
 type puller struct {
@@ -21,7 +18,10 @@ type puller struct {
 	source *engine.Array
 	axis   int
 	keys   kernel.DType
+	found  map[plan.HomeKey][]engine.Place // by pieces, in this step
 }
+
+func (p *puller) begin(s *engine.Step) { p.step, p.found = s, map[plan.HomeKey][]engine.Place{} }
 
 // order is the part of a request that one piece of the source serves.
 type order struct {
@@ -32,13 +32,68 @@ type order struct {
 	delivered engine.Place // the rows, on the request's device
 }
 
-// pieces says where a device finds the source's rows, as wide as a region is on its other axes.
-func (p puller) pieces(region plan.Region, near int) []engine.Place {
-	return engine.Locate(p.source, region.With(p.axis, plan.Span(0, p.source.Shape()[p.axis])), near)
+// reach returns all that a place may need of the source, and where: every row, as wide as the place is.
+func (p puller) reach(out engine.Place) plan.Home {
+	return plan.Home{Device: out.Access.Device, Region: out.Extent.With(p.axis, plan.Span(0, p.source.Shape()[p.axis]))}
+}
+
+// pieces says where a place's device finds all that it may need of the source.
+func (p puller) pieces(out engine.Place) []engine.Place {
+	reach := p.reach(out)
+	if p.found[reach.Key()] == nil {
+		p.found[reach.Key()] = engine.Locate(p.source, reach.Region, reach.Device)
+	}
+	return p.found[reach.Key()]
 }
 
 // pull serves the requests. It flushes the step once, to learn the counts.
 func (p puller) pull(requests []request) error {
+	var alike [][]request
+	known := map[plan.HomeKey]int{}
+	for _, r := range requests {
+		key := p.reach(r.out).Key()
+		if _, ok := known[key]; !ok {
+			known[key], alike = len(alike), append(alike, nil)
+		}
+		alike[known[key]] = append(alike[known[key]], r)
+	}
+	var joined []request
+	var keys, outs []exchange.Piece
+	for _, group := range alike {
+		r, in, out := p.join(group)
+		joined, keys, outs = append(joined, r), append(keys, in...), append(outs, out...)
+	}
+	p.step.Move(keys, p.keys, exchange.Purpose{})
+	if err := p.serve(joined); err != nil || len(outs) == 0 {
+		return err
+	}
+	p.step.Move(outs, p.source.DType(), exchange.Purpose{})
+	return nil
+}
+
+// join returns one request for several with the same reach, and the copies of their keys to it and of
+// its rows back. Apart, each block of a device would be sorted against each block of the source.
+func (p puller) join(group []request) (joined request, keys, outs []exchange.Piece) {
+	if len(group) == 1 {
+		return group[0], nil, nil
+	}
+	on, total := group[0].out.Access.Device, 0
+	for _, r := range group {
+		total += r.keys.Extent.Size()
+	}
+	joined.keys = vector(p.step, on, p.keys, total)
+	joined.out = p.step.Temporary(on, p.source.DType().Size(), rowsOf(group[0].out.Extent, p.axis, total).region)
+	at := 0
+	for _, r := range group {
+		count := r.keys.Extent.Size()
+		own := engine.Place{Extent: r.out.Extent, Access: joined.out.At(r.out.Extent.With(p.axis, plan.Span(at, at+count)))}
+		keys, outs = append(keys, engine.Piece(segment(joined.keys, at, count), r.keys)), append(outs, engine.Piece(r.out, own))
+		at += count
+	}
+	return joined, keys, outs
+}
+
+func (p puller) serve(requests []request) error {
 	orders, err := p.sort(requests)
 	if err != nil || len(orders) == 0 {
 		return err
@@ -73,9 +128,9 @@ func (p puller) pull(requests []request) error {
 func (p puller) sort(requests []request) ([]order, error) {
 	sorted := make([]buckets, len(requests))
 	for i, r := range requests {
-		ranges := make([]plan.Range, len(r.pieces))
-		for n, piece := range r.pieces {
-			ranges[n] = piece.Extent[p.axis]
+		var ranges []plan.Range
+		for _, piece := range p.pieces(r.out) {
+			ranges = append(ranges, piece.Extent[p.axis])
 		}
 		sorted[i] = bucket(p.step, r.keys, p.keys, p.keys, ranges)
 	}
@@ -84,7 +139,7 @@ func (p puller) sort(requests []request) ([]order, error) {
 	}
 	var orders []order
 	for i, r := range requests {
-		for _, piece := range r.pieces {
+		for _, piece := range p.pieces(r.out) {
 			if run := sorted[i].in(piece.Extent[p.axis]); run.count > 0 {
 				orders = append(orders, order{run: run, rows: rowsOf(piece.Extent, p.axis, run.count), from: piece, out: r.out})
 			}

@@ -85,8 +85,12 @@ type arrival struct {
 	named    []byte // the ordinals, in Go, if they are few
 }
 
-// The directory learns of up to this many rows of a block one by one. More count as the whole block.
-const fewRows = 64
+const (
+	// The directory learns of up to this many rows of a block one by one. More count as the whole block.
+	fewRows = 64
+	// Beyond this many blocks, so does any number of rows, and an index is sorted once on each device.
+	fewBlocks = 256
+)
 
 func (a arrival) total() int { return a.ordinals.Extent.Size() }
 
@@ -105,7 +109,7 @@ func (a arrival) written(keys kernel.DType) (regions []plan.Region) {
 }
 
 func (p putter) put(s *engine.Step) error {
-	p.step = s
+	p.begin(s)
 	arrivals, err := p.send()
 	if err != nil {
 		return err
@@ -113,27 +117,28 @@ func (p putter) put(s *engine.Step) error {
 	var requests []request
 	for i := range arrivals {
 		a := &arrivals[i]
-		if a.total() <= fewRows {
+		if a.total() <= fewRows && len(arrivals) <= fewBlocks {
 			a.named = download(s, a.ordinals, p.keys)
 		}
 		if p.source != nil {
 			a.values = s.Temporary(a.Device, p.source.DType().Size(), a.rows.region)
-			requests = append(requests, request{a.sources, a.values, p.pieces(a.Region, a.Device)})
+			requests = append(requests, request{a.sources, a.values})
 		}
 	}
 	if err := p.pull(requests); err != nil {
 		return err
 	}
 	var written []plan.Region
+	byHome := map[plan.HomeKey]arrival{}
 	for _, a := range arrivals {
-		written = append(written, a.written(p.keys)...)
+		written, byHome[a.Key()] = append(written, a.written(p.keys)...), a
 	}
 	for _, place := range s.Modify(p.target, written) {
-		at := slices.IndexFunc(arrivals, func(a arrival) bool { return slices.Equal(a.Region, place.Extent) && a.Device == place.Access.Device })
-		if at < 0 {
+		a, ok := byHome[plan.Home{Device: place.Access.Device, Region: place.Extent}.Key()]
+		if !ok {
 			continue // the home overlaps one that is written, but not in a row that is
 		}
-		a, value := arrivals[at], p.constant
+		value := p.constant
 		if p.source != nil {
 			value = engine.Load(p.source.DType(), a.values)
 		} else if p.row != nil {
@@ -155,7 +160,7 @@ func (p putter) send() ([]arrival, error) {
 	for i, home := range homes {
 		ranges[i] = home.Region[p.axis]
 	}
-	parts := slices.CompactFunc(slabsOf(p.index.Form(), 1).Filled(), func(a, b plan.Home) bool { return a.Region[0] == b.Region[0] })
+	parts := p.parts()
 	sorted := make([]buckets, len(parts))
 	value := fromFront(p.index, p.target.Shape()[p.axis]).Cast(p.keys)
 	for i, part := range parts {
@@ -187,6 +192,15 @@ func (p putter) send() ([]arrival, error) {
 		f()
 	}
 	return arrivals, nil
+}
+
+// parts cuts the index into runs, in their order, and says where each is sorted.
+func (p putter) parts() plan.Placement {
+	f := p.index.Form()
+	if len(f.Homes) > fewBlocks {
+		return plan.SplitEvenly(f.Shape, 0, f.Homes.Devices()).Filled()
+	}
+	return slices.CompactFunc(slabsOf(f, 1).Filled(), func(a, b plan.Home) bool { return a.Region[0] == b.Region[0] })
 }
 
 // collect returns the copies that join runs into the arrival.

@@ -26,13 +26,16 @@ func Take(op *engine.Op, a, index *engine.Array, axis int) (*engine.Array, error
 // takenForm returns the form of Take's result, which has that shape.
 func takenForm(a, index *engine.Array, axis int, shape []int) engine.Form {
 	from, f := slices.Repeat([]int{plan.NoAxis}, index.NDim()), a.Form()
-	if index.Foreign() {
+	if f.Order = nil; index.Foreign() {
 		f.Homes = f.Operand().Carried(splice(plan.Counting(a.NDim()), axis, 1, from...), shape, min(axis, len(shape)-1))
 	} else {
 		f.Homes, f.Hint = nil, index.Form().Hint
 		for _, home := range index.Form().Homes {
 			home.Region = splice(plan.Whole(shape), axis, index.NDim(), home.Region...)
 			f.Homes = append(f.Homes, home)
+		}
+		if a.NDim() == 1 {
+			f.Order = index.Form().Order
 		}
 	}
 	f.Shape = shape
@@ -87,7 +90,7 @@ func Permute(op *engine.Op, a, permutation *engine.Array) (*engine.Array, error)
 	return take(op, a, permutation, 0, a.Form())
 }
 
-// take fills a new array of that form. It goes in rounds, as long as there is scratch for.
+// take fills a new array of that form.
 func take(op *engine.Op, a, index *engine.Array, axis int, f engine.Form) (*engine.Array, error) {
 	if err := op.Settle(a); err != nil {
 		return nil, err
@@ -96,25 +99,39 @@ func take(op *engine.Op, a, index *engine.Array, axis int, f engine.Form) (*engi
 	if err != nil {
 		return nil, err
 	}
-	t := taker{puller{op, nil, a, axis, keyType(a.Shape()[axis], index.Size())}, index, f.Shape}
-	homes = slices.DeleteFunc(homes, func(home engine.Place) bool { return home.Extent.Empty() })
+	t := taker{puller{op: op, source: a, axis: axis, keys: keyType(a.Shape()[axis], index.Size())}, index, f.Shape}
+	homes, repeats := engine.Distinct(homes)
+	if err = t.fill(homes); err == nil && len(repeats) > 0 {
+		err = op.Step(func(s *engine.Step) error {
+			s.Move(repeats, f.DType, exchange.Purpose{})
+			return nil
+		})
+	}
+	if err != nil {
+		op.Free(result)
+		return nil, err
+	}
+	return result, nil
+}
+
+// fill goes in rounds, as long as there is scratch for.
+func (t taker) fill(homes []engine.Place) error {
 	longest := 0
 	for _, home := range homes {
 		longest = max(longest, t.indices(home.Extent).Size())
 	}
 	for done, limit := 0, longest; done < longest; {
-		err := op.Step(func(s *engine.Step) error { return t.round(s, homes, done, done+limit) })
+		err := t.op.Step(func(s *engine.Step) error { return t.round(s, homes, done, done+limit) })
 		if full := (*device.FullError)(nil); errors.As(err, &full) && limit > max(1, longest/maxRounds) {
 			limit = (limit + 3) / 4
 			continue
 		}
 		if err != nil {
-			op.Free(result)
-			return nil, err
+			return err
 		}
 		done += limit
 	}
-	return result, nil
+	return nil
 }
 
 // Beyond about this many rounds, a device counts as full.
@@ -131,24 +148,32 @@ func (t taker) indices(r plan.Region) plan.Region { return r[t.axis : t.axis+t.i
 
 // round fills, in each home, the rows of its indices number from to to-1.
 func (t taker) round(s *engine.Step, homes []engine.Place, from, to int) error {
-	t.step = s
+	t.begin(s)
 	length := t.source.Shape()[t.axis]
 	var requests []request
+	var turns []exchange.Piece
 	for _, home := range homes {
 		indices, on := t.indices(home.Extent), home.Access.Device
 		for _, slab := range indices.Slabs(from, min(to, indices.Size()), to) {
 			part := home.Part(splice(home.Extent, t.axis, len(slab), slab...))
-			out, _ := flatten(part, t.axis, len(slab))
-			pieces := t.pieces(out.Extent, on)
+			pieces := t.pieces(engine.Place{Extent: splice(part.Extent, t.axis, len(slab), plan.Span(0, length)), Access: part.Access})
 			if !slices.ContainsFunc(pieces, func(p engine.Place) bool { return p.Access.Device != on || p.Extent[t.axis].Count < length }) {
 				t.gather(part, pieces)
 				continue
 			}
+			out, even := flatten(part, t.axis, len(slab))
+			if !even {
+				straight := s.Temporary(on, t.source.DType().Size(), part.Extent)
+				out, _ = flatten(straight, t.axis, len(slab))
+				turns = append(turns, engine.Piece(part, straight))
+			}
 			keys := keysOf(t.op, s, fromFront(t.index, length).Cast(t.keys), t.index.Shape(), slab, on)
-			requests = append(requests, request{keys, out, pieces})
+			requests = append(requests, request{keys, out})
 		}
 	}
-	return t.pull(requests)
+	err := t.pull(requests)
+	s.Move(turns, t.source.DType(), exchange.Purpose{})
+	return err
 }
 
 // gather fills a part of the result whose device has every row, with one kernel and no array of keys.
