@@ -27,7 +27,7 @@ test:
 # The packages that start goroutines, or that several may call at once.
 race:
 	go test -race ./cuda/... ./collective/... ./xarray/... ./interp \
-		./internal/cpu/... ./internal/device/... ./internal/engine/... ./internal/exchange/... ./internal/ranks/... ./internal/terminal/...
+		./internal/cpu/... ./internal/device/... ./internal/engine/... ./internal/exchange/... ./internal/ranks/... ./internal/tasks/... ./internal/terminal/...
 
 # The scripts are programs of one file each, which ./... leaves out.
 lint:

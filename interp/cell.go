@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
 	"slices"
@@ -17,6 +18,14 @@ func (s *Session) execute(source syntax.Cell) error {
 	if s.cancelled.Err() != nil {
 		return ErrInterrupted
 	}
+	err := s.dispatch(source)
+	if s.waitsForTasks() {
+		return s.withTaskFailures(err)
+	}
+	return err
+}
+
+func (s *Session) dispatch(source syntax.Cell) error {
 	command, magic := s.magicIn(source)
 	switch {
 	case !magic:
@@ -112,12 +121,12 @@ func (s *Session) runGo(source syntax.Cell, watch *stopwatch) error {
 // run runs a cell's units and finishes its result.
 func (s *Session) run(cell *linked, result *result, watch *stopwatch) error {
 	work := func() error {
-		for _, program := range cell.programs {
-			program.Replace()
-			cell.begun++
-			if err := s.machine.Run(func() { s.heedInterrupt(); program.Run() }); err != nil {
-				return err
-			}
+		err := s.runUnits(cell)
+		if s.waitsForTasks() || watch != nil && err == nil {
+			err = cmp.Or(err, s.awaitTasks())
+		}
+		if err != nil {
+			return err
 		}
 		return s.interruptibly(result.compute)
 	}
@@ -128,6 +137,17 @@ func (s *Session) run(cell *linked, result *result, watch *stopwatch) error {
 		return err
 	}
 	return s.interruptibly(result.describe)
+}
+
+func (s *Session) runUnits(cell *linked) error {
+	for _, program := range cell.programs {
+		program.Replace()
+		cell.begun++
+		if err := s.machine.Run(func() { s.heedInterrupt(); program.Run() }); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Discard takes back what checking and linking the cell have changed.

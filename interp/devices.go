@@ -25,6 +25,14 @@ func devicesAndHost() []xarray.Device {
 	return append(xarray.Devices(), xarray.Device{ID: xarray.Host, Name: "host", Memory: xarray.Memory(xarray.Host).Limit})
 }
 
+func deviceNames() map[int]string {
+	names := map[int]string{}
+	for _, d := range devicesAndHost() {
+		names[d.ID] = d.Name
+	}
+	return names
+}
+
 func (s *Session) showMemory(command) error {
 	return xarray.Try(func() {
 		xarray.Collect() // so that "in use" is what can still be reached

@@ -59,6 +59,7 @@ func magics() []magic {
 		{"%memory", "", noOperand, "show the use of each device's memory", "It first frees the arrays that nothing refers to.", (*Session).showMemory},
 		{"%traffic", "", noOperand, "show the bytes between each pair of devices, and why",
 			"First for the last cell, then for all cells so far. Tables and printing count as no traffic.", (*Session).showTraffic},
+		{"%tasks", "", noOperand, "list the latest tasks, with their devices, states and dependencies", "", (*Session).showTasks},
 		{"%status", "on|off", switchOperand, "show tables, changes and traffic after each cell", "", (*Session).setStatus},
 		{"%lazy", "on|off", switchOperand, "leave named arrays Pending", "Asking for an array by name, or printing it, computes it.", (*Session).setLazy},
 		{"%precision", "[N]", wordsOperand, "show N digits after the point of floats",

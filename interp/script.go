@@ -16,7 +16,7 @@ import (
 // errScriptEnded ends the goroutines that a program leaves running.
 var errScriptEnded = errors.New("the program has ended")
 
-// RunScript runs a script, for which os.Args is name and then args, and waits for the devices.
+// RunScript runs a script, for which os.Args is name and then args, and waits for its tasks and the devices.
 //
 // With a package clause it is a Go program, and neither sees nor binds the session's names. Without
 // one it is a series of cells that stops at the first error. Such a script shows only what it prints,
@@ -35,8 +35,10 @@ func (s *Session) RunScript(name string, source []byte, args []string) error {
 	err := runText(name, text)
 	if err == nil {
 		err = engine.Sync()
+	} else if s.library.Tasks().Busy() {
+		s.machine.Stop(errScriptEnded)
 	}
-	return cmp.Or(err, locate(endHold()))
+	return s.withTaskFailures(cmp.Or(err, locate(endHold())))
 }
 
 func (s *Session) runProgram(name, text string) error {
@@ -50,7 +52,10 @@ func (s *Session) runProgram(name, text string) error {
 	}
 	s.warn(unit.Warnings)
 	defer s.machine.Stop(errScriptEnded)
-	return s.explain(s.machine.Run(func() { s.heedInterrupt(); program.Run() }))
+	if err := s.machine.Run(func() { s.heedInterrupt(); program.Run() }); err != nil {
+		return s.explain(err)
+	}
+	return s.explain(s.awaitTasks())
 }
 
 func (s *Session) warn(warnings []string) {
@@ -80,7 +85,10 @@ func (s *Session) runCells(name, text string) error {
 	if main, ok := s.checker.Names()["main"].(*types.Func); ok && err == nil && main != earlier && main != s.usedMain {
 		err = s.runEach([]syntax.Cell{{Text: "main()", File: name, Line: s.checker.Files.Position(main.Pos()).Line}})
 	}
-	return s.runPostponed(err)
+	if err := s.runPostponed(err); err != nil {
+		return err
+	}
+	return s.explain(s.awaitTasks())
 }
 
 // noteUseOfMain remembers a function main that code other than its own mentions, so that no script calls it again.

@@ -78,7 +78,8 @@ func (s *Session) GoroutineFailed() bool {
 
 // Execute runs one cell, and prints its value, tables, changes of state and traffic. It prints no
 // error: the one that it returns is ready to show. A cell that fails changes no name. Text with
-// nothing but comments and space is no cell.
+// nothing but comments and space is no cell. It waits for all tasks; the failure of one that no Wait
+// has returned is an error too, but the cell keeps its names.
 func (s *Session) Execute(cell string) error {
 	defer s.library.Flush()
 	text := syntax.Clean(cell)
@@ -120,8 +121,8 @@ func (s *Session) begin() {
 	}
 }
 
-// Interrupt makes the running cell or script return ErrInterrupted, and ends the goroutines that
-// any cell has started. Between cells it does nothing.
+// Interrupt makes the running cell or script return ErrInterrupted, and ends the goroutines, tasks
+// and ranks that any cell has started. Between cells it does nothing.
 func (s *Session) Interrupt() {
 	if cancel := s.cancel.Load(); cancel != nil {
 		(*cancel)()

@@ -153,6 +153,7 @@ func (s *Session) repeater(cell *linked, runs int, watch *stopwatch) func() erro
 			for _, program := range cell.programs {
 				program.Run()
 			}
+			s.machine.Block(s.library.Tasks().Drain)
 			for _, variable := range variables {
 				if array := arrayIn(variable); array != nil {
 					if err := array.Eval(); err != nil {

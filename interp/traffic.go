@@ -35,10 +35,7 @@ func (c command) runsCode() bool {
 
 func (s *Session) showTraffic(command) error {
 	return xarray.Try(func() {
-		names := map[int]string{}
-		for _, d := range devicesAndHost() {
-			names[d.ID] = d.Name
-		}
+		names := deviceNames()
 		s.print(display.Ledger("last cell", s.moved.last, names, s.style()))
 		s.print(display.Ledger("in total", s.moved.total.Read(), names, s.style()))
 	})

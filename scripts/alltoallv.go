@@ -1,7 +1,7 @@
 //go:build ignore
 
 // Alltoallv makes m random values on each device, joins the blocks into one array, and exchanges that
-// into a second array by a global index array.
+// into a second array by a global index array, inside a task that is placed on all the devices.
 //
 //	xrepl run scripts/alltoallv.go -ngpus 4 -m 5
 package main
@@ -35,15 +35,25 @@ func main() {
 		refuse(fmt.Sprintf("unexpected argument %q; the flags are -ngpus and -m", flag.Arg(0)))
 	}
 
+	var devices []int
 	var blocks []*xp.Array
 	for d := range *ngpus {
+		devices = append(devices, d)
 		blocks = append(blocks, xp.RandInt(0, 100, *m, xp.Int32, xp.On(d)))
 	}
 	send := xp.FromBlocks(blocks, 0).Eval()
 	recv := xp.Zeros(xp.Like(send))
 	index := xp.Permutation(send.Len(), send.Layout()).Eval()
 
-	stats := xp.Measure(func() { collective.AllToAllV(send, index, recv) })
+	stats := xp.Measure(func() {
+		exchange := xp.Spawn(func(t *xp.Task) {
+			fmt.Println("exchanging on devices", t.Devices())
+			collective.AllToAllV(send, index, recv)
+		}, xp.Named("exchange"), xp.Place(devices...), xp.In(send, index), xp.Out(recv))
+		if err := exchange.Wait(); err != nil {
+			log.Fatal(err)
+		}
+	})
 
 	fmt.Println("send: ", send)
 	fmt.Println("index:", index)

@@ -4,6 +4,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/algo/indexing"
 	"github.com/xrepl-go/xrepl/internal/call"
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/tasks"
 )
 
 // Set writes a number, a Go slice or an array, broadcast to a's shape. It may overlap a. It returns a.
@@ -39,7 +40,7 @@ func (a *Array) Put(index, values any, axis ...int) *Array {
 }
 
 func (a *Array) write(name string, value any, run func(*engine.Op, *engine.Array, engine.Operand) error) *Array {
-	target, value := a.inner(name), argument(name, value)
+	target, value := tasks.Target(a.inner(name)), argument(name, value)
 	check(name, target.Writable())
 	check(name, engine.Do(name, func(op *engine.Op) error {
 		operand, err := call.Written(op, value, target.DType())

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"sync/atomic"
 
 	"github.com/xrepl-go/xrepl/internal/plan"
@@ -55,8 +56,8 @@ func GuardWrites(check func(Footprint) error) { guard.Store(&check) }
 
 // Writable returns why a may not be written, if there is a reason.
 func (a *Array) Writable() error {
-	if check := guard.Load(); check != nil && a.refusal == nil {
-		return (*check)(a.Footprint())
+	if check := guard.Load(); check != nil {
+		return cmp.Or((*check)(a.Footprint()), a.refusal)
 	}
 	return a.refusal
 }

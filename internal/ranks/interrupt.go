@@ -11,7 +11,10 @@ var ErrInterrupted = errors.New("interrupted")
 // afterInterrupt is how long an interrupted Run waits for its ranks to end.
 const afterInterrupt = 20 * time.Millisecond
 
-type interruptible interface{ interrupt() }
+type interruptible interface {
+	interrupt()
+	onTheClock() bool
+}
 
 // live holds each Run in progress, and each clique in which a call or a Join waits.
 var live = map[interruptible]bool{}

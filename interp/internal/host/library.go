@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/xrepl-go/xrepl/internal/tasks"
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
 
@@ -23,6 +24,7 @@ type Library struct {
 	args           []string
 	flags          flags
 	logger         *log.Logger
+	tasks          tasks.Scheduler
 	funcs          map[string]any // by the names that types.Func.FullName gives
 }
 
@@ -37,6 +39,9 @@ func New(machine *run.Machine, stdin io.Reader, stdout, stderr io.Writer) *Libra
 	l.addFlags()
 	l.addInput()
 	l.addLocks()
+	l.addTasks()
+	l.addRanks()
+	machine.Serve(l)
 	l.SetArgs([]string{"xrepl"})
 	return l
 }

@@ -12,6 +12,8 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 )
 
+const collectivePath = "github.com/xrepl-go/xrepl/collective"
+
 var (
 	// writers change their receiver, and effects are the other calls that are worth making for nothing.
 	writers = []string{"Set", "SetWhere", "Put", "AddAt"}
@@ -83,8 +85,38 @@ func (f facts) receiverOf(e ast.Expr) ast.Expr {
 	return nil
 }
 
+// copyingCollective returns the name of the collective on a whole array that an expression calls, if that
+// surely writes to no array, or "". An option that is not spelled out may be Into.
+func (f facts) copyingCollective(e ast.Expr) string {
+	call, name := f.collectiveCall(e)
+	if name == "" || name == "AllToAllV" && !f.Types[call.Args[len(call.Args)-1]].IsNil() {
+		return ""
+	}
+	for _, argument := range call.Args {
+		if t := f.Types[argument].Type; t != nil && strings.HasSuffix(types.Unalias(t).String(), collectivePath+".Option") {
+			if _, option := f.collectiveCall(argument); option == "" || option == "Into" {
+				return ""
+			}
+		}
+	}
+	return name
+}
+
+// collectiveCall returns an expression as a call of a function of package collective, with its name, or "".
+func (f facts) collectiveCall(e ast.Expr) (*ast.CallExpr, string) {
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
+		if callee := typeutil.StaticCallee(f.Info, call); callee != nil && callee.FullName() == collectivePath+"."+callee.Name() {
+			return call, callee.Name()
+		}
+	}
+	return nil, ""
+}
+
 func (s *survey) warnOfDropped(e ast.Expr) {
 	name := s.arrayCallee(e)
+	if name == "" {
+		name = s.copyingCollective(e)
+	}
 	notation, _ := callOf(ast.Unparen(e))
 	if !s.isArray(e) || name == "" && notation == "" || slices.Contains(writers, name) || slices.Contains(effects, name) {
 		return

@@ -51,7 +51,7 @@ func (m *Machine) ExpectWakes() { m.wakes.Store(true) }
 // deadlocked is true only if no goroutine of the epoch can ever go on.
 func (m *Machine) deadlocked(e *epoch) bool {
 	woken, live := e.census.woken.Load(), e.census.live.Load()
-	if m.wakes.Load() || e.census.blocked.Load() != live {
+	if m.wakes.Load() || e.census.blocked.Load() != live || m.host != nil && m.host.Expecting() {
 		return false
 	}
 	// A goroutine still counts as blocked between being woken and running, which only the runtime knows.
@@ -59,7 +59,7 @@ func (m *Machine) deadlocked(e *epoch) bool {
 }
 
 // allAsleep reports whether no other goroutine is ready to run, and those of the interpreter wait
-// for a channel or a lock.
+// for a channel or a lock. One that is in the engine waits for a device at most.
 func allAsleep() bool {
 	if runtime.NumGoroutine() > maxTraced {
 		return false
@@ -71,7 +71,8 @@ func allAsleep() bool {
 	}
 	for _, trace := range strings.Split(string(traces[:n]), "\n\n")[1:] {
 		_, state, _ := strings.Cut(trace, "[")
-		waits := strings.HasPrefix(state, "select") || strings.HasPrefix(state, "sync.")
+		waits := strings.HasPrefix(state, "select") || strings.HasPrefix(state, "sync.") || strings.HasPrefix(state, "chan receive")
+		waits = waits && !strings.Contains(trace, "/internal/engine.")
 		if strings.HasPrefix(state, "runn") || !waits && strings.Contains(trace, "/interp/internal/run.") {
 			return false
 		}

@@ -28,12 +28,24 @@ type Machine struct {
 	concurrent atomic.Bool  // whether a second goroutine was ever started
 	wakes      atomic.Bool  // see ExpectWakes
 	watching   bool         // see WatchForDeadlock
+	host       Host
 
 	turn     sync.Mutex // held as a run begins or ends, so that no failure falls between the two ways of reporting it
 	holding  bool       // see HoldFailures
 	held     error
 	bereaved atomic.Bool // whether a goroutine has panicked, for which others may wait for ever
 }
+
+// Host is compiled code that starts goroutines for interpreted code, or that it waits in.
+type Host interface {
+	// Stopped ends the host's waits. Interpreted code has been stopped, and no later run has begun.
+	Stopped(cause error)
+	// Expecting reports whether a wait in the host is about to end by itself.
+	Expecting() bool
+}
+
+// Serve tells the machine its host, before the first run.
+func (m *Machine) Serve(host Host) { m.host = host }
 
 // An epoch is the time between two stops. A stop ends all goroutines that began in it.
 type epoch struct {
@@ -148,6 +160,9 @@ func (m *Machine) Stop(cause error) {
 	ended := m.epoch.Swap(newEpoch())
 	ended.cancel(cause)
 	ended.stopped.Store(true)
+	if m.host != nil {
+		m.host.Stopped(cause)
+	}
 }
 
 // Busy reports whether interpreted code is under way on any goroutine.
@@ -155,6 +170,11 @@ func (m *Machine) Busy() bool { return m.live.Load() > 0 }
 
 // Interrupt stops the current run, if there is one.
 func (m *Machine) Interrupt() {
+	if !m.running.Load() { // the turn may be held for long between runs, by a report
+		return
+	}
+	m.turn.Lock()
+	defer m.turn.Unlock()
 	if m.running.Load() {
 		m.Stop(ErrInterrupted)
 	}

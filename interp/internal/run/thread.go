@@ -60,7 +60,7 @@ func (t *thread) heed() {
 
 // guard is run, but a panic fails the machine's run. It belongs to the given line if it has none.
 func (t *thread) guard(f func(), at *token.Position) {
-	if p, ok := locate(t.run(f), at).(*Panic); ok {
+	if p, ok := locate(t.run(f), at).(*Panic); ok && !t.epoch.stopped.Load() { // a stop may have caused it
 		p.escaped = true
 		t.machine.bereaved.Store(true)
 		t.machine.fail(p)

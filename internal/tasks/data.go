@@ -1,0 +1,126 @@
+package tasks
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+func init() { engine.GuardWrites(guard) }
+
+// prepare places a task that is about to run, and brings its arrays there if that is one device.
+// What it declared Out stays where it is, and moves as it is written.
+func (t *Task) prepare(arrays []*engine.Array) error {
+	devices := t.devices
+	if len(arrays) == 0 || len(devices) > 1 {
+		t.settle(0)
+		return nil
+	}
+	return engine.Do(t.label.String(), func(op *engine.Op) error {
+		device := 0
+		if devices != nil {
+			device = devices[0]
+		} else {
+			device = fullest(op, arrays)
+		}
+		t.settle(device)
+		for i, a := range arrays {
+			var err error
+			switch t.uses[i].access {
+			case In:
+				err = op.Fetch(a, device)
+			case InOut:
+				err = op.Acquire(a, device)
+			}
+			if err != nil {
+				return fmt.Errorf("bringing the %v%v of %v: %w", a.DType(), a.Shape(), t.uses[i].access, err)
+			}
+		}
+		return nil
+	})
+}
+
+// settle puts the task on a device, unless it has been placed.
+func (t *Task) settle(device int) {
+	t.scheduler.mu.Lock()
+	defer t.scheduler.mu.Unlock()
+	if t.devices == nil {
+		t.devices = []int{device}
+	}
+}
+
+// fullest returns the device that holds the most of the arrays. Of equals it is the first, and Host comes last.
+func fullest(op *engine.Op, arrays []*engine.Array) (best int) {
+	most := int64(0)
+	for device := range op.NumDevices() + 1 {
+		if device == op.NumDevices() {
+			device = plan.Host
+		}
+		bytes := int64(0)
+		for _, a := range arrays {
+			bytes += op.BytesValid(a, device)
+		}
+		if bytes > most {
+			best, most = device, bytes
+		}
+	}
+	return best
+}
+
+// Local returns the view of a declared array that lies on the task's device. On several devices it lies at home.
+func (t *Task) Local(a *engine.Array) (*engine.Array, error) {
+	u, devices := useOf(a.Footprint(), In), t.Devices()
+	switch {
+	case len(u.beyond(t.uses, false)) == 0:
+	case slices.ContainsFunc(t.uses, u.overlaps):
+		return nil, fmt.Errorf("%v has declared only a part of this %v%v; give Local a view within that", t.label, a.DType(), a.Shape())
+	default:
+		return nil, fmt.Errorf("%v has not declared this %v%v; name it in In, Out or InOut", t.label, a.DType(), a.Shape())
+	}
+	if devices == nil {
+		return nil, errors.New("the task has no device until it starts; call Local inside it")
+	}
+	if len(devices) == 1 {
+		a = a.On(devices[0])
+	}
+	if !u.region.Empty() && !slices.ContainsFunc(t.uses, func(v use) bool { return v.writes() && v.overlaps(u) }) {
+		a = a.ReadOnly(readOnly(t.label))
+	}
+	return a, nil
+}
+
+// Target returns where the calling goroutine's write to an array goes. A task on one device writes there
+// what it has declared that it writes, with or without Local.
+func Target(a *engine.Array) *engine.Array {
+	if t := current(); t != nil && len(t.devices) == 1 && len(useOf(a.Footprint(), Out).beyond(t.uses, true)) == 0 {
+		return a.On(t.devices[0])
+	}
+	return a
+}
+
+// readOnly is the error of a write to what a task has declared In.
+type readOnly label
+
+func (r readOnly) Error() string {
+	return label(r).String() + " has declared these elements In; to write them, declare them InOut or Out"
+}
+
+// guard refuses a task's write to what it has declared only In. The task fails even if it recovers.
+func guard(f engine.Footprint) error {
+	t := current()
+	if t == nil {
+		return nil
+	}
+	u := useOf(f, Out)
+	rest := u.beyond(t.uses, true)
+	if !slices.ContainsFunc(t.uses, func(v use) bool { return v.base == u.base && rest.Overlaps(v.region) }) {
+		return nil
+	}
+	t.scheduler.mu.Lock()
+	defer t.scheduler.mu.Unlock()
+	t.trespass = readOnly(t.label)
+	return t.trespass
+}

@@ -1,0 +1,64 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/xrepl-go/xrepl/collective"
+	"github.com/xrepl-go/xrepl/internal/ranks"
+	"github.com/xrepl-go/xrepl/interp/internal/run"
+)
+
+// addRanks makes ranks run as the session's goroutines do, and their calls count as waits.
+func (l *Library) addRanks() {
+	path := reflect.TypeFor[collective.Comm]().PkgPath()
+	l.funcs[path+".Run"] = l.runRanks
+	l.funcs[path+".Join"] = l.blocking(reflect.ValueOf(collective.Join))
+	for method := range reflect.TypeFor[*collective.Comm]().Methods() {
+		l.funcs["(*"+path+".Comm)."+method.Name] = l.blocking(method.Func)
+	}
+}
+
+func (l *Library) blocking(function reflect.Value) any {
+	return reflect.MakeFunc(function.Type(), func(in []reflect.Value) (out []reflect.Value) {
+		l.machine.Block(func() { out = Apply(function, in) })
+		return out
+	}).Interface()
+}
+
+// runRanks is collective.Run. A rank's panic gets its line.
+func (l *Library) runRanks(f func(*collective.Comm)) (failed error) {
+	if f == nil {
+		return collective.Run(nil)
+	}
+	crew := runner{l.machine.Crew()}
+	rank := func(c *collective.Comm) {
+		recovered := crew.Adopt(func() { f(c) })
+		if recovered == nil {
+			return
+		}
+		value, at := crew.Unwrap(recovered)
+		if at == "" {
+			panic(value)
+		}
+		if err, ok := value.(error); ok {
+			panic(fmt.Errorf("%s: %w", at, err))
+		}
+		panic(fmt.Sprintf("%s: %v", at, value))
+	}
+	l.machine.Block(func() { failed = collective.Run(rank) })
+	return failed
+}
+
+// Stopped is that of run.Host. Ranks belong to the process, so only Ctrl-C may fail them all; at other
+// stops, those of a Run fail as their fellows unwind.
+func (l *Library) Stopped(cause error) {
+	l.tasks.Cancel()
+	if errors.Is(cause, run.ErrInterrupted) {
+		ranks.Interrupt()
+	}
+}
+
+// Expecting is that of run.Host.
+func (l *Library) Expecting() bool { return ranks.Expecting() }
