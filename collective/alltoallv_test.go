@@ -2,22 +2,12 @@ package collective_test
 
 import (
 	"fmt"
-	"log"
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/xrepl-go/xrepl/collective"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
-
-// The property tests of package xarray hold AllToAllV against brute force, on every layout and route.
-func TestMain(m *testing.M) {
-	if err := xp.Configure("cpu:4"); err != nil {
-		log.Fatal(err)
-	}
-	os.Exit(m.Run())
-}
 
 func ExampleAllToAllV() {
 	send, recv := xp.Arange(100, 108, xp.Int32), xp.Zeros(8, xp.Int32)
@@ -29,6 +19,7 @@ func ExampleAllToAllV() {
 	// 24 bytes between devices, 0 through the host
 }
 
+// The property tests of package xarray hold AllToAllV against brute force, on every layout and route.
 func TestABadExchangeNamesItsFaultAndWritesNothing(t *testing.T) {
 	a := xp.Arange(8).Eval()
 	before := a.Overview()

@@ -64,8 +64,7 @@ func (j job) run(op *engine.Op) ([]*engine.Array, error) {
 			return nil, err
 		}
 	}
-	j.Algorithm = j.choose(j.circumstances(op))
-	schedule, err := Plan(j.Call, j.groups...)
+	schedule, err := j.plan(op)
 	if err != nil {
 		return nil, err
 	}
@@ -76,6 +75,17 @@ func (j job) run(op *engine.Op) ([]*engine.Array, error) {
 		return j.carryOut(op, schedule, j.results)
 	}
 	return j.roundabout(op, schedule)
+}
+
+func (j job) plan(op *engine.Op) (Schedule, error) {
+	c := j.Call
+	c.Algorithm = j.choose(j.circumstances(op))
+	schedule, err := Plan(c, j.groups...)
+	if err != nil && j.Algorithm == Fastest && c.Algorithm != Tree { // among hundreds of ranks, a tree may be short enough
+		c.Algorithm = Tree
+		return Plan(c, j.groups...)
+	}
+	return schedule, err
 }
 
 func (j job) dtype() kernel.DType { return j.sources[0].DType() }

@@ -59,7 +59,7 @@ func Plan(c Call, groups ...Group) (Schedule, error) {
 	for i := range builders {
 		builders[i].build()
 		if kept = append(kept, builders[i].kept...); room < 0 {
-			return Schedule{}, fmt.Errorf("the %v schedule for %d ranks has more than the limit of %d moves; try Tree", c.Algorithm, builders[i].n, maxMoves)
+			return Schedule{}, fmt.Errorf("the %v schedule for %d ranks has more than the limit of %d moves", c.Algorithm, builders[i].n, maxMoves)
 		}
 	}
 	s.Steps = slices.DeleteFunc(append(s.Steps, kept), func(moves []Move) bool { return len(moves) == 0 })

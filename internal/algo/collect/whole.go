@@ -15,7 +15,8 @@ var errTwins = errors.New("the contributions differ across the lines of Along to
 // Whole carries out a call whose ranks are the blocks of a, or those of each line of its grid if along names a
 // dimension. It returns into, or a new array if that is nil.
 func Whole(op *engine.Op, c Call, a *engine.Array, along *int, into *engine.Array) (*engine.Array, error) {
-	if a.NDim() == 0 && len(a.Form().Homes) > 1 && (c.Kind == Scan || c.Kind == Shift) {
+	partial := op.Mode(a) != engine.Replica
+	if a.NDim() == 0 && len(a.Form().Homes) > 1 && (c.Kind == Scan || c.Kind == Shift && partial) {
 		a = a.Spread([]int{1}, 1) // the results need an axis to lie along
 	}
 	l, err := linesOf(op, a, along)
@@ -23,7 +24,7 @@ func Whole(op *engine.Op, c Call, a *engine.Array, along *int, into *engine.Arra
 		return nil, err
 	}
 	c.axis = l.axis()
-	w := whole{Call: c, lines: l, partial: op.Mode(a) != engine.Replica}
+	w := whole{Call: c, lines: l, partial: partial}
 	if err := w.arrange(op); err != nil {
 		return nil, err
 	}

@@ -1,0 +1,50 @@
+package collective_test
+
+import (
+	"fmt"
+
+	"github.com/xrepl-go/xrepl/collective"
+	xp "github.com/xrepl-go/xrepl/xarray"
+)
+
+func ExampleAllReduce() {
+	a := xp.Arange(8) // on four devices, the blocks are [0 1], [2 3], [4 5] and [6 7]
+	sum := collective.AllReduce(a, "sum")
+	fmt.Println(sum, sum.Layout())
+	// Output: [12 16] replicated
+}
+
+func ExampleScan() {
+	fmt.Println(collective.Scan(xp.Arange(8), "sum").Ints())
+	// Output: [0 1 2 4 6 9 12 16]
+}
+
+func ExampleAllToAll() {
+	fmt.Println(collective.AllToAll(xp.Arange(16)).Ints())
+	// Output: [0 4 8 12 1 5 9 13 2 6 10 14 3 7 11 15]
+}
+
+func ExampleTree() {
+	a := xp.Arange(8).Eval()
+	for _, t := range xp.Measure(func() { collective.Broadcast(a, 0, collective.Tree()) }).Transfers {
+		fmt.Println(t.From, "to", t.To, "in", t.Reason)
+	}
+	// Output:
+	// 0 to 1 in Broadcast: tree step 1 of 2
+	// 0 to 2 in Broadcast: tree step 2 of 2
+	// 1 to 3 in Broadcast: tree step 2 of 2
+}
+
+func ExampleInto() {
+	a := xp.Arange(8)
+	collective.Shift(a, 1, collective.Into(a))
+	fmt.Println(a)
+	// Output: [6 7 0 1 2 3 4 5]
+}
+
+func ExampleAlong() {
+	a := xp.Arange(8).Reshape(2, 4).Reshard(xp.Split(0, 1).Grid(2, 2))
+	rows := collective.AllReduce(a, "sum", collective.Along(1))
+	fmt.Println(rows.Shape(), rows.Ints())
+	// Output: [2 2] [2 4 10 12]
+}
