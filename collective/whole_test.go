@@ -127,6 +127,16 @@ func TestAResultKeepsTheGridForTheNextAlong(t *testing.T) {
 	}
 }
 
+func TestAResultThatCanLieAsItsSourceDoes(t *testing.T) {
+	for _, layout := range []xp.Layout{xp.Split(1).Order(1, 0), xp.Cyclic(0, 1), xp.Pencil(0, 1).On(3, 1, 0, 2)} {
+		a := xp.Ones(16, 8, layout)
+		for _, result := range []*xp.Array{collective.Scan(a, "sum"), collective.Shift(a, 1), collective.AllToAll(a)} {
+			shows(t, a.Layout().String(), result.Layout())
+		}
+	}
+	shows(t, "[] [3]", collective.Shift(xp.From(1, xp.Replicated()), 1).Shape(), collective.Shift(xp.Ones(3, xp.Replicated()), 1).Shape())
+}
+
 func TestIntoIsAWrite(t *testing.T) {
 	a, dest := xp.Arange(8), xp.Zeros(4, xp.Int64, xp.On(0)).Fetch(1)
 	collective.AllReduce(a, "sum", collective.Into(dest.Slice("::-2")))

@@ -116,6 +116,9 @@ func (l lines) resultOf(op *engine.Op, outputs plan.Placement) result {
 			}
 		}
 	}
+	if r.Homes.Equal(l.Homes) {
+		r.Order = l.Order
+	}
 	for _, hint := range l.hints() {
 		if homes, err := hint.Place(r.Shape, op.NumDevices()); err == nil && homes.Equal(r.Homes) {
 			r.Hint = hint
