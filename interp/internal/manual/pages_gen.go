@@ -254,7 +254,7 @@ func builtIn(path string) map[string]string {
 			"Sign":               "Sign returns -1, 0 or 1, and x / Abs(x) for a complex x.\nIt is numpy.sign.",
 			"Sin":                "Sin returns the sine of x radians.\nIt is numpy.sin.",
 			"Sinh":               "Sinh returns the hyperbolic sine of x.\nIt is numpy.sinh.",
-			"Spawn":              "Spawn returns at once, and has f called on a goroutine of its own when the task's turn comes. The\nprompt after each cell, and a script at its end, wait for all tasks; a compiled program must call WaitAll.",
+			"Spawn":              "Spawn returns at once, and has f called on another goroutine when the task's turn comes. The\nprompt after each cell, and a script at its end, wait for all tasks; a compiled program must call WaitAll.",
 			"Split":              "Split cuts those axes evenly: 10 over 3 devices is 4, 3, 3. Blocks may be empty.",
 			"Sqrt":               "Sqrt returns the square root of x.\nIt is numpy.sqrt.",
 			"State":              "State is what a block or a copy is worth.",
@@ -273,7 +273,7 @@ func builtIn(path string) map[string]string {
 			"Tan":                "Tan returns the tangent of x radians.\nIt is numpy.tan.",
 			"Tanh":               "Tanh returns the hyperbolic tangent of x.\nIt is numpy.tanh.",
 			"Task":               "Task is a function that runs once the tasks that it depends on have ended. Tasks that name the same\nelements run in the order of their Spawn calls, unless all only read; the others run side by side.\nA task that fails, or writes what it declared In, fails its dependents, which do not run.\nData stays where a task left it. Code outside a task does not wait for it.",
-			"Task.Devices":       "Devices returns the task's devices. Without Place, there are none until it starts.",
+			"Task.Devices":       "Devices returns the task's devices. If its data decides them, there are none until it starts.",
 			"Task.Local":         "Local returns a view of a declared array, or of a view within one, whose operations run on the task's\ndevice. In a task on several devices they run at the array's homes.",
 			"Task.String":        "String returns the task's name or number, and its state: `task \"halo\" (done)`.",
 			"Task.Wait":          "Wait waits for the task, and returns its failure or that which kept it from running. New tasks on\nits arrays then work again. Inside a task, a wait that could never end is an error.",
@@ -295,7 +295,7 @@ func builtIn(path string) map[string]string {
 		}
 	case "github.com/xrepl-go/xrepl/collective":
 		return map[string]string{
-			"":                   "Package collective exchanges data among the blocks of arrays. Elements go from device to device,\nnever through the host. As in package xarray, misuse panics with an *xarray.Error before anything changes.",
+			"":                   "Package collective exchanges data among devices: on a whole array, where rank r is block r, or rank by rank,\nthrough a [Comm]. Elements go from device to device, straight into the result, and leave no copies.\n\nOperands may be any view in any layout. Results keep the dtype, and all ranks get the same bits. In a partial\narray, a rank's buffer is its own contribution, but [AllGather], [Gather] and [Scatter] take the combined value.\n[Ring], [Tree] and [Direct] choose the schedule of transfers, which xarray.Measure shows step by step.\n\nAs in package xarray, misuse panics with an *xarray.Error before anything changes.",
 			"AllGather":          "AllGather returns all of a, on every rank.",
 			"AllReduce":          "AllReduce combines a's blocks, which must have one shape. The result has that shape, and every rank has all of it,\nwith the same bits. An op is \"+\", \"sum\" or \"add\"; \"*\", \"prod\", \"product\" or \"mul\"; \"max\" or \"maximum\";\n\"min\" or \"minimum\", in any letter case.",
 			"AllToAll":           "AllToAll cuts each of a's blocks, which must have one shape, along axis 0 into a part for each rank. Part j of\nblock i becomes part i of the result's block j. The result lies as a does. If a's blocks overlap, or their length\ndoes not divide, which makes the first parts longer, its blocks are joined along axis 0 instead.",
