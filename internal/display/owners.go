@@ -33,7 +33,7 @@ func ownerMap(a snapshot.Array, s Style) []line {
 // ownerRows names each part by its range and each home in full, or if terse, by its start and its number.
 func ownerRows(a snapshot.Array, down, across []plan.Range, terse bool) []row {
 	label := func(part plan.Range, axis int) span {
-		if terse {
+		if terse && part.Step == 1 {
 			return span{strconv.Itoa(part.Start) + ":", faint}
 		}
 		return span{part.Index(a.Shape[axis]), faint}

@@ -21,8 +21,9 @@ type Expr struct {
 	// A leaf that reads an array. It belongs to one pending storage at most.
 	source  *storage
 	view    plan.View
-	saved   savedParts // the source's elements that have been overwritten since
-	current plan.Set   // the others that it shows, once it is recorded
+	saved   savedParts   // the source's elements that have been overwritten since
+	finder  *plan.Finder // of their extents
+	current int          // how many others it shows, once it is recorded
 }
 
 // DType returns the type of the values.

@@ -32,9 +32,11 @@ func (s *Step) deliver(in input, places []Place) {
 // find returns places, in the source's indices, that hold what a region of the kernel reads.
 func (in input) find(region plan.Region, near int) []Place {
 	var found []Place
-	old, rest := plan.Cover(plan.SetOf(in.view.Image(region)), near, in.saved)
+	image := in.view.Image(region)
+	saved := in.savedNear(image)
+	old, rest := plan.Cover(plan.SetOf(image), near, saved)
 	for _, source := range old {
-		found = append(found, in.saved[source.Holding].place.Part(source.Region))
+		found = append(found, saved[source.Holding].place.Part(source.Region))
 	}
 	current := in.source.dir.Sources(rest, near)
 	for _, source := range current {
@@ -127,7 +129,7 @@ func (j Job) needs(st *storage, inputs []input) (needs []coherence.Need) {
 			if in.source != st || target.Extent.Empty() {
 				continue
 			}
-			for _, region := range in.saved.outside(in.view.Image(target.Extent)) {
+			for _, region := range in.unsaved(in.view.Image(target.Extent)) {
 				needs = append(needs, coherence.Need{Device: target.Access.Device, Region: region})
 			}
 		}

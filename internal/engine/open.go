@@ -117,7 +117,7 @@ func (w *writer) openEntry(entry int, part plan.Region) Place {
 	}
 	readers, relocate := w.readersOf(part), w.relocate
 	for _, leaf := range readers {
-		relocate = relocate || 2*part.Size() >= e.Region.Size() || leaf.saved.within(e.Region) >= maxSavedParts
+		relocate = relocate || 2*part.Size() >= e.Region.Size() || len(leaf.savedNear(e.Region)) >= maxSavedParts
 	}
 	if relocate {
 		return w.relocateEntry(entry, part, readers)
@@ -151,12 +151,13 @@ func (w *writer) saveElsewhere() {
 	if len(w.exposed) == 0 {
 		return
 	}
+	var valid []plan.Region
+	for _, entry := range w.entries {
+		valid = append(valid, w.dir.Entries[entry].Valid...)
+	}
+	held := plan.FinderOf(valid)
 	for _, region := range w.written {
-		rest := plan.SetOf(region)
-		for _, entry := range w.entries {
-			rest = rest.Without(w.dir.Entries[entry].Valid...)
-		}
-		for _, source := range w.dir.Sources(rest, w.dir.Entries[w.entries[0]].Device) {
+		for _, source := range w.dir.Sources(held.Outside(region), w.dir.Entries[w.entries[0]].Device) {
 			w.setAside(w.readersOf(source.Region), source.Holding, source.Region)
 		}
 	}
@@ -176,7 +177,7 @@ func (w *writer) setAside(readers []*Expr, entry int, part plan.Region) {
 
 func (w *writer) readersOf(part plan.Region) (readers []*Expr) {
 	for _, leaf := range w.exposed {
-		if leaf.current.Overlaps(part) {
+		if len(leaf.stillReads(part)) > 0 {
 			readers = append(readers, leaf)
 		}
 	}
@@ -188,10 +189,8 @@ func (s *Step) save(leaves []*Expr, part savedPart) {
 	for _, leaf := range leaves {
 		own := savedPart{lease: part.lease, place: part.place}
 		for _, valid := range part.valid {
-			own.valid = append(own.valid, leaf.current.Intersect(valid)...)
+			own.valid = append(own.valid, leaf.stillReads(valid)...)
 		}
-		s.after = append(s.after, func() {
-			leaf.saved, leaf.current = append(leaf.saved, own), leaf.current.Without(part.valid...)
-		})
+		s.after = append(s.after, func() { leaf.keep(own) })
 	}
 }

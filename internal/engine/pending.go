@@ -68,7 +68,7 @@ func (st *storage) record(e *Expr) {
 	st.expr = e
 	for _, leaf := range e.leaves() {
 		shown := leaf.view.Shown()
-		leaf.current = plan.SetOf(shown)
+		leaf.current = shown.Size()
 		leaf.source.readers.add(st, shown)
 	}
 }

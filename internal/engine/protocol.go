@@ -33,13 +33,13 @@ func (st *storage) lacks(on int, region plan.Region) plan.Set {
 	if st.dir != nil {
 		return st.dir.Lacks(coherence.Need{Device: on, Region: region})
 	}
-	rest := plan.SetOf(region)
+	var own []plan.Region
 	for _, home := range st.Homes {
 		if home.Device == on {
-			rest = rest.Without(home.Region)
+			own = append(own, home.Region)
 		}
 	}
-	return rest
+	return plan.SetOf(region).Without(own...)
 }
 
 // BytesValid returns how much of a a device holds, or will hold once a is computed.

@@ -53,8 +53,8 @@ func (st *storage) exposed(written plan.Region, spared *storage) []*Expr {
 			if leaf.source != st {
 				continue
 			}
-			reads = reads || len(leaf.current) > 0
-			if leaf.current.Overlaps(written) && pending.wanted(wanted) && !listed[leaf] {
+			reads = reads || leaf.current > 0
+			if len(leaf.stillReads(written)) > 0 && pending.wanted(wanted) && !listed[leaf] {
 				leaves, listed[leaf] = append(leaves, leaf), true
 			}
 		}
@@ -89,21 +89,46 @@ func (s savedParts) Holding(i int) plan.Holding {
 	return plan.Holding{Device: s[i].lease.Device, Valid: s[i].valid}
 }
 
-// outside returns the elements of a region that have not been saved.
-func (s savedParts) outside(region plan.Region) plan.Set {
-	rest := plan.SetOf(region)
-	for _, part := range s {
-		rest = rest.Without(part.valid...)
+// keep gives a leaf old elements. Those of replicas may repeat what it has.
+func (e *Expr) keep(part savedPart) {
+	for _, valid := range part.valid {
+		e.current -= e.unsaved(valid).Size()
 	}
-	return rest
+	if e.finder == nil {
+		e.finder = &plan.Finder{}
+	}
+	e.saved = append(e.saved, part)
+	e.finder.Add(part.place.Extent)
 }
 
-// within counts the saved parts that overlap a region.
-func (s savedParts) within(region plan.Region) (count int) {
-	for _, part := range s {
-		if part.place.Extent.Overlaps(region) {
-			count++
-		}
+// savedNear returns the leaf's saved parts whose buffers overlap a region.
+func (e *Expr) savedNear(region plan.Region) (near savedParts) {
+	if e.finder == nil {
+		return nil
 	}
-	return count
+	for i := range e.finder.Overlapping(region) {
+		near = append(near, e.saved[i])
+	}
+	return near
+}
+
+// unsaved returns the elements of a region that the leaf has not been given.
+func (e *Expr) unsaved(region plan.Region) plan.Set {
+	var saved []plan.Region
+	for _, part := range e.savedNear(region) {
+		saved = append(saved, part.valid...)
+	}
+	return plan.SetOf(region).Without(saved...)
+}
+
+// stillReads returns the elements of a region that a recorded leaf reads from its source's own buffers.
+func (e *Expr) stillReads(region plan.Region) plan.Set {
+	if e.current == 0 {
+		return nil
+	}
+	shown, ok := e.view.Shown().Intersect(region)
+	if !ok {
+		return nil
+	}
+	return e.unsaved(shown)
 }

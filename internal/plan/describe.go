@@ -16,7 +16,7 @@ func Describe(o Operand, count int, hint Layout) Layout {
 			return l
 		}
 	}
-	for _, guess := range o.candidates(hint.rule) {
+	for _, guess := range o.candidates(hint) {
 		if l, ok := guess.simplest(o, count); ok {
 			return l
 		}
@@ -42,8 +42,8 @@ func (l Layout) gives(o Operand, count int) bool {
 	return err == nil && homes.Equal(o.Homes)
 }
 
-// candidates guesses layouts from the blocks, the simplest first, but those of the preferred rule before.
-func (o Operand) candidates(preferred rule) []Layout {
+// candidates guesses layouts from the blocks, the simplest first, but one with the rule of hint before.
+func (o Operand) candidates(hint Layout) []Layout {
 	g, ok := o.guessGrid()
 	switch {
 	case !ok:
@@ -53,16 +53,19 @@ func (o Operand) candidates(preferred rule) []Layout {
 	case len(g.cutAxes()) == 0 && len(o.Homes.Devices()) == len(o.Homes):
 		return []Layout{{rule: replicated, devices: g.devices}}
 	}
+	if len(o.Homes) > max(maxNamed, len(o.Homes.Devices())) && len(g.cutAxes()) == 1 {
+		return []Layout{o.guessCyclic(g.cutAxes()[0])} // a list of so many sizes and devices would say nothing
+	}
 	pencils := g
 	pencils.rule = pencil
-	if preferred != pencil && len(g.axes) == 1 {
+	if hint.rule != pencil && len(g.axes) == 1 {
 		pencils.rule = split // sizes say more about one axis than the name does
 	}
 	guesses := []Layout{g, pencils}
 	if len(g.cutAxes()) == 1 {
 		guesses = append(guesses, o.guessCyclic(g.cutAxes()[0]), o.withSizes(g))
 	}
-	if first := slices.IndexFunc(guesses, func(l Layout) bool { return l.rule == preferred }); first > 0 {
+	if first := slices.IndexFunc(guesses, func(l Layout) bool { return l.rule == hint.rule && l.run == hint.run }); first > 0 {
 		guesses[0], guesses[first] = guesses[first], guesses[0]
 	}
 	return guesses

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -26,6 +27,19 @@ func TestAFinderFindsWhatASearchOfAllRegionsFinds(t *testing.T) {
 			if got := slices.Collect(f.Overlapping(sought)); !slices.Equal(got, want) {
 				t.Fatalf("among %d regions, %v overlaps %v, not %v", n+1, sought, want, got)
 			}
+		}
+	}
+}
+
+func TestManyRegionsCarveAsAFewDo(t *testing.T) {
+	r := seeded()
+	for range 30 {
+		all, regions := Whole([]int{40, 40}), make([]Region, 3*fanOut)
+		for i := range regions {
+			regions[i] = Region{Strided(r.IntN(30), 1+r.IntN(3), r.IntN(4)), Strided(r.IntN(30), 1+r.IntN(3), r.IntN(4))}
+		}
+		if rest := SetOf(all).Without(regions...); !maps.Equal(census(rest...), filter(census(all), census(regions...), false)) {
+			t.Fatalf("without %v, %v is left", regions, rest)
 		}
 	}
 }

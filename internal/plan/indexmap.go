@@ -8,6 +8,10 @@ import (
 	"sort"
 )
 
+// maxStrided bounds the strided blocks of an index map. They may all interleave, and then each has to be
+// compared with each.
+const maxStrided = 1 << 12
+
 // mappedBlock is one block of an index map, before a shape is known.
 type mappedBlock struct {
 	device int
@@ -43,13 +47,19 @@ func IndexMap(blocks map[int][]string) (Layout, error) {
 // placeMapped gives each block the elements that its index selects. So an integer keeps its axis,
 // and the direction of a step does not matter.
 func (l Layout) placeMapped(shape []int) (Placement, error) {
-	homes, all := make(Placement, len(l.indices)), Identity(shape)
+	homes, all, strided := make(Placement, len(l.indices)), Identity(shape), 0
 	for i, block := range l.indices {
 		v, err := all.Index(block.items)
 		if err != nil {
 			return nil, fmt.Errorf("the index map's block %.80q on device %d: %w", block.text, block.device, err)
 		}
 		homes[i] = Home{block.device, v.Shown()}
+		if slices.ContainsFunc(homes[i].Region, func(along Range) bool { return along.Step > 1 }) {
+			strided++
+		}
+	}
+	if strided > maxStrided {
+		return nil, fmt.Errorf("the index map has %d strided blocks, more than the limit of %d", strided, maxStrided)
 	}
 	if element, missed := homes.firstMissed(shape); missed {
 		return nil, fmt.Errorf("the index map misses element [%s] of shape %v", joinInts(element, ", "), shape)

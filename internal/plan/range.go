@@ -51,6 +51,17 @@ func (r Range) Index(length int) string {
 	return text
 }
 
+// apart reports whether one range ends before the other begins.
+func (r Range) apart(s Range) bool { return r.Last() < s.Start || s.Last() < r.Start }
+
+// meets reports whether two ranges that are not apart have an index in common.
+func (r Range) meets(s Range) bool {
+	if r.Step == s.Step && r.Count > 0 && s.Count > 0 {
+		return r.Step == 1 || (r.Start-s.Start)%r.Step == 0
+	}
+	return r.Intersect(s).Count > 0
+}
+
 // Intersect returns the indices in both ranges.
 func (r Range) Intersect(s Range) Range {
 	low, high := max(r.Start, s.Start), min(r.Last(), s.Last())

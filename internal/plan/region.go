@@ -88,7 +88,7 @@ func (r Region) Contains(s Region) bool {
 // Overlaps reports whether the regions have an element in common.
 func (r Region) Overlaps(s Region) bool {
 	for axis, along := range r {
-		if along.Intersect(s[axis]).Count == 0 {
+		if along.apart(s[axis]) || !along.meets(s[axis]) {
 			return false
 		}
 	}
