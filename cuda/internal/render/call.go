@@ -101,7 +101,10 @@ func (t Tuning) Table(buffer []byte, c *Call, l *device.Launch, workspace uint64
 	} else {
 		for _, b := range c.boxes[:c.count] {
 			w := mapWalk(p, b, v)
-			boxBlocks := ceilDiv(w.items(), v.Threads)
+			boxBlocks := w.items()
+			if !w.tiled {
+				boxBlocks = ceilDiv(boxBlocks, v.Threads)
+			}
 			out.uint64s(uint64(boxBlocks))
 			out.operands(p, b)
 			out.walk(&w)

@@ -1,8 +1,8 @@
 // Package render turns launches and routines into CUDA C and kernel arguments. It is pure: it calls
 // neither the compiler nor the driver.
 //
-// A kernel is a skeleton (map.cu or reduce.cu, over walk.cu) round the few lines that a program
-// generates. It depends on the program and on a Variant alone; shapes, strides, addresses and
+// A kernel is a skeleton (map.cu, tile.cu or reduce.cu, over walk.cu) round the few lines that a
+// program generates. It depends on the program and on a Variant alone; shapes, strides, addresses and
 // scalars travel in one table, which is the kernel's only parameter.
 //
 // The words used here and in the .cu files:
@@ -11,6 +11,7 @@
 //   - An item is what a thread handles at once: Unroll packs, all loaded before any is used.
 //     They lie along one axis, far enough apart that neighbouring threads touch neighbouring packs.
 //   - A walk numbers the items of some axes.
+//   - A tile is a square of two axes, which a block turns where the inputs lie across the output.
 //
 // Small boxes all get the same general variant, so that a program over small arrays compiles once,
 // whatever their shapes. Large ones get the variant that reaches memory speed.

@@ -1,17 +1,5 @@
 // Store and Scatter: each thread handles one item of one box.
 
-struct Box {
-  unsigned long long blocks;
-  Operands operands;
-  Walk walk;
-};
-
-struct alignas(16) Table {
-  Scalars scalars;
-  Box boxes[BOXES];
-};
-static_assert(sizeof(Table) == TABLE_BYTES, "table.go lays the table out differently");
-
 template <int N>
 XR_INLINE void write(const Operands& operands, const Place& at, const Result (&results)[N]) {
   if constexpr (SCATTER) {
@@ -26,12 +14,10 @@ XR_INLINE void write(const Operands& operands, const Place& at, const Result (&r
 }
 
 XR_INLINE void body(const Table& table) {
-  unsigned block = blockIdx.x, b = 0;
-  if constexpr (BOXES > 1) {
-    while (block >= unsigned(table.boxes[b].blocks)) block -= unsigned(table.boxes[b++].blocks);
-  }
-  const Operands& operands = table.boxes[b].operands;
-  const Walk& walk = table.boxes[b].walk;
+  unsigned block = blockIdx.x;
+  const Box& box = box_of(table, block);
+  const Operands& operands = box.operands;
+  const Walk& walk = box.walk;
   const Count number = Count(block) * THREADS + threadIdx.x;
   if (number >= walk.items) return;
   const Item item(walk, number, Place{});

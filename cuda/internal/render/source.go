@@ -14,6 +14,10 @@ var (
 	programSource string
 	//go:embed walk.cu
 	walkSource string
+	//go:embed boxes.cu
+	boxesSource string
+	//go:embed tile.cu
+	tileSource string
 	//go:embed map.cu
 	mapSource string
 	//go:embed reduce.cu
@@ -51,7 +55,10 @@ func Source(p *kernel.Program, v Variant) (string, error) {
 	f := fields{
 		Variant: v, Operands: p.Operands, Indexed: 1, TableBytes: tableBytes(p, v),
 		Scatter: s.Action == kernel.Scatter, Fold: s.Fold,
-		Output: kernel.CUDAStored(p.Type), Value: "Output", Walk: walkSource, Skeleton: mapSource,
+		Output: kernel.CUDAStored(p.Type), Value: "Output", Walk: walkSource, Skeleton: boxesSource + mapSource,
+	}
+	if v.Tile > 0 {
+		f.Skeleton = boxesSource + tileSource
 	}
 	f.Indirect = f.TableBytes > maxParameterBytes
 	for i := range p.Nodes {

@@ -26,6 +26,8 @@ func samples() map[string]*device.Launch {
 		"general sum":     dense(sum, 1, []int{5}, 0),
 		"stencil":         dense(sample.Add(f32, f32, f32, f32), 0, square, 1),
 		"broadcast":       dense(add, 0, square, 0, 1, 0),
+		"wide tiles":      dense(sample.Add(f32), 0, []int{1 << 16, 1 << 16}, 0, 1, 1<<16),
+		"deep tiles":      dense(sample.Add(f32), 0, []int{64, 2, 2, 2, 2, 64}, 0, 1, 64, 128, 256, 512, 1024),
 		"boxes":           launchOf(add, sample.Dense(add, 0, square...), sample.Dense(add, 0, 8)),
 		"wide":            dense(add, 0, []int{1 << 16, 1 << 16}, 0),
 		"wide sum":        dense(sum, 1, []int{1 << 16, 1 << 16}, 0),
@@ -35,6 +37,9 @@ func samples() map[string]*device.Launch {
 	}
 	for t := range kernel.NumDTypes {
 		launches[fmt.Sprint("add ", t)] = dense(sample.Add(t, t), 0, []int{large}, 0)
+		if t == kernel.Bool || t == kernel.Float16 || t.Kind() == kernel.KindComplex {
+			launches[fmt.Sprint("tiles of ", t)] = dense(sample.Add(t), 0, square, 0, 1, 1024)
+		}
 		launches[fmt.Sprint("reduce ", t)] = dense(sample.Reduce(kernel.Reduction(t%4), t%2 == 0, t), 1, []int{large}, 0)
 	}
 	return launches

@@ -23,6 +23,7 @@ var Default = Tuning{Small: 1 << 16, Threads: 256, MapBytes: 32, ReduceBytes: 12
 type Variant struct {
 	Threads       int
 	Lanes, Unroll int
+	Tile          int    // the side of the tiles that a Store turns in shared memory, or 0
 	Broadcast     uint64 // with several lanes: a bit for each slot whose lanes are all one element
 	Rank          int    // the most axes of a walk
 	Boxes         int    // the most boxes of a table
@@ -47,6 +48,9 @@ func (t Tuning) choose(p *kernel.Program, b *device.Box) Variant {
 		v.Rank = max(v.Rank, generalRank)
 		return v
 	}
+	if v.Tile = t.tileFor(p, b); v.Tile > 0 {
+		return v
+	}
 	pointBytes, widest := traffic(p)
 	lanes := floorPow2(min(packBytes/widest, maxBytes/pointBytes, maxNodes/len(p.Nodes)))
 	// Rows of a few packs and a rest would spend their time in the rest.
@@ -66,7 +70,7 @@ func (t Tuning) choose(p *kernel.Program, b *device.Box) Variant {
 
 // admits says whether a variant is right for a box, though it may not be the fastest.
 func (v Variant) admits(p *kernel.Program, b *device.Box) bool {
-	if rankCapacity(b) > v.Rank || isWide(b) && !v.Wide {
+	if v.Tile > 0 || rankCapacity(b) > v.Rank || isWide(b) && !v.Wide {
 		return false
 	}
 	if v.Lanes == 1 {

@@ -1,4 +1,4 @@
-// What both skeletons share: the tables that walk.go writes, and the way from an item to its elements.
+// What the skeletons share: the tables that walk.go writes, and the way from an item to its elements.
 
 template <class T, int N> struct alignas(sizeof(T) * N) Pack { T lane[N]; };
 template <class T> struct alignas(16) Scalar { T value; };

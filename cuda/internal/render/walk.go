@@ -12,8 +12,9 @@ type walk struct {
 	box           *device.Box
 	from, to      int
 	lanes, unroll int
-	unrolled      int // the axis along which an item's packs lie
-	spread        int // the packs from one of them to the next: a power of two
+	unrolled      int  // the axis along which an item's packs lie
+	spread        int  // the packs from one of them to the next: a power of two
+	tiled         bool // the unrolled axis has packs too, and an item is a tile. See tile.cu.
 }
 
 // newWalk lays a walk out for the given number of neighbouring threads.
@@ -42,11 +43,14 @@ func newWalk(b *device.Box, from, to, lanes, unroll, threads int) walk {
 
 // mapWalk walks a box of a Store or a Scatter.
 func mapWalk(p *kernel.Program, b *device.Box, v Variant) walk {
+	if v.Tile > 0 {
+		return tiles(p, b, v.Tile)
+	}
 	w := newWalk(b, 0, len(b.Shape), v.Lanes, v.Unroll, v.Threads)
 	if v.Lanes > 1 || v.Unroll == 1 {
 		return w
 	}
-	// With a transposed input, a thread takes neighbours along its fast axis, and so uses whole sectors.
+	// With a transposed input that no tile serves, a thread takes neighbours along its fast axis, and so uses whole sectors.
 	last := len(b.Shape) - 1
 	for i := range p.Nodes {
 		if p.Nodes[i].Form != kernel.Load {
@@ -65,7 +69,7 @@ func mapWalk(p *kernel.Program, b *device.Box, v Variant) walk {
 
 // lanesAlong returns the elements of an axis that one pack covers.
 func (w *walk) lanesAlong(axis int) int {
-	if axis == w.to-1 {
+	if axis == w.to-1 || w.tiled && axis == w.unrolled {
 		return w.lanes
 	}
 	return 1
@@ -95,7 +99,9 @@ func (w *walk) items() int {
 // walk appends a struct Walk. A walk without axes gets one of length 1.
 func (t *table) walk(w *walk) {
 	whole, rest, last, along := 1, 0, w.to-1, w.lanesAlong(w.unrolled)
-	if w.to > w.from {
+	if w.tiled {
+		whole, rest, along = w.box.Shape[w.unrolled], w.box.Shape[last], 1
+	} else if w.to > w.from {
 		whole, rest = w.box.Shape[w.unrolled]/along, w.box.Shape[w.unrolled]%along
 	}
 	t.indices(w.items(), max(w.to-w.from, 1), last-w.unrolled, log2(w.spread), whole, rest)

@@ -16,12 +16,17 @@ func (p place) moved(by place, times int) place {
 	return place{p[0] + by[0]*times, p[1] + by[1]*times, p[2] + by[2]*times}
 }
 
-// follow reads a walk's table as walk.cu does, and visits every element of every item.
-func follow(w *walk, v Variant, origin place, visit func(place)) {
+// readTable returns the numbers of a walk's table, and the places that begin at each.
+func readTable(w *walk, v Variant) (index func(int) int, placeAt func(int) place) {
 	out := table{variant: v}
 	out.walk(w)
-	index := func(i int) int { return int(int32(kernel.ScalarAt(out.bytes, kernel.Int32, i).Bits[0])) }
-	placeAt := func(i int) place { return place{index(i), index(i + 1), index(i + 2)} }
+	index = func(i int) int { return int(int32(kernel.ScalarAt(out.bytes, kernel.Int32, i).Bits[0])) }
+	return index, func(i int) place { return place{index(i), index(i + 1), index(i + 2)} }
+}
+
+// follow reads a walk's table as walk.cu does, and visits every element of every item.
+func follow(w *walk, v Variant, origin place, visit func(place)) {
+	index, placeAt := readTable(w, v)
 	items, unrolled, spread, whole, rest := index(0), index(2), index(3), index(4), index(5)
 	for item := range items {
 		at, first := origin, 0
@@ -67,8 +72,9 @@ func TestWalksVisitEveryPointOnce(t *testing.T) {
 		if p.Statement.Action == kernel.Reduce {
 			s := tuning.teams(p, &b, v)
 			follow(&s.kept, v, origin, func(at place) { follow(&s.reduced, v, at, count) })
+		} else if w := mapWalk(p, &b, v); w.tiled {
+			followTiles(&w, v, origin, count)
 		} else {
-			w := mapWalk(p, &b, v)
 			follow(&w, v, origin, count)
 		}
 		if !maps.Equal(got, want) {

@@ -51,6 +51,31 @@ func testBoxes(r *rig) {
 	r.check(trials...)
 }
 
+// testTranspositions has boxes whose inputs all lie across the output, with lengths round the sides of a GPU's tiles.
+func testTranspositions(r *rig) {
+	programs := []*kernel.Program{mixedProgram()}
+	for _, t := range sizedTypes {
+		programs = append(programs, copyProgram(t))
+	}
+	var trials []*trial
+	for _, p := range programs {
+		boxes := r.boxes(p, [][]int{{259, 257}, {64, 128}, {17, 33}, {65, 3, 31}, {33, 2, 2, 2, 63}}, 0, shifted)
+		for n, box := range boxes {
+			for slot := kernel.Output + 1; slot < len(box.Operands); slot++ {
+				a, stride := &box.Operands[slot], 1
+				for axis, length := range box.Shape {
+					a.Strides[axis], stride = stride, stride*length
+				}
+				if n%2 == 1 {
+					a.Offset, a.Strides[0] = a.Offset+box.Shape[0]-1, -1
+				}
+			}
+		}
+		trials = append(trials, r.newTrial(fmt.Sprint("transposing to ", p.Type), p, boxes...))
+	}
+	r.check(trials...)
+}
+
 func testInPlace(r *rig) {
 	var trials []*trial
 	for _, t := range []kernel.DType{kernel.Int8, kernel.BFloat16, kernel.Float32, kernel.Complex64} {

@@ -28,6 +28,7 @@ func Run(t *testing.T, open func(t *testing.T, count int) []device.Device) {
 		{"Casts", 1, testCasts},
 		{"Params", 1, testParams},
 		{"Boxes", 1, testBoxes},
+		{"Transpositions", 1, testTranspositions},
 		{"InPlace", 1, testInPlace},
 		{"Limits", 1, testLimits},
 		{"Gather", 1, testGather},
