@@ -57,6 +57,14 @@ func (c *Comm) Split(color, key int) *Comm {
 	return &Comm{s, c.device}
 }
 
+// String returns text such as "rank 1 of 4 on device 1".
+func (c *Comm) String() string {
+	if c.check() != nil {
+		return "Comm(nil)"
+	}
+	return fmt.Sprintf("rank %d of %d on device %d", c.seat.Rank(), c.seat.Size(), c.device)
+}
+
 func (c *Comm) check() error {
 	if c == nil || c.seat == nil {
 		return errors.New("the communicator is nil; Run, Join and Split make one")

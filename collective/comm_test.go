@@ -228,6 +228,7 @@ func TestNestedRunsHaveRanksOfTheirOwn(t *testing.T) {
 func TestACommunicatorThatIsGoneIsRefused(t *testing.T) {
 	kept := make([]*comm, 4)
 	succeeds(t, func(c *comm) { kept[c.Rank()] = c })
+	shows(t, "rank 1 of 4 on device 1 Comm(nil)", kept[1], new(comm))
 	mentions(t, xp.Try(kept[1].Barrier), "Barrier", "after its Run")
 	mentions(t, xp.Try(func() { kept[1].Recv(collective.NoRank) }), "Recv", "after its Run")
 	mentions(t, inClique([]int{2}, func(c *comm) { kept[0] = c; _ = c.Close() }), "Close", "is closed")

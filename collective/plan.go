@@ -3,7 +3,6 @@ package collective
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/xrepl-go/xrepl/internal/algo/indexing"
 	"github.com/xrepl-go/xrepl/internal/engine"
@@ -36,26 +35,18 @@ func (p *Plan) Run(send, recv *xp.Array) *xp.Array {
 		into, err = p.plan.Run(op, from, into)
 		return err
 	})
-	if err != nil {
-		panic(&xp.Error{Op: "Plan.Run", Err: err})
-	}
+	raise("Plan.Run", err)
 	return (*xp.Array)(into)
 }
 
 // Counts returns, at [i][j], how many rows of recv's block j come from send's block i.
-func (p *Plan) Counts() [][]int {
-	if err := p.check(); err != nil {
-		panic(&xp.Error{Op: "Plan.Counts", Err: err})
-	}
-	return p.plan.Counts()
-}
-
-// String returns the counts.
-func (p *Plan) String() string {
-	if p.check() != nil {
-		return "Plan(nil)"
-	}
-	return fmt.Sprintf("Plan(counts %v)", p.plan.Counts())
+func (p *Plan) Counts() (counts [][]int) {
+	raise("Plan.Counts", p.check())
+	raise("Plan.Counts", engine.Do("Plan.Counts", func(op *engine.Op) (err error) {
+		counts, err = p.plan.Counts(op)
+		return err
+	}))
+	return counts
 }
 
 func (p *Plan) check() error {

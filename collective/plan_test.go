@@ -107,6 +107,15 @@ func TestARowOfOverlappingBlocksCountsOnceForEach(t *testing.T) {
 	}
 }
 
+func TestAPlanSortsOnceForEachDeviceAndNotForEachBlock(t *testing.T) {
+	a := xp.Arange(512, xp.Cyclic(0, 2)).Eval()
+	var p *collective.Plan
+	s := xp.Measure(func() { p = collective.NewPlan(a, a, a) })
+	if counts := p.Counts(); s.Overhead > 8*256*8 || counts[200][200] != 2 {
+		t.Errorf("256 blocks took %d bytes of counts, and one keeps %d rows", s.Overhead, counts[200][200])
+	}
+}
+
 func TestAPlanOutlivesACollection(t *testing.T) {
 	p := collective.NewPlan(xp.Zeros(8), xp.Arange(8).Slice("::-1"), nil)
 	xp.Collect()

@@ -1,6 +1,7 @@
 package indexing
 
 import (
+	"runtime"
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/device"
@@ -16,18 +17,28 @@ type Plan struct {
 	send, recv engine.Form
 	indexAxes  int // the first axes of recv, which take the place of send's axis 0
 	keys       kernel.DType
+	inboxes    []inbox
 	routes     []route
-	counts     [][]int
 	leases     []*device.Lease // of the routes' vectors
 }
 
-// route is the rows that one block of recv takes from one part of a block of send.
+// inbox is the blocks of recv that lie on one device and are equally wide, with their rows end to end.
+// Apart, each of them would be sorted against each block of send.
+type inbox struct {
+	reach  plan.Home // all that it may need of send
+	blocks []int
+	firsts []int // the row at which each block begins, and the last one's end
+}
+
+func (b inbox) total() int { return b.firsts[len(b.blocks)] }
+
+// route is the rows that an inbox takes from one part of a block of send.
 type route struct {
-	from     plan.Home // the part
-	block    int       // of recv
-	rows     rows
-	ordinals engine.Place // which of the part's rows, on its device
-	places   engine.Place // which of the block's rows, on its device
+	from         plan.Home // the part
+	block, inbox int
+	rows         rows
+	ordinals     engine.Place // which of the part's rows, on its device
+	places       engine.Place // which of the inbox's rows, on its device
 }
 
 // NewPlan works out recv[k] = send[index[k]]. It reads no element of send or recv. A nil recv stands for the result of Take.
@@ -42,19 +53,27 @@ func NewPlan(op *engine.Op, send, index, recv *engine.Array) (*Plan, error) {
 	} else {
 		p.recv = takenForm(send, index, 0, shape)
 	}
+	p.inboxes = p.group()
 	if err := op.Step(func(s *engine.Step) error { return p.sort(op, s, index) }); err != nil {
 		return nil, err
 	}
 	return p, nil
 }
 
-// Counts returns how many rows of each block of recv come from each block of send, by send's block first.
-func (p *Plan) Counts() [][]int {
-	counts := make([][]int, len(p.counts))
-	for i, row := range p.counts {
-		counts[i] = slices.Clone(row)
+func (p *Plan) group() (inboxes []inbox) {
+	known := map[plan.HomeKey]int{}
+	for block, home := range p.recv.Homes {
+		if home.Region.Empty() {
+			continue
+		}
+		reach := plan.Home{Device: home.Device, Region: splice(home.Region, 0, p.indexAxes, plan.Span(0, p.send.Shape[0]))}
+		if _, ok := known[reach.Key()]; !ok {
+			known[reach.Key()], inboxes = len(inboxes), append(inboxes, inbox{reach: reach, firsts: []int{0}})
+		}
+		b := &inboxes[known[reach.Key()]]
+		b.blocks, b.firsts = append(b.blocks, block), append(b.firsts, b.total()+home.Region[:p.indexAxes].Size())
 	}
-	return counts
+	return inboxes
 }
 
 // homeHoldings is the blocks of a layout, as if each were valid at home.
@@ -66,58 +85,45 @@ func (h homeHoldings) Holding(i int) plan.Holding {
 	return plan.Holding{Device: h[i].Device, Valid: plan.SetOf(h[i].Region)}
 }
 
-// demand is what one block of recv may need of send, and its indices sorted by that.
-type demand struct {
-	parts  []plan.Source
-	rows   map[int]plan.Set // that the parts of each block of send have, each once
-	sorted buckets
-}
-
-func (p *Plan) demand(op *engine.Op, s *engine.Step, index *engine.Array, home plan.Home) demand {
-	length := p.send.Shape[0]
-	d := demand{rows: map[int]plan.Set{}}
-	d.parts, _ = plan.Cover(plan.SetOf(splice(home.Region, 0, p.indexAxes, plan.Span(0, length))), home.Device, homeHoldings(p.send.Homes))
-	var ranges []plan.Range
-	for _, part := range d.parts {
-		ranges = append(ranges, part.Region[0])
-		for _, fresh := range plan.SetOf(part.Region[:1]).Without(d.rows[part.Holding]...) {
-			d.rows[part.Holding], ranges = append(d.rows[part.Holding], fresh), append(ranges, fresh[0])
-		}
+// bucket sorts an inbox's indices by the parts of send that have their rows.
+func (p *Plan) bucket(op *engine.Op, s *engine.Step, index *engine.Array, b inbox, parts []plan.Source) buckets {
+	keys, targets := vector(s, b.reach.Device, p.keys, b.total()), make([]engine.Place, len(b.blocks))
+	for i, block := range b.blocks {
+		own := p.recv.Homes[block].Region[:p.indexAxes]
+		targets[i] = engine.Place{Extent: own, Access: segment(keys, b.firsts[i], own.Size()).Access}
+		targets[i].Access.Strides = plan.RowMajor(own.Shape())
 	}
-	keys := keysOf(op, s, fromFront(index, length).Cast(p.keys), index.Shape(), home.Region[:p.indexAxes], home.Device)
-	d.sorted = bucket(s, keys, p.keys, p.keys, ranges)
-	return d
+	value := fromFront(index, p.send.Shape[0]).Cast(p.keys)
+	s.Run(engine.Job{Shape: index.Shape(), Value: value, Targets: targets, Why: op.Purpose(exchange.Overhead)})
+	ranges := make([]plan.Range, len(parts))
+	for i, part := range parts {
+		ranges[i] = part.Region[0]
+	}
+	return bucket(s, keys, p.keys, p.keys, ranges)
 }
 
-// sort finds the routes and the counts, and sends each route's ordinals to the device that has the rows.
+// sort finds the routes, and sends the ordinals of each to the device that has its rows.
 func (p *Plan) sort(op *engine.Op, s *engine.Step, index *engine.Array) error {
-	demands := make([]demand, len(p.recv.Homes))
-	for block, home := range p.recv.Homes {
-		if !home.Region.Empty() {
-			demands[block] = p.demand(op, s, index, home)
-		}
+	parts, sorted := make([][]plan.Source, len(p.inboxes)), make([]buckets, len(p.inboxes))
+	for i, b := range p.inboxes {
+		parts[i], _ = plan.Cover(plan.SetOf(b.reach.Region), b.reach.Device, homeHoldings(p.send.Homes))
+		sorted[i] = p.bucket(op, s, index, b, parts[i])
 	}
 	if err := s.Flush(); err != nil {
 		return err
 	}
-	p.routes, p.leases, p.counts = nil, nil, make([][]int, len(p.send.Homes))
-	for i := range p.counts {
-		p.counts[i] = make([]int, len(demands))
-	}
+	p.routes, p.leases = nil, nil
 	var pieces []exchange.Piece
-	for block, d := range demands {
-		for from, rows := range d.rows {
-			for _, r := range rows {
-				p.counts[from][block] += d.sorted.in(r[0]).count
-			}
-		}
-		for _, part := range d.parts {
-			run := d.sorted.in(part.Region[0])
+	for i, b := range p.inboxes {
+		for _, part := range parts[i] {
+			run, on := sorted[i].in(part.Region[0]), p.send.Homes[part.Holding].Device
 			if run.count == 0 {
 				continue
 			}
-			r := route{from: plan.Home{Device: p.send.Homes[part.Holding].Device, Region: part.Region}, block: block, rows: rowsOf(part.Region, 0, run.count)}
-			r.ordinals, r.places = p.keep(s, r.from.Device, run.count), p.keep(s, p.recv.Homes[block].Device, run.count)
+			r := route{
+				from: plan.Home{Device: on, Region: part.Region}, block: part.Holding, inbox: i, rows: rowsOf(part.Region, 0, run.count),
+				ordinals: p.keep(s, on, run.count), places: p.keep(s, b.reach.Device, run.count),
+			}
 			p.routes, pieces = append(p.routes, r), append(pieces, engine.Piece(r.ordinals, run.ordinals), engine.Piece(r.places, run.places))
 		}
 	}
@@ -130,4 +136,53 @@ func (p *Plan) keep(s *engine.Step, on, n int) engine.Place {
 	lease := s.Lease(on, int64(n*p.keys.Size()))
 	p.leases = append(p.leases, lease)
 	return engine.Dense(lease, plan.Region{plan.Span(0, n)})
+}
+
+// Counts returns, at [i][j], how many rows of recv's block j come from send's block i.
+func (p *Plan) Counts(op *engine.Op) (counts [][]int, err error) {
+	defer runtime.KeepAlive(p)
+	if err := op.CheckGoMemory(8 * int64(len(p.send.Homes)) * int64(len(p.recv.Homes))); err != nil {
+		return nil, err
+	}
+	for range p.send.Homes {
+		counts = append(counts, make([]int, len(p.recv.Homes)))
+	}
+	between := map[[2]int][]route{}
+	for _, r := range p.routes {
+		between[[2]int{r.block, r.inbox}] = append(between[[2]int{r.block, r.inbox}], r)
+	}
+	for ends, routes := range between {
+		row, b := counts[ends[0]], p.inboxes[ends[1]]
+		if len(routes) == 1 && len(b.blocks) == 1 {
+			row[b.blocks[0]] = routes[0].rows.region[0].Count
+			continue
+		}
+		places, err := p.placesOf(op, routes)
+		if err != nil {
+			return nil, err
+		}
+		for _, place := range places {
+			next, _ := slices.BinarySearch(b.firsts, place+1)
+			row[b.blocks[next-1]]++
+		}
+	}
+	return counts, nil
+}
+
+// placesOf reads which rows of an inbox some routes fill. A row that comes in several parts is listed once.
+func (p *Plan) placesOf(op *engine.Op, routes []route) (places []int, err error) {
+	vectors := make([][]byte, len(routes))
+	err = op.Step(func(s *engine.Step) error {
+		for i, r := range routes {
+			vectors[i] = download(s, r.places, p.keys)
+		}
+		return nil
+	})
+	for _, data := range vectors {
+		for i := range len(data) / p.keys.Size() {
+			places = append(places, int(kernel.ScalarAt(data, p.keys, i).Int64()))
+		}
+	}
+	slices.Sort(places)
+	return slices.Compact(places), err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
@@ -80,7 +81,7 @@ func checkLike(op *engine.Op, role string, a *engine.Array, want engine.Form) er
 		role, op.Layout(a), plan.Describe(want.Operand(), op.NumDevices(), want.Hint))
 }
 
-// deliver fills the blocks of recv, whose index axes lie evenly. One step of transfers carries all rows that change device.
+// deliver fills the blocks of recv, whose index axes lie evenly.
 func (p *Plan) deliver(op *engine.Op, s *engine.Step, send *engine.Array, blocks []engine.Place) {
 	t, sources := send.DType(), p.sources(op, s, send)
 	values := make([]*engine.Expr, len(p.routes))
@@ -94,16 +95,36 @@ func (p *Plan) deliver(op *engine.Op, s *engine.Step, send *engine.Array, blocks
 		}
 	}
 	s.Move(pieces, t, op.Purpose(exchange.Elements))
+	outs, dealt := p.receptacles(s, t, blocks)
 	for i, r := range p.routes {
-		out, _ := flatten(blocks[r.block], 0, p.indexAxes)
-		r.rows.scatter(s, out, r.rows.each(p.keys, r.places), values[i], exchange.Purpose{})
+		r.rows.scatter(s, outs[r.inbox], r.rows.each(p.keys, r.places), values[i], exchange.Purpose{})
 	}
+	s.Move(dealt, t, exchange.Purpose{})
+}
+
+// receptacles returns where each inbox gets its rows: in its one block, or else in scratch, with the copies from there.
+func (p *Plan) receptacles(s *engine.Step, t kernel.DType, blocks []engine.Place) (outs []engine.Place, dealt []exchange.Piece) {
+	for _, b := range p.inboxes {
+		if len(b.blocks) == 1 {
+			out, _ := flatten(blocks[b.blocks[0]], 0, p.indexAxes)
+			outs = append(outs, out)
+			continue
+		}
+		joined := s.Temporary(b.reach.Device, t.Size(), rowsOf(b.reach.Region, 0, b.total()).region)
+		for i, block := range b.blocks {
+			out, _ := flatten(blocks[block], 0, p.indexAxes)
+			own := joined.At(joined.Extent.With(0, plan.Span(b.firsts[i], b.firsts[i+1])))
+			dealt = append(dealt, engine.Piece(out, engine.Place{Extent: out.Extent, Access: own}))
+		}
+		outs = append(outs, joined)
+	}
+	return outs, dealt
 }
 
 // sources returns where each route finds its part of send. The ordinals lie at the part's home, so a part
 // that is not valid there in one buffer goes there first, to scratch.
 func (p *Plan) sources(op *engine.Op, s *engine.Step, send *engine.Array) []engine.Place {
-	sources, known := make([]engine.Place, len(p.routes)), map[string]engine.Place{}
+	sources, known := make([]engine.Place, len(p.routes)), map[plan.HomeKey]engine.Place{}
 	var pieces []exchange.Piece
 	for i, r := range p.routes {
 		found := engine.Locate(send, r.from.Region, r.from.Device)
@@ -111,7 +132,7 @@ func (p *Plan) sources(op *engine.Op, s *engine.Step, send *engine.Array) []engi
 			sources[i] = found[0]
 			continue
 		}
-		key := fmt.Sprint(r.from)
+		key := r.from.Key()
 		if _, ok := known[key]; !ok {
 			known[key] = s.Temporary(r.from.Device, send.DType().Size(), r.from.Region)
 			for _, src := range found {
