@@ -38,6 +38,7 @@ func (s *Session) clear() {
 
 func (s *Session) reset(command) error {
 	s.machine.Stop(errReset)
+	s.library.Tasks().Forget()
 	s.library.SetArgs(s.library.Args())
 	s.clear()
 	if s.lazy {

@@ -203,6 +203,7 @@ func TestScriptsGetAdvice(t *testing.T) {
 		{program("_ = a.Add(np.ones(2))"), "did you mean xp.Ones?"},
 		{program("println(a, “x”)"), "script.go:4:12: curly quote"},
 		{"a := xp.Ones(2)\na.Shuffle()\nprintln(1)", "script.go:2:1: warning: the result of a.Shuffle() is dropped"},
+		{"a := xp.Ones(4)\ncollective.AllGather(a, collective.Ring())", "warning: the result of collective.AllGather(a, collective.Ring()) is dropped"},
 		{"a := xp.Ones(2)\na.Shuffle();", "script.go:2:1: warning: the result of a.Shuffle() is dropped"},
 		{"a := xp.Ones(2)\na[0] = 3\nfmt.Println(a**2)", "[9. 1.]\n"},
 	} {

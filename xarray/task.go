@@ -16,7 +16,7 @@ type TaskOption tasks.Option
 
 var scheduler tasks.Scheduler
 
-// Spawn returns at once, and has f called on a goroutine of its own when the task's turn comes. The
+// Spawn returns at once, and has f called on another goroutine when the task's turn comes. The
 // prompt after each cell, and a script at its end, wait for all tasks; a compiled program must call WaitAll.
 func Spawn(f func(t *Task), options ...TaskOption) *Task {
 	var body func(*tasks.Task)
@@ -71,7 +71,7 @@ func (t *Task) inner(name string) *tasks.Task {
 	return (*tasks.Task)(t)
 }
 
-// Devices returns the task's devices. Without Place, there are none until it starts.
+// Devices returns the task's devices. If its data decides them, there are none until it starts.
 func (t *Task) Devices() []int { return t.inner("Devices").Devices() }
 
 // Local returns a view of a declared array, or of a view within one, whose operations run on the task's

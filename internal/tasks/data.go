@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/xrepl-go/xrepl/internal/coherence"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
@@ -14,28 +15,15 @@ func init() { engine.GuardWrites(guard) }
 // prepare places a task that is about to run, and brings its arrays there if that is one device.
 // What it declared Out stays where it is, and moves as it is written.
 func (t *Task) prepare(arrays []*engine.Array) error {
-	devices := t.devices
-	if len(arrays) == 0 || len(devices) > 1 {
-		t.settle(0)
+	if len(t.devices) > 1 {
 		return nil
 	}
 	return engine.Do(t.label.String(), func(op *engine.Op) error {
-		device := 0
-		if devices != nil {
-			device = devices[0]
-		} else {
-			device = fullest(op, arrays)
+		if t.devices == nil {
+			t.settle(fullest(op, arrays))
 		}
-		t.settle(device)
 		for i, a := range arrays {
-			var err error
-			switch t.uses[i].access {
-			case In:
-				err = op.Fetch(a, device)
-			case InOut:
-				err = op.Acquire(a, device)
-			}
-			if err != nil {
+			if err := bring(op, a, t.uses[i].access, t.devices[0]); err != nil {
 				return fmt.Errorf("bringing the %v%v of %v: %w", a.DType(), a.Shape(), t.uses[i].access, err)
 			}
 		}
@@ -43,23 +31,37 @@ func (t *Task) prepare(arrays []*engine.Array) error {
 	})
 }
 
-// settle puts the task on a device, unless it has been placed.
+// bring readies an array on a device. Most are there already, which is quicker to ask than to bring about.
+func bring(op *engine.Op, a *engine.Array, access Access, device int) error {
+	if access == Out {
+		return nil
+	}
+	switch state, err := op.StateOn(a, device); {
+	case err != nil, state == coherence.Modified, state == coherence.Shared && access == In:
+		return err
+	case access == In:
+		return op.Fetch(a, device)
+	}
+	return op.Acquire(a, device)
+}
+
 func (t *Task) settle(device int) {
 	t.scheduler.mu.Lock()
 	defer t.scheduler.mu.Unlock()
-	if t.devices == nil {
-		t.devices = []int{device}
-	}
+	t.devices = []int{device}
 }
 
 // fullest returns the device that holds the most of the arrays. Of equals it is the first, and Host comes last.
 func fullest(op *engine.Op, arrays []*engine.Array) (best int) {
-	most := int64(0)
-	for device := range op.NumDevices() + 1 {
-		if device == op.NumDevices() {
+	var all, most int64
+	for _, a := range arrays {
+		all += a.Bytes()
+	}
+	for i := 0; i <= op.NumDevices() && most < all; i++ {
+		device, bytes := i, int64(0)
+		if i == op.NumDevices() {
 			device = plan.Host
 		}
-		bytes := int64(0)
 		for _, a := range arrays {
 			bytes += op.BytesValid(a, device)
 		}

@@ -27,6 +27,9 @@ func (s *Scheduler) History() []Record {
 	var records []Record
 	for serial := max(1, s.serial-historyLength+1); serial <= s.serial; serial++ {
 		t := s.history[serial%historyLength]
+		if t == nil {
+			continue
+		}
 		record := Record{Serial: t.serial, Name: t.name, Devices: slices.Clone(t.devices), State: t.state}
 		for _, l := range t.dependencies(earlier) {
 			record.After = append(record.After, Record{Serial: l.serial, Name: l.name})
@@ -34,6 +37,13 @@ func (s *Scheduler) History() []Record {
 		earlier, records = append(earlier, t), append(records, record)
 	}
 	return records
+}
+
+// Forget empties the history.
+func (s *Scheduler) Forget() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	clear(s.history[:])
 }
 
 // dependencies returns the tasks of After, and for each element the latest that conflict with t.

@@ -22,7 +22,7 @@ func (s State) String() string {
 	return [...]string{"waiting", "running", "done", "failed", "skipped", "cancelled"}[s]
 }
 
-// Runner gives tasks their goroutines.
+// Runner gives tasks their goroutines. Tasks whose runners are equal may use one in turn.
 type Runner interface {
 	// Go calls body on a new goroutine. It must call nothing of the scheduler meanwhile.
 	Go(body func())
@@ -36,6 +36,7 @@ type Scheduler struct {
 	mu         sync.Mutex
 	serial     int // of the latest task
 	arrays     map[int]*claims
+	pool       pool
 	live       map[*Task]struct{}
 	idle       chan struct{} // made by whoever waits, and closed when no task is live
 	unreported map[*failure]struct{}
@@ -56,7 +57,9 @@ func (s *Scheduler) Spawn(f func(*Task), options []Option) (*Task, error) {
 			return nil, err
 		}
 	}
-	t.node.task = t
+	if t.node.task = t; t.devices == nil && t.arrays == nil {
+		t.devices = []int{0}
+	}
 	t.ended.Add(1)
 	s = t.scheduler
 	parent := s.current()
@@ -93,17 +96,17 @@ func (s *Scheduler) start(n *node) (started bool) {
 		return false
 	}
 	t.state, n.before = Running, nil
-	f, arrays := t.f, t.arrays
-	t.runner.Go(func() { t.run(f, arrays) })
+	s.pool.jobs = append(s.pool.jobs, job{t, t.f, t.arrays})
+	s.staff()
 	return true
 }
 
-// finish ends a task that has run, with its failure if it has one.
-func (s *Scheduler) finish(t *Task, f *failure) {
+// finish ends a task that has run, with its failure if it has one. It returns its worker's next job.
+func (s *Scheduler) finish(t *Task, f *failure) job {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if t.state != Running { // Cancel has left it behind
-		return
+		return job{}
 	}
 	if f == nil && t.trespass != nil {
 		f = t.fail(t.trespass, "")
@@ -111,6 +114,9 @@ func (s *Scheduler) finish(t *Task, f *failure) {
 	switch t.node.failure = f; {
 	case f == nil:
 		t.state = Done
+		s.pool.seeking++
+		s.end(&t.node)
+		return s.take(t.runner)
 	case f.cancelled():
 		t.state = Cancelled
 		s.report(f)
@@ -118,6 +124,7 @@ func (s *Scheduler) finish(t *Task, f *failure) {
 		t.state, s.unreported[f] = Failed, struct{}{}
 	}
 	s.end(&t.node)
+	return job{}
 }
 
 // retire lets go of all that a task which has ended has no more need of, and wakes those who wait for it.
@@ -152,6 +159,7 @@ func (s *Scheduler) Cancel() {
 		f.holders = nil
 	}
 	clear(s.arrays)
+	s.pool.jobs = nil
 }
 
 // Busy reports whether any task has yet to end.

@@ -70,23 +70,3 @@ func (t *Task) Describe() string {
 	defer t.scheduler.mu.Unlock()
 	return fmt.Sprintf("%v (%v)", t.label, t.state)
 }
-
-// run is the task's goroutine.
-func (t *Task) run(f func(*Task), arrays []*engine.Array) {
-	leave, at, err := t.enter(), "", errGoexit
-	defer func() {
-		if recovered := recover(); recovered != nil {
-			var value any
-			value, at = t.runner.Unwrap(recovered)
-			err = panicError(value)
-		}
-		leave()
-		t.scheduler.finish(t, t.fail(err, at))
-	}()
-	if failed := t.prepare(arrays); failed != nil {
-		err = failed
-		return
-	}
-	f(t)
-	err = nil
-}

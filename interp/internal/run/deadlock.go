@@ -54,6 +54,12 @@ func (m *Machine) deadlocked(e *epoch) bool {
 	if m.wakes.Load() || e.census.blocked.Load() != live || m.host != nil && m.host.Expecting() {
 		return false
 	}
+	start := time.Now()
+	if start.Before(e.nextLook) {
+		return false
+	}
+	// A look stops the world, and for long if a stack is deep: a goroutine that unwinds one must get its turn.
+	defer func() { e.nextLook = time.Now().Add(time.Since(start)) }()
 	// A goroutine still counts as blocked between being woken and running, which only the runtime knows.
 	return allAsleep() && e.census.woken.Load() == woken && e.census.live.Load() == live
 }

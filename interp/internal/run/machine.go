@@ -55,6 +55,7 @@ type epoch struct {
 	stopped   atomic.Bool // quicker to ask than the context
 	abandoned atomic.Bool // whether Run has returned without waiting for its goroutine
 	census    census
+	nextLook  time.Time // for a deadlock, at the earliest
 }
 
 func newEpoch() *epoch {

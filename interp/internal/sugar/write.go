@@ -7,6 +7,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/call"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/tasks"
 	"github.com/xrepl-go/xrepl/xarray"
 )
 
@@ -99,7 +100,7 @@ func update(a *xarray.Array, row *kernel.Op, value any) {
 		if err := (*engine.Array)(a).Check(); err != nil {
 			return err
 		}
-		return op.Update((*engine.Array)(a), row, operand)
+		return op.Update(tasks.Target((*engine.Array)(a)), row, operand)
 	})
 	if err != nil {
 		fail(row.Name, err)
