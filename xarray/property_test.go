@@ -291,7 +291,9 @@ func TestAnyProgramGivesWhatFlatSlicesGive(t *testing.T) {
 		var w world
 		t.Repeat(w.actions())
 		for _, m := range w.pool {
-			m.check(t)
+			if m.check(t); m.Mode() == xp.Replica {
+				m.checkBlocks(t)
+			}
 		}
 	})
 }

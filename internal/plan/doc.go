@@ -5,5 +5,6 @@
 // and difference. A [View] maps one array's indices to another's. A [Layout] is a rule that gives any
 // shape its [Placement], and [Cover] is the mover: it says from where a device takes what it needs.
 //
-// The cost of each function follows the number of regions, never the number of elements.
+// The cost of each function follows the number of regions, never the number of elements. Where thousands
+// of regions meet thousands of others, a [Finder] spares comparing each with each.
 package plan
