@@ -12,7 +12,7 @@ import (
 //
 // Ranks that disagree on a call, its op, root, algorithm, shape or dtype, that wait for each other or for
 // a rank that has returned, or that panic, get one error that says what each rank was doing. Their calls then
-// panic with it, which unwinds them. After a failure, Run waits a second at most for ranks that are busy elsewhere.
+// panic with it, which unwinds them. After a failure, Run waits only briefly for ranks that are busy elsewhere.
 func Run(f func(c *Comm)) error {
 	if f == nil {
 		return &xp.Error{Op: "Run", Err: errors.New("the function is nil")}

@@ -338,7 +338,7 @@ func builtIn(path string) map[string]string {
 			"Reduce":             "Reduce is [AllReduce] with the result on root alone.",
 			"ReduceScatter":      "ReduceScatter is [AllReduce] with the result split along axis 0 over the ranks, the longer parts first.",
 			"Ring":               "Ring has rank r send only to rank r+1. An AllReduce takes 2(n-1) steps, and loads all links evenly.",
-			"Run":                "Run calls f once for each device, side by side, and returns the first failure. Rank r has device r.\n\nRanks that disagree on a call, its op, root, algorithm, shape or dtype, that wait for each other or for\na rank that has returned, or that panic, get one error that says what each rank was doing. Their calls then\npanic with it, which unwinds them. After a failure, Run waits a second at most for ranks that are busy elsewhere.",
+			"Run":                "Run calls f once for each device, side by side, and returns the first failure. Rank r has device r.\n\nRanks that disagree on a call, its op, root, algorithm, shape or dtype, that wait for each other or for\na rank that has returned, or that panic, get one error that says what each rank was doing. Their calls then\npanic with it, which unwinds them. After a failure, Run waits only briefly for ranks that are busy elsewhere.",
 			"Scan":               "Scan returns the array whose block r is op over a's blocks 0 to r, which must have one shape.\nIt lies as a does. If a's blocks overlap, its own are joined along axis 0 instead.",
 			"Scatter":            "Scatter returns all of a, split along axis 0 over all devices.",
 			"Self":               "as a root: the calling rank\n\nAny other negative rank is an error.",
