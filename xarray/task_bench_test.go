@@ -44,3 +44,20 @@ func BenchmarkTasks(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkTasksThatMoveSlices times tasks that each take one element of an array to a device, and write it there.
+func BenchmarkTasksThatMoveSlices(b *testing.B) {
+	for _, n := range []int{1000, 10_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			for b.Loop() {
+				a := xp.Zeros(n).Eval()
+				for i := range n {
+					own := a.Slice(xp.R(i, i+1))
+					xp.Spawn(func(t *xp.Task) { t.Local(own).Set(i) }, xp.InOut(own), xp.Place(i%xp.NumDevices()))
+				}
+				finish(b)
+			}
+			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*n), "µs/task")
+		})
+	}
+}

@@ -45,7 +45,8 @@ func New[B any](homes plan.Placement) *Directory[B] {
 // Clone returns a directory whose changes do not reach d.
 func (d *Directory[B]) Clone() *Directory[B] {
 	clone := *d
-	clone.Entries, d.finder = slices.Clone(d.Entries), nil
+	room := make([]Entry[B], 0, len(d.Entries)+1) // most changes add an entry
+	clone.Entries, d.finder = append(room, d.Entries...), nil
 	return &clone
 }
 

@@ -88,7 +88,10 @@ func (d *Directory[B]) Stale(need Need) bool {
 // Fetch makes each need valid on its device, and returns the transfers that this takes. They can run at
 // once. A stale part of a buffer is refreshed in place; the rest goes to new entries, which need buffers.
 func (d *Directory[B]) Fetch(needs []Need) (transfers []Transfer) {
-	before := slices.Clone(d.Entries)
+	before := d.Entries
+	if len(needs) > 1 { // the sources of one are all known before any entry changes
+		before = slices.Clone(before)
+	}
 	for _, need := range needs {
 		for _, source := range d.sources(d.Lacks(need), need.Device, before) {
 			transfers = d.receive(transfers, need.Device, source)

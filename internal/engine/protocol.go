@@ -72,10 +72,11 @@ func (op *Op) Fetch(a *Array, on int) error {
 
 // Acquire makes a device's copy of a the only valid one.
 func (op *Op) Acquire(a *Array, on int) error {
-	if err := op.Fetch(a, on); err != nil || a.Size() == 0 {
+	if err := op.settleFor(a, on); err != nil || a.Size() == 0 {
 		return err
 	}
 	return op.Step(func(s *Step) error {
+		s.refresh(a.base.storage, []coherence.Need{{Device: on, Region: a.view.Shown()}}, op.name)
 		s.amend(a.base.storage).Acquire(on, a.view.Shown())
 		return nil
 	})
