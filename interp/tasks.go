@@ -5,13 +5,16 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/xrepl-go/xrepl/internal/tasks"
 	"github.com/xrepl-go/xrepl/xarray"
 )
 
-// maxDependencies is how many dependencies of one task %tasks spells out.
-const maxDependencies = 6
+const (
+	maxDependencies = 6 // of one task, that %tasks spells out
+	unwindTime      = 50 * time.Millisecond
+)
 
 // awaitTasks waits for all tasks. No later cell can come to the aid of those that are blocked, so it
 // looks for a deadlock at the prompt too.
@@ -28,6 +31,9 @@ func (s *Session) waitsForTasks() bool { return s.postponed == nil }
 
 // withTaskFailures adds the failures that no Wait has returned to the way in which a cell or a script has ended.
 func (s *Session) withTaskFailures(ending error) error {
+	if errors.Is(ending, ErrInterrupted) {
+		s.letTasksUnwind()
+	}
 	switch failures := s.library.Tasks().Report(); {
 	case failures == nil:
 		return ending
@@ -36,6 +42,13 @@ func (s *Session) withTaskFailures(ending error) error {
 		return ending
 	default:
 		return errors.Join(s.explain(failures), ending)
+	}
+}
+
+// letTasksUnwind keeps the deferred calls of interrupted tasks out of the next cell, unless they take long.
+func (s *Session) letTasksUnwind() {
+	for start := time.Now(); s.library.Tasks().Unwinding() && time.Since(start) < unwindTime; {
+		time.Sleep(time.Millisecond)
 	}
 }
 

@@ -244,8 +244,9 @@ func TestAWaitThatCouldNeverEndIsAnError(t *testing.T) {
 
 	other := make(chan *xp.Task)
 	first := xp.Spawn(func(*xp.Task) { _ = (<-other).Wait() })
-	other <- xp.Spawn(func(*xp.Task) { _ = first.Wait() })
-	says(t, errors.Join(xp.WaitAll(), first.Wait()), "deadlock")
+	second := xp.Spawn(func(*xp.Task) { _ = first.Wait() })
+	other <- second
+	says(t, errors.Join(first.Wait(), second.Wait()), "deadlock")
 }
 
 func TestSpawnRefusesBadOptions(t *testing.T) {

@@ -105,7 +105,7 @@ func (s *Scheduler) start(n *node) (started bool) {
 func (s *Scheduler) finish(t *Task, f *failure) job {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if t.state != Running { // Cancel has left it behind
+	if s.pool.taken--; t.state != Running { // Cancel has left it behind
 		return job{}
 	}
 	if f == nil && t.trespass != nil {
@@ -160,6 +160,13 @@ func (s *Scheduler) Cancel() {
 	}
 	clear(s.arrays)
 	s.pool.jobs = nil
+}
+
+// Unwinding reports whether tasks that Cancel has left behind are running still, and no others.
+func (s *Scheduler) Unwinding() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.live) == 0 && s.pool.taken > 0
 }
 
 // Busy reports whether any task has yet to end.

@@ -13,6 +13,7 @@ type job struct {
 // no job waits for another to end. Yet short jobs share a few goroutines, whose stacks have grown already.
 type pool struct {
 	jobs    []job
+	taken   int // jobs that workers have not finished
 	seeking int // workers that will take a job, or start another worker, before they run any task
 }
 
@@ -42,6 +43,7 @@ func (s *Scheduler) take(runner Runner) (j job) {
 	if len(p.jobs) > 0 && p.jobs[0].task.runner == runner {
 		j, p.jobs[0] = p.jobs[0], job{}
 		p.jobs = p.jobs[1:]
+		p.taken++
 	}
 	if j.arrays == nil {
 		p.seeking--
