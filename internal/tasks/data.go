@@ -18,7 +18,7 @@ func (t *Task) prepare(arrays []*engine.Array) error {
 	if len(t.devices) > 1 {
 		return nil
 	}
-	return engine.Do(t.label.String(), func(op *engine.Op) error {
+	return engine.Do(t.String(), func(op *engine.Op) error {
 		if t.devices == nil {
 			t.settle(fullest(op, arrays))
 		}
