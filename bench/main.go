@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/xrepl-go/xrepl/collective"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
 
@@ -34,7 +35,7 @@ func timed(label string, batch int, call func()) {
 	}
 	slices.Sort(times)
 	name := fmt.Sprintf("xrepl %s:%d", xp.Devices()[0].Name[:3], xp.NumDevices())
-	fmt.Printf("%-14s%-24s%10.4f ms\n", name, label, times[2]*1e3)
+	fmt.Printf("%-14s%-26s%10.4f ms\n", name, label, times[2]*1e3)
 }
 
 func random(shape ...int) *xp.Array { return xp.Rand(shape, xp.Float32).Eval() }
@@ -65,6 +66,41 @@ func operations(n, side int) {
 	})
 }
 
+// exchanges times what moves among several devices, each beside the plain copy that it is judged by.
+func exchanges(n, side int) {
+	rows := random(side, side)
+	timed("rows to columns", 10, func() { _ = rows.Reshard(xp.Split(1)) })
+
+	edge := 1 << ((*power - 1) / 3)
+	cube := random(edge, edge, edge).AsType(xp.Complex64).Reshard(xp.Pencil(1, 2))
+	timed("copy of the cube", 10, func() { _ = cube.Copy() })
+	timed("pencils", 10, func() { _ = cube.Reshard(xp.Pencil(0, 2)) })
+	timed("pencils, reordered", 10, func() { _ = cube.Reshard(xp.Pencil(0, 2).Order(2, 0, 1)) })
+
+	twice := random(2 * n)
+	timed("copy of twice as much", 10, func() { _ = twice.Copy() })
+	timed("all-reduce", 10, func() { _ = collective.AllReduce(rows, "sum") })
+	timed("all-reduce, ring", 10, func() { _ = collective.AllReduce(rows, "sum", collective.Ring()) })
+	timed("all-reduce, tree", 10, func() { _ = collective.AllReduce(rows, "sum", collective.Tree()) })
+}
+
+// tasks spawns empty tasks, and waits for them.
+func tasks(count int, options ...xp.TaskOption) {
+	for range count {
+		xp.Spawn(func(*xp.Task) {}, options...)
+	}
+	if err := xp.WaitAll(); err != nil {
+		panic(err)
+	}
+}
+
+func scheduling() {
+	a := xp.Zeros(4, xp.On(0)).Eval()
+	timed("10,000 tasks", 1, func() { tasks(10_000) })
+	timed("100,000 tasks", 1, func() { tasks(100_000) })
+	timed("100,000 tasks in a chain", 1, func() { tasks(100_000, xp.InOut(a)) })
+}
+
 func loop(n int) {
 	a, start := xp.Zeros(n, xp.Float32), time.Now()
 	for range *steps {
@@ -82,7 +118,11 @@ func main() {
 	flag.Parse()
 	if *steps > 0 {
 		loop(1 << *power)
-	} else {
-		operations(1<<*power, 1<<(*power/2))
+		return
+	}
+	operations(1<<*power, 1<<(*power/2))
+	if xp.NumDevices() > 1 {
+		exchanges(1<<*power, 1<<(*power/2))
+		scheduling()
 	}
 }

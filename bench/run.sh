@@ -19,7 +19,7 @@ for devices in gpu:1 gpu:4; do
   "$xrepl" run --devices $devices "$here/main.go" "$@"
   "$xrepl" run --devices $devices "$here/main.go" -steps 10000
 done
-for peer in cupy torch torch.compile jax.jit; do
+for peer in cupy cupyx torch torch.compile jax.jit; do
   if python3 -c "import importlib.util as u, sys; sys.exit(u.find_spec('${peer%.*}') is None)"; then
     python3 "$here/peers_gpu.py" $peer "$@"
   else

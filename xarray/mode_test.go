@@ -89,7 +89,7 @@ func TestContributionsThatWrapAreCombinedBeforeTheyAreWidened(t *testing.T) {
 
 func TestALargeSumIsCombinedInShares(t *testing.T) {
 	const n = 1 << 16
-	sum := xp.Arange(4 * n).Reshape(4, n).Sum(0)
+	sum := xp.Arange(4*n).Reshape(4, n).Sum(0)
 	s := xp.Measure(func() { sum.Fetch(0) })
 	prints(t, "6 24 4", s.Moved/(8*n), len(s.Transfers), s.Kernels)
 	for device := range 4 {
