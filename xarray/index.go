@@ -43,6 +43,7 @@ func (a *Array) write(name string, value any, run func(*engine.Op, *engine.Array
 	target, value := tasks.Target(a.inner(name)), argument(name, value)
 	check(name, target.Writable())
 	check(name, engine.Do(name, func(op *engine.Op) error {
+		op.WillWrite(target)
 		operand, err := call.Written(op, value, target.DType())
 		if err != nil {
 			return err

@@ -9,10 +9,9 @@ import (
 // Mode says what overlapping blocks mean: equal copies, or contributions to be combined.
 //
 // Sum, Prod, Min and Max across blocks return contributions and move nothing. The sum or difference of two
-// PartialSum arrays laid out alike is PartialSum too, if both have one dtype or both are floating-point.
-// Reshard and WithMode combine on the way, and reading into Go or printing gives the combined value: these
-// leave the mode alone. Any other operation, and any write, first combines the contributions in place, in
-// block order, which turns the mode to Replica.
+// PartialSum arrays laid out alike is PartialSum too. Reshard and WithMode combine on the way, and reading
+// into Go or printing gives the combined value: these leave the mode alone. Any other operation, and any
+// write, first combines the contributions in place, in block order, which turns the mode to Replica.
 type Mode uint8
 
 // The modes.

@@ -84,7 +84,40 @@ func TestContributionsThatWrapAreCombinedBeforeTheyAreWidened(t *testing.T) {
 	small := xp.Zeros(1, xp.Int8, xp.Replicated()).WithMode(xp.PartialSum)
 	small.Block(0).Set(100)
 	small.Block(1).Set(100)
-	prints(t, "[-55]", small.Add(xp.Ones(1, xp.Int32, xp.Replicated()).WithMode(xp.PartialSum)).Ints())
+	sum := small.Add(xp.Ones(1, xp.Int32, xp.Replicated()).WithMode(xp.PartialSum))
+	prints(t, "[-55] sum sum [100]", sum.Ints(), sum.Mode(), small.Mode(), small.Block(1).Ints())
+}
+
+// columnSums returns [18 22 26], as the contributions [0 1 2], [3 4 5], [6 7 8] and [9 10 11].
+func columnSums() *xp.Array { return xp.Arange(12).Reshape(4, 3).Sum(0) }
+
+func TestAContributionIsNotWrittenFromItsOwnArray(t *testing.T) {
+	s := columnSums()
+	refuses(t, func() { s.Block(1).Set(s) }, "its own array")
+	refuses(t, func() { s.Block(1).Put([]int{0, 1, 2}, s) }, "its own array")
+	refuses(t, func() { s.Block(1).SetWhere(s.Block(0).Ge(0), s) }, "its own array")
+	prints(t, "sum [18 22 26]", s.Mode(), s.Ints())
+	s.Block(1).Set(s.WithMode(xp.Replica))
+	prints(t, "[33 40 47]", s.Ints())
+}
+
+func TestTheOperationThatCombinesAnArrayStillReadsItsContributions(t *testing.T) {
+	s := columnSums()
+	own := s.Block(1)
+	prints(t, "[15 18 21]", s.Sub(own).Ints())
+	refuses(t, func() { own.Ints() }, "since been combined")
+	prints(t, "Invalid", own.Blocks()[0].State)
+	s = columnSums()
+	prints(t, "[6 7 8]", s.Set(s.Block(2)).Ints())
+}
+
+func TestAContributionKeepsItsVersionAndShowsItsCopies(t *testing.T) {
+	s := columnSums()
+	s.Block(1).Set(0).Acquire(2)
+	b := s.Blocks()[1]
+	prints(t, "Invalid 2 [{2 0:3 24 Partial 2}]", b.State, b.Version, b.Copies)
+	s.Fetch(0)
+	prints(t, "1 2 [15 18 21]", s.Blocks()[0].Version, s.Blocks()[1].Version, s.Ints())
 }
 
 func TestALargeSumIsCombinedInShares(t *testing.T) {

@@ -31,6 +31,8 @@ type Directory[B any] struct {
 	fragmented bool         // some entry has too many fragments, and cannot be forgotten
 	unspared   int          // about how many copies the last Trim could not have spared
 	finder     *plan.Finder // of the first entries' regions; made when first needed
+	trials     int          // that are open
+	log        []change[B]  // of those trials, the oldest first
 }
 
 // New returns the directory of an array that has just been written at its homes. They have no buffers yet.
@@ -40,14 +42,6 @@ func New[B any](homes plan.Placement) *Directory[B] {
 		d.Entries[i] = Entry[B]{Device: home.Device, Block: i, Region: home.Region, Valid: plan.SetOf(home.Region), Version: 1}
 	}
 	return d
-}
-
-// Clone returns a directory whose changes do not reach d.
-func (d *Directory[B]) Clone() *Directory[B] {
-	clone := *d
-	room := make([]Entry[B], 0, len(d.Entries)+1) // most changes add an entry
-	clone.Entries, d.finder = append(room, d.Entries...), nil
-	return &clone
 }
 
 // Homes returns the entries of the blocks.
@@ -102,10 +96,11 @@ func (d *Directory[B]) Doubled(region plan.Region) bool {
 }
 
 // validate marks a part of an entry valid.
-func (d *Directory[B]) validate(e *Entry[B], part plan.Region) {
-	if e.Whole() {
+func (d *Directory[B]) validate(entry int, part plan.Region) {
+	if d.Entries[entry].Whole() {
 		return
 	}
+	e := d.edit(entry)
 	if e.Valid = e.Valid.Union(part); e.Whole() {
 		e.Valid = plan.Set{e.Region}
 	}
@@ -113,7 +108,8 @@ func (d *Directory[B]) validate(e *Entry[B], part plan.Region) {
 }
 
 // invalidate takes regions out of what is valid in an entry. They must be valid elsewhere, or be about to.
-func (d *Directory[B]) invalidate(e *Entry[B], regions ...plan.Region) {
+func (d *Directory[B]) invalidate(entry int, regions ...plan.Region) {
+	e := d.edit(entry)
 	if e.Whole() {
 		e.Version = d.Entries[e.Block].Version
 	}

@@ -2,6 +2,8 @@ package coherence
 
 import (
 	"math/rand/v2"
+	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/xrepl-go/xrepl/internal/plan"
@@ -112,6 +114,32 @@ func TestValidCopiesHoldTheTruthAndTheFewestElementsMove(t *testing.T) {
 			if valid != s.valid {
 				t.Fatalf("valid: %v, want %v", valid, s.valid)
 			}
+		}
+	}
+}
+
+func TestUndoTakesBackEveryChangeOfATrial(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	change := func(d *Directory[memory]) {
+		need := Need{r.IntN(devices), randomRegion(r)}
+		for _, transfer := range d.Fetch([]Need{need}) {
+			d.SetBuffer(transfer.To, memory{0: r.Int()})
+		}
+		d.Acquire(need.Device, need.Region)
+		d.Reserve(r.IntN(devices), randomRegion(r))
+	}
+	for range 50 {
+		d := newSimulation(r).Directory
+		for range 10 {
+			before, outer := slices.Clone(d.Entries), d.Try()
+			change(d)
+			inner := d.Try()
+			change(d)
+			inner.Keep()
+			if outer.Undo(); !reflect.DeepEqual(d.Entries, before) {
+				t.Fatalf("the entries are %v, and were %v", d.Entries, before)
+			}
+			change(d)
 		}
 	}
 }

@@ -106,7 +106,7 @@ func (d *Directory[B]) receive(transfers []Transfer, device int, source plan.Sou
 	for i, e := range d.Near(source.Region) {
 		if e.Device == device {
 			for _, part := range rest.Intersect(e.Region) {
-				d.validate(e, part)
+				d.validate(i, part)
 				transfers = append(transfers, Transfer{source.Holding, i, part})
 			}
 			rest = rest.Without(e.Region)
@@ -126,14 +126,17 @@ func (d *Directory[B]) add(device, block int, region plan.Region, valid plan.Set
 // Even makes needs that have been fetched valid in each of their device's homes, where those overlap.
 // It returns the copies within the devices that this takes.
 func (d *Directory[B]) Even(needs []Need) (transfers []Transfer) {
-	before := slices.Clone(d.Entries)
+	before := d.Entries
 	for _, need := range needs {
 		for i, e := range d.Near(need.Region) {
 			if e.Device != need.Device || e.Whole() {
 				continue
 			}
 			for _, source := range d.sources(plan.SetOf(e.Region).Intersect(need.Region).Without(e.Valid...), e.Device, before) {
-				d.validate(e, source.Region)
+				if transfers == nil { // most calls change nothing, and need no copy
+					before = slices.Clone(before)
+				}
+				d.validate(i, source.Region)
 				transfers = append(transfers, Transfer{source.Holding, i, source.Region})
 			}
 		}

@@ -19,13 +19,13 @@ const (
 // Evict takes a region off a device, but for the elements that are valid nowhere else. It returns the
 // buffers in which that leaves nothing valid.
 func (d *Directory[B]) Evict(device int, region plan.Region) []B {
-	for _, e := range d.Near(region) {
+	for i, e := range d.Near(region) {
 		if e.Device != device {
 			continue
 		}
 		for _, part := range e.Valid.Intersect(region) {
 			alone := d.onlyIn(part, func(other *Entry[B]) bool { return other.Device == device })
-			d.invalidate(e, plan.Set{part}.Without(alone...)...)
+			d.invalidate(i, plan.Set{part}.Without(alone...)...)
 		}
 	}
 	return d.sweep(func(e *Entry[B]) bool { return e.Device == device && e.Region.Overlaps(region) })

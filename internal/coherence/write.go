@@ -23,9 +23,9 @@ func (d *Directory[B]) write(regions []plan.Region, written func(entry int) bool
 	for _, region := range regions {
 		for i, e := range d.Near(region) {
 			if touched = append(touched, i); !written(i) {
-				d.invalidate(e, region)
+				d.invalidate(i, region)
 			} else if part, _ := region.Intersect(e.Region); !e.Whole() {
-				d.validate(e, part)
+				d.validate(i, part)
 			}
 		}
 	}
@@ -41,9 +41,9 @@ func (d *Directory[B]) write(regions []plan.Region, written func(entry int) bool
 
 // Acquire makes a device's copy of a region, which must be valid, the only one.
 func (d *Directory[B]) Acquire(device int, region plan.Region) {
-	for _, e := range d.Near(region) {
+	for i, e := range d.Near(region) {
 		if e.Device != device {
-			d.invalidate(e, region)
+			d.invalidate(i, region)
 		}
 	}
 }

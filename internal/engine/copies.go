@@ -9,17 +9,22 @@ import (
 
 // amend returns a storage's directory, whose changes are undone if the step fails.
 func (s *Step) amend(st *storage) *directory {
-	if s.before == nil {
-		s.before = map[*storage]*directory{}
+	if s.trials == nil {
+		s.trials = map[*storage]trial{}
 	}
-	if s.before[st] == nil {
-		s.before[st], st.dir = st.dir, st.dir.Clone()
+	if _, open := s.trials[st]; !open {
+		s.trials[st] = st.dir.Try()
 	}
+	st.enlist()
+	return st.dir
+}
+
+// enlist notes that a storage may have buffers that a full device can drop.
+func (st *storage) enlist() {
 	if !st.listed {
 		st.listed = true
 		process.copied.add(st, func(*storage) bool { return true })
 	}
-	return st.dir
 }
 
 // copy enters copies in a storage's directory, and adds the transfers that fill them.
@@ -47,9 +52,8 @@ func (s *Step) transfer(st *storage, transfers []coherence.Transfer, reason stri
 
 // allocate gives an entry a buffer, unless it has one.
 func (s *Step) allocate(st *storage, entry int) {
-	if st.dir.Entries[entry].Buffer == nil {
-		e := &s.amend(st).Entries[entry]
-		e.Buffer = s.Lease(e.Device, st.bytes(e.Region))
+	if e := st.dir.Entries[entry]; e.Buffer == nil {
+		s.amend(st).SetBuffer(entry, s.Lease(e.Device, st.bytes(e.Region)))
 	}
 }
 

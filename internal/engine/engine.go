@@ -84,11 +84,12 @@ func Sync() error {
 
 // Op is one operation in progress, which holds the engine's lock.
 type Op struct {
-	name      string
-	fabric    *exchange.Fabric
-	relieving bool
-	tidying   bool
-	tried     []*storage // computed in passing, or found no room; a second try would double the work at each level
+	name         string
+	fabric       *exchange.Fabric
+	relieving    bool
+	tidying      bool
+	contributing int        // the serial of the partial storage to one of whose contributions it writes
+	tried        []*storage // computed in passing, or found no room; a second try would double the work at each level
 }
 
 // Do runs one atomic operation, after opening the devices if that has not happened.

@@ -37,14 +37,19 @@ func (op *Op) WithMode(a *Array, m Mode) (*Array, error) {
 			s.Run(op.job(f.Shape, Read(own[block]), []Place{place}))
 		})
 	case a.base.partial != nil:
-		value, err := op.combined(a, f, exchange.Elements)
-		if err != nil {
-			return nil, err
-		}
-		defer op.Free(value)
-		a = value
+		return op.redistribute(a, how)
 	}
 	return op.decompose(a, how)
+}
+
+// redistribute is decompose for the value of a partial array, which stays as it is.
+func (op *Op) redistribute(a *Array, how kernel.Reduction) (*Array, error) {
+	value, err := op.combined(a, a.Form(), exchange.Elements)
+	if err != nil {
+		return nil, err
+	}
+	defer op.Free(value)
+	return op.decompose(value, how)
 }
 
 // decompose returns contributions that give a's value. Of a sum or a product, the first block that has an
@@ -91,7 +96,6 @@ func (a *Array) contributions() []*Array {
 }
 
 // linear reports whether an op can be applied to each pair of contributions instead of to their sums.
-// An integer's contributions may wrap where their sum does not, so it must not be widened first.
 func linear(o *kernel.Op, operands []Operand) bool {
 	if o != kernel.Add && o != kernel.Sub || slices.ContainsFunc(operands, func(x Operand) bool {
 		return x.Array == nil || x.Array.local || x.Array.base.partial == nil || x.Array.base.partial.how != kernel.Sum
@@ -99,18 +103,29 @@ func linear(o *kernel.Op, operands []Operand) bool {
 		return false
 	}
 	f, g := operands[0].Array.Form(), operands[1].Array.Form()
-	exact := f.DType == g.DType || min(f.DType.Kind(), g.DType.Kind()) >= kernel.KindFloat
-	return exact && slices.Equal(f.Shape, g.Shape) && f.Homes.Equal(g.Homes)
+	return slices.Equal(f.Shape, g.Shape) && f.Homes.Equal(g.Homes)
 }
 
-// superpose applies a linear op to the contributions of two partial sums. Nothing moves.
+// superpose applies a linear op to the contributions of two partial sums. Nothing moves, unless integers
+// are to be widened: their contributions may wrap where their sum does not, so they are gathered first.
 func (op *Op) superpose(o *kernel.Op, a, b *Array) (*Array, error) {
 	signature, err := o.Resolve(a.DType(), b.DType())
 	if err != nil {
 		return nil, err
 	}
-	f, left, right := a.Form(), a.contributions(), b.contributions()
+	f := a.Form()
 	f.DType = signature.Out
+	var terms [2][]*Array
+	for i, operand := range []*Array{a, b} {
+		if t := operand.DType(); t != f.DType && t.Kind() < kernel.KindFloat {
+			if operand, err = op.redistribute(operand, kernel.Sum); err != nil {
+				return nil, err
+			}
+			defer op.Free(operand)
+		}
+		terms[i] = operand.contributions()
+	}
+	left, right := terms[0], terms[1]
 	t := kernel.Promote(f.DType, kernel.Promote(left[0].DType(), right[0].DType()))
 	return op.contribute(f, kernel.Sum, t, func(s *Step, block int, place Place) {
 		s.Run(op.job(f.Shape, Apply(o, Read(left[block]).Cast(t), Read(right[block]).Cast(t)), []Place{place}))

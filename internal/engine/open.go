@@ -70,6 +70,9 @@ type writer struct {
 }
 
 func (s *Step) writer(a *Array, regions []plan.Region) *writer {
+	if a.base.retiredBy != nil {
+		s.refusal = errOwnWhole
+	}
 	w := &writer{storage: a.base.storage, step: s, target: a, written: make([]plan.Region, len(regions))}
 	for i, region := range regions {
 		w.written[i] = a.view.Image(region)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -13,6 +14,11 @@ import (
 const (
 	foldWidth = 32       // contributions that one kernel combines
 	minShare  = 64 << 10 // bytes that are worth a launch on one more device
+)
+
+var (
+	errRetired  = errors.New("this block was a contribution to a reduction, which has since been combined; take Block again")
+	errOwnWhole = errors.New("a contribution cannot be written from its own array, since reading that combines it; read WithMode(Replica) of the array instead")
 )
 
 // partial is the contributions to a reduction, one for each block.
@@ -48,6 +54,9 @@ func (op *Op) combine(st *storage) error {
 	if st.partial == nil {
 		return nil
 	}
+	if st.serial == op.contributing {
+		return errOwnWhole
+	}
 	return op.Step(func(s *Step) error {
 		if st.partial == nil { // making room has combined it
 			return nil
@@ -55,14 +64,21 @@ func (op *Op) combine(st *storage) error {
 		dir, places := s.homes(st.Form)
 		s.fold(st, plan.Identity(st.Shape), places, exchange.Elements)
 		s.after = append(s.after, func() {
-			for _, part := range st.partial.parts {
-				part.base.retired = true
+			for block, part := range st.partial.parts {
+				part.base.retiredBy, dir.Entries[block].Version = op, part.base.dir.Entries[0].Version
 			}
 			st.dir, st.partial = dir, nil
 		})
 		return nil
 	})
 }
+
+// retired reports whether a storage is a contribution that an earlier operation has combined.
+func (op *Op) retired(st *storage) bool { return st.retiredBy != nil && st.retiredBy != op }
+
+// WillWrite announces a write to a, before its operands are readied. If a is a contribution, the operation
+// then refuses to combine it, which would lose the write.
+func (op *Op) WillWrite(a *Array) { op.contributing = a.base.whole }
 
 // combined returns the value of a partial array as a new array of that form.
 func (op *Op) combined(a *Array, f Form, cargo exchange.Cargo) (value *Array, err error) {

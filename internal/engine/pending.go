@@ -14,8 +14,6 @@ import (
 // maxPending is how many recorded operations an expression may be made of before it is computed.
 const maxPending = 32
 
-var errRetired = errors.New("this block was a contribution to a reduction, which has since been combined; take Block again")
-
 // Define returns a pending array with the values of e, over the indices of f.Shape. f's dtype is e's.
 func (op *Op) Define(f Form, e *Expr) (*Array, error) {
 	leaves := e.leaves()
@@ -76,7 +74,7 @@ func (st *storage) record(e *Expr) {
 // use notes that an operation reads the leaves' arrays, which combines the partial ones.
 func (op *Op) use(leaves []*Expr) error {
 	for _, leaf := range leaves {
-		if leaf.source.retired {
+		if op.retired(leaf.source) {
 			return errRetired
 		}
 		if err := op.combine(leaf.source); err != nil {
@@ -92,7 +90,7 @@ func (a *Array) Eval() error { return Do("Eval", func(op *Op) error { return op.
 
 // Eval computes a if it is pending. A partial array stays so.
 func (op *Op) Eval(a *Array) error {
-	if a.base.retired {
+	if op.retired(a.base.storage) {
 		return errRetired
 	}
 	return op.evaluate(a.base.storage)

@@ -49,7 +49,7 @@ func (op *Op) BytesValid(a *Array, on int) int64 {
 }
 
 func (op *Op) checkUse(a *Array, on int) error {
-	if a.base.retired {
+	if op.retired(a.base.storage) {
 		return errRetired
 	}
 	return plan.CheckDevice(on, op.NumDevices())
@@ -91,11 +91,10 @@ func (op *Op) Evict(a *Array, on int) error {
 	if err := op.rescue(st, on, shown); err != nil {
 		return err
 	}
-	return op.Step(func(s *Step) error {
-		dir := s.amend(st)
-		s.after = append(s.after, func() { op.release(dir.Evict(on, shown)...) })
-		return nil
-	})
+	op.release(st.dir.Evict(on, shown)...)
+	st.enlist()
+	op.tidy(st)
+	return nil
 }
 
 // rescue gives a second copy to the elements of a region that are valid on one device alone.

@@ -74,22 +74,28 @@ func (op *Op) describe(a *Array, home plan.Home, block int) snapshot.Block {
 	case st.expr != nil:
 		return snapshot.Block{Copy: row(home.Device, home.Region, coherence.Pending, 1)}
 	case st.partial != nil:
-		version := st.partial.parts[block].base.dir.Entries[0].Version
-		return snapshot.Block{Copy: row(home.Device, home.Region, coherence.Partial, version)}
+		return op.describe(st.partial.parts[block].seenAs(a.view), home, 0)
+	case op.retired(st):
+		return snapshot.Block{Copy: row(home.Device, home.Region, coherence.Invalid, st.dir.Entries[block].Version)}
 	case home.Region.Empty():
-		return snapshot.Block{Copy: row(home.Device, home.Region, coherence.Modified, st.dir.Entries[block].Version)}
+		return snapshot.Block{Copy: row(home.Device, home.Region, st.worth(coherence.Modified), st.dir.Entries[block].Version)}
 	}
 	state, copies := st.dir.Report(block, a.view.Image(home.Region))
-	if st.part != 0 && state != coherence.Invalid {
-		state = coherence.Partial
-	}
-	b := snapshot.Block{Copy: row(home.Device, home.Region, state, st.dir.Entries[block].Version)}
+	b := snapshot.Block{Copy: row(home.Device, home.Region, st.worth(state), st.dir.Entries[block].Version)}
 	for _, c := range copies {
 		if region, ok := a.view.Preimage(c.Region, home.Region); ok {
-			b.Copies = append(b.Copies, row(c.Device, region, c.State, c.Version))
+			b.Copies = append(b.Copies, row(c.Device, region, st.worth(c.State), c.Version))
 		}
 	}
 	return b
+}
+
+// worth returns the state that is shown for one of the directory: what is valid of a contribution is Partial.
+func (st *storage) worth(state coherence.State) coherence.State {
+	if st.part != 0 && state != coherence.Invalid {
+		return coherence.Partial
+	}
+	return state
 }
 
 func (op *Op) sample(a *Array, edge int) (s snapshot.Sample, err error) {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/xrepl-go/xrepl/internal/coherence"
@@ -12,9 +13,10 @@ import (
 // Step is a batch of work that changes the arrays only if all of it can be queued.
 type Step struct {
 	*exchange.Batch
-	op     *Op
-	before map[*storage]*directory // of the storages whose directories the step has changed
-	after  []func()
+	op      *Op
+	trials  map[*storage]trial // of the storages whose directories the step has changed
+	after   []func()
+	refusal error // why it must not be queued, whatever its builder says
 }
 
 // Step builds and queues a step. When a device is full, it makes room and calls build again, so build
@@ -32,20 +34,23 @@ func (op *Op) Step(build func(s *Step) error) error {
 func (op *Op) attempt(build func(s *Step) error) error {
 	s := &Step{Batch: op.fabric.Begin(), op: op}
 	err := build(s)
-	if err == nil {
+	if err = cmp.Or(err, s.refusal); err == nil {
 		err = s.Flush()
 	}
 	s.Close(err == nil)
 	if err != nil {
-		for st, dir := range s.before {
-			st.dir = dir
+		for _, t := range s.trials {
+			t.Undo()
 		}
 		return err
+	}
+	for _, t := range s.trials {
+		t.Keep()
 	}
 	for _, change := range s.after {
 		change()
 	}
-	for st := range s.before {
+	for st := range s.trials {
 		op.tidy(st)
 	}
 	return nil

@@ -11,7 +11,10 @@ import (
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
-type directory = coherence.Directory[*device.Lease]
+type (
+	directory = coherence.Directory[*device.Lease]
+	trial     = coherence.Trial[*device.Lease]
+)
 
 // Form is all that there is to know of an array before it has values.
 type Form struct {
@@ -38,12 +41,12 @@ type storage struct {
 	partial *partial
 	dir     *directory
 
-	self    weak.Pointer[storage] // made when first needed
-	handle  weak.Pointer[handle]
-	readers readers
-	fused   int  // how often expr has been computed within other kernels
-	listed  bool // in process.copied
-	retired bool // a contribution that has been combined
+	self      weak.Pointer[storage] // made when first needed
+	handle    weak.Pointer[handle]
+	readers   readers
+	fused     int  // how often expr has been computed within other kernels
+	listed    bool // in process.copied
+	retiredBy *Op  // of a contribution: the operation that has combined it, and may still read it
 }
 
 // handle is held by an array and its views, and not by the expressions that read them. Once it is gone,

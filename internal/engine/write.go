@@ -12,6 +12,7 @@ func (op *Op) Write(a *Array, e *Expr) error {
 	if err := a.Writable(); err != nil {
 		return err
 	}
+	op.WillWrite(a)
 	if err := op.Settle(a); err != nil {
 		return err
 	}
