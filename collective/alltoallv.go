@@ -6,6 +6,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/algo/indexing"
 	"github.com/xrepl-go/xrepl/internal/call"
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/tasks"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
 
@@ -18,7 +19,7 @@ func AllToAllV(send *xp.Array, index any, recv *xp.Array) *xp.Array {
 	result := (*engine.Array)(recv)
 	exchangeBy("AllToAllV", send, index, recv, func(op *engine.Op, send, index, recv *engine.Array) (err error) {
 		if recv != nil {
-			return indexing.TakeInto(op, send, index, recv)
+			return indexing.TakeInto(op, send, index, tasks.Target(recv))
 		}
 		result, err = indexing.Take(op, send, index, 0)
 		return err
@@ -42,9 +43,7 @@ func exchangeBy(name string, send *xp.Array, index any, recv *xp.Array, run func
 		}
 		return run(op, from, rows, into)
 	})
-	if err != nil {
-		panic(&xp.Error{Op: name, Err: err})
-	}
+	raise(name, err)
 }
 
 // checkEnds refuses a send that is no array, and a recv that is neither an array nor nil.

@@ -2,9 +2,11 @@ package collective
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/xrepl-go/xrepl/internal/algo/collect"
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/tasks"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
 
@@ -65,25 +67,29 @@ func Shift(a *xp.Array, by int, options ...Option) *xp.Array {
 }
 
 func combineBlocks(c collect.Call, a *xp.Array, op string, options []Option) *xp.Array {
-	var err error
-	if c.Op, err = parseOp(op); err != nil {
-		panic(&xp.Error{Op: c.Kind.String(), Err: err})
-	}
+	how, err := parseOp(op)
+	raise(c.Kind.String(), err)
+	c.Op = how
 	return onBlocks(c, a, options)
 }
 
 func onBlocks(c collect.Call, a *xp.Array, options []Option) *xp.Array {
 	source, result := (*engine.Array)(a), (*engine.Array)(nil)
 	s, err := settingsOf(options)
-	if err = cmp.Or(source.Check(), err); err == nil {
+	if err = cmp.Or(source.Check(), err, checkPlainRoot(c.Root)); err == nil {
 		c.Algorithm = s.algorithm
 		err = engine.Do(c.Kind.String(), func(op *engine.Op) (err error) {
-			result, err = collect.Whole(op, c, source, s.along, s.into)
+			result, err = collect.Whole(op, c, source, s.along, tasks.Target(s.into))
 			return err
 		})
 	}
-	if err != nil {
-		panic(&xp.Error{Op: c.Kind.String(), Err: err})
+	raise(c.Kind.String(), err)
+	return (*xp.Array)(cmp.Or(s.into, result))
+}
+
+func checkPlainRoot(root int) error {
+	if root == Self || root == NoRank {
+		return fmt.Errorf("%s cannot be the root of a call on a whole array; give the number of a block", rankName(root))
 	}
-	return (*xp.Array)(result)
+	return nil
 }

@@ -173,6 +173,7 @@ func TestABadCallOnAWholeArrayNamesItsFaultAndChangesNothing(t *testing.T) {
 		`AllReduce: unknown op "avg"`:                   func() { collective.AllReduce(a, "avg", into) },
 		"Reduce: there is no root 4":                    func() { collective.Reduce(a, "sum", 4, into) },
 		"Broadcast: there is no root -1":                func() { collective.Broadcast(a, -1, into) },
+		"Gather: Self cannot be the root":               func() { collective.Gather(a, collective.Self) },
 		"Gather: there is no root 9":                    func() { collective.Gather(a, 9) },
 		"rank 0 has [2] and rank 1 has [1]":             func() { collective.Scan(xp.Ones(5), "sum") },
 		"shape [2], but the result has shape [8]":       func() { collective.AllGather(a, into) },

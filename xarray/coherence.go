@@ -3,13 +3,14 @@ package xarray
 import (
 	"github.com/xrepl-go/xrepl/internal/coherence"
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/tasks"
 )
 
 // StateOn is Invalid unless the device holds a valid copy of every element of a. It computes nothing:
 // a Pending or Partial array is so on a device whose blocks cover it.
 func (a *Array) StateOn(device int) State {
 	inner := a.inner("StateOn")
-	return State(must("StateOn", func(op *engine.Op) (coherence.State, error) { return op.StateOn(inner, device) }))
+	return State(must("StateOn", func(op *engine.Op) (coherence.State, error) { return tasks.StateOn(op, inner, device) }))
 }
 
 // Fetch gives the device a Shared copy of what it lacks of a, and returns a.
@@ -26,5 +27,6 @@ func (a *Array) Evict(device int) *Array { return a.byHand("Evict", (*engine.Op)
 func (a *Array) byHand(name string, act func(*engine.Op, *engine.Array, int) error, device int) *Array {
 	inner := a.inner(name)
 	check(name, engine.Do(name, func(op *engine.Op) error { return act(op, inner, device) }))
+	tasks.MoveByHand(inner)
 	return a
 }

@@ -81,6 +81,39 @@ func TestOutIsNotFetchedAndKeepsWhatIsNotWritten(t *testing.T) {
 	prints(t, "0 Modified [0 -1 2 -1 4 -1 6 7]", stats.Moved, a.Slice("1:7:2").StateOn(3), a.Ints())
 }
 
+func TestATaskHasAcquiredItsOutArraysWithoutFetchingThem(t *testing.T) {
+	for name, a := range map[string]*xp.Array{
+		"elsewhere": xp.Ones(4, xp.On(0)).Eval(), "pending": xp.Ones(4), "replicated": xp.Ones(4, xp.Replicated()).Eval(),
+	} {
+		var states []xp.State
+		stats := xp.Measure(func() {
+			xp.Spawn(func(*xp.Task) {
+				states = []xp.State{a.StateOn(1), a.StateOn(0), a.Set(2).StateOn(1), a.Evict(1).StateOn(1)}
+			}, xp.Out(a), xp.Place(1))
+			finish(t)
+		})
+		prints(t, name+" [Modified Invalid Modified Invalid] 0 [2 2 2 2]", name, states, stats.Moved, a.Ints())
+	}
+}
+
+func TestACollectiveInATaskWritesOnItsDevice(t *testing.T) {
+	a, exchanged, shifted := xp.Arange(4), xp.Zeros(4, xp.Int64), xp.Zeros(4, xp.Int64)
+	var returned bool
+	xp.Spawn(func(*xp.Task) {
+		returned = collective.AllToAllV(a, []int{3, 2, 1, 0}, exchanged) == exchanged &&
+			collective.Shift(a, 1, collective.Into(shifted)) == shifted
+	}, xp.In(a), xp.InOut(exchanged), xp.Out(shifted), xp.Place(1))
+	finish(t)
+	prints(t, "true Modified Modified [3 2 1 0] [3 0 1 2]", returned, exchanged.StateOn(1), shifted.StateOn(1), exchanged.Ints(), shifted.Ints())
+}
+
+func TestOfDevicesThatHoldAsMuchATaskPrefersTheHome(t *testing.T) {
+	task := xp.Spawn(idle, xp.In(xp.Ones(4, xp.On(2)).Fetch(0).Fetch(3)))
+	empty := xp.Spawn(idle, xp.In(xp.Ones(0, xp.On(3)), xp.Ones(4).Slice(":0")))
+	finish(t)
+	prints(t, "[2] [3]", task.Devices(), empty.Devices())
+}
+
 func TestArraysAreOnTheDeviceBeforeTheTaskRuns(t *testing.T) {
 	pending, partial, both := xp.Arange(8).Add(1), xp.Ones(8, 2).Sum(0), xp.Ones(8)
 	var states []xp.State

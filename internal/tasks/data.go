@@ -13,7 +13,7 @@ import (
 func init() { engine.GuardWrites(guard) }
 
 // prepare places a task that is about to run, and brings its arrays there if that is one device.
-// What it declared Out stays where it is, and moves as it is written.
+// What the device lacks of an Out array stays where it is, and moves as it is written.
 func (t *Task) prepare(arrays []*engine.Array) error {
 	if len(t.devices) > 1 {
 		return nil
@@ -33,14 +33,13 @@ func (t *Task) prepare(arrays []*engine.Array) error {
 
 // bring readies an array on a device. Most are there already, which is quicker to ask than to bring about.
 func bring(op *engine.Op, a *engine.Array, access Access, device int) error {
-	if access == Out {
-		return nil
-	}
 	switch state, err := op.StateOn(a, device); {
 	case err != nil, state == coherence.Modified, state == coherence.Shared && access == In:
 		return err
 	case access == In:
 		return op.Fetch(a, device)
+	case access == Out && state != coherence.Shared:
+		return nil
 	}
 	return op.Acquire(a, device)
 }
@@ -51,22 +50,31 @@ func (t *Task) settle(device int) {
 	t.devices = []int{device}
 }
 
-// fullest returns the device that holds the most of the arrays. Of equals it is the first, and Host comes last.
-func fullest(op *engine.Op, arrays []*engine.Array) (best int) {
-	var all, most int64
-	for _, a := range arrays {
-		all += a.Bytes()
-	}
-	for i := 0; i <= op.NumDevices() && most < all; i++ {
-		device, bytes := i, int64(0)
-		if i == op.NumDevices() {
-			device = plan.Host
-		}
+// fullest returns the device that holds the most of the arrays. Of equals it is the first array's first home,
+// or else the lowest, and Host comes last.
+func fullest(op *engine.Op, arrays []*engine.Array) int {
+	held := func(device int) (bytes int64) {
 		for _, a := range arrays {
 			bytes += op.BytesValid(a, device)
 		}
-		if bytes > most {
-			best, most = device, bytes
+		return bytes
+	}
+	var all int64
+	for _, a := range arrays {
+		all += a.Bytes()
+	}
+	home := arrays[0].Form().Homes[0].Device
+	best, most := home, held(home)
+	for device := 0; device <= op.NumDevices() && most < all; device++ {
+		candidate := device
+		if device == op.NumDevices() {
+			candidate = plan.Host
+		}
+		if candidate == home {
+			continue
+		}
+		if bytes := held(candidate); bytes > most {
+			best, most = candidate, bytes
 		}
 	}
 	return best
@@ -94,13 +102,46 @@ func (t *Task) Local(a *engine.Array) (*engine.Array, error) {
 	return a, nil
 }
 
+// writer returns the calling goroutine's task, if that is on one device and has declared that it writes all of a.
+func writer(a *engine.Array) *Task {
+	if t := current(); t != nil && len(t.devices) == 1 && a.Check() == nil && len(useOf(a.Footprint(), Out).beyond(t.uses, true)) == 0 {
+		return t
+	}
+	return nil
+}
+
 // Target returns where the calling goroutine's write to an array goes. A task on one device writes there
 // what it has declared that it writes, with or without Local.
 func Target(a *engine.Array) *engine.Array {
-	if t := current(); t != nil && len(t.devices) == 1 && len(useOf(a.Footprint(), Out).beyond(t.uses, true)) == 0 {
+	if t := writer(a); t != nil {
 		return a.On(t.devices[0])
 	}
 	return a
+}
+
+// StateOn returns an array's state as the calling goroutine sees it. A task has acquired its Out arrays, though
+// the directory goes on listing the old values, so that they survive a task that fails or writes only a part.
+func StateOn(op *engine.Op, a *engine.Array, device int) (coherence.State, error) {
+	state, err := op.StateOn(a, device)
+	t := writer(a)
+	if err != nil || t == nil || t.byHand.Load() || a.Size() == 0 {
+		return state, err
+	}
+	switch own, err := op.StateOn(a, t.devices[0]); {
+	case err != nil, own == coherence.Modified, own == coherence.Shared, a.Footprint().Part != 0:
+		return state, err
+	case device == t.devices[0]:
+		return coherence.Modified, nil
+	}
+	return coherence.Invalid, nil
+}
+
+// MoveByHand notes that the calling goroutine's task moves an array that it writes, after which only the
+// directory can tell where that is.
+func MoveByHand(a *engine.Array) {
+	if t := writer(a); t != nil {
+		t.byHand.Store(true)
+	}
 }
 
 // readOnly is the error of a write to what a task has declared In.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
 	"github.com/xrepl-go/xrepl/internal/engine"
 )
@@ -24,6 +25,7 @@ type Task struct {
 	after     []*Task // until it is in the graph
 	follows   []label // the same, for the history
 	ended     sync.WaitGroup
+	byHand    atomic.Bool // it has fetched, acquired or evicted an array that it writes
 
 	// The scheduler's lock guards the rest.
 	node     node
