@@ -57,7 +57,7 @@ type Call struct {
 	Op        kernel.Reduction
 	Root      int
 	By        int     // of Shift
-	Counts    [][]int // of AllToAllV: at [i][j], the rows that rank i sends to rank j
+	Counts    [][]int // of AllToAllV: at [i][j], the rows that rank i sends to rank j; the caller checks them
 
 	axis int // that takes the part of axis 0
 }

@@ -131,7 +131,7 @@ func (c Call) checkShapes(shapes [][]int) error {
 			return fmt.Errorf("rank %d has shape %v and rank 0 has %v, which may differ only on axis 0", rank, shape, shapes[0])
 		}
 	}
-	return c.checkCounts(shapes)
+	return nil
 }
 
 func checkAlike(shapes [][]int) error {
@@ -146,28 +146,6 @@ func checkAlike(shapes [][]int) error {
 func checkHasAxis(shape []int) error {
 	if len(shape) == 0 {
 		return fmt.Errorf("shape %v has no axis 0", shape)
-	}
-	return nil
-}
-
-func (c Call) checkCounts(shapes [][]int) error {
-	if c.Kind != AllToAllV {
-		return nil
-	}
-	if len(c.Counts) != len(shapes) {
-		return fmt.Errorf("there are %d lists of counts for %d ranks", len(c.Counts), len(shapes))
-	}
-	for rank, counts := range c.Counts {
-		if len(counts) != len(shapes) || slices.Min(counts) < 0 {
-			return fmt.Errorf("the counts %v of rank %d must be one for each of the %d ranks, and not negative", counts, rank, len(shapes))
-		}
-		rows := 0
-		for _, count := range counts {
-			rows = min(rows+min(count, 2*plan.MaxElements), 2*plan.MaxElements)
-		}
-		if rows != shapes[rank][0] {
-			return fmt.Errorf("the counts %v of rank %d add up to %d, but it has %d rows", counts, rank, rows, shapes[rank][0])
-		}
 	}
 	return nil
 }
