@@ -3,13 +3,10 @@ package nvrtc
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-)
 
-// The major versions of NVRTC that xrepl works with, newest first.
-var majors = []int{13, 12}
+	"github.com/xrepl-go/xrepl/cuda/internal/dynlib"
+)
 
 // Need is what a compiler's cubins must run on.
 type Need struct {
@@ -20,7 +17,7 @@ type Need struct {
 // Find loads the first NVRTC that meets the need.
 func Find(need Need) (*Compiler, error) {
 	var refusals []error
-	for _, path := range candidates() {
+	for _, path := range dynlib.NVRTC.Candidates(0) {
 		c, err := load(path)
 		if errors.Is(err, errAbsent) {
 			continue
@@ -62,44 +59,4 @@ func (n Need) remedy() string {
 		packages += "-cu12"
 	}
 	return "run `pip install " + packages + "`, or install the CUDA toolkit and set CUDA_HOME"
-}
-
-// candidates lists names for the system's loader, then the files that exist in the usual folders.
-func candidates() []string {
-	var paths []string
-	for _, folder := range append([]string{""}, folders()...) {
-		for _, major := range majors {
-			path := filepath.Join(folder, fmt.Sprintf("libnvrtc.so.%d", major))
-			if _, err := os.Stat(path); folder == "" || err == nil {
-				paths = append(paths, path)
-			}
-		}
-	}
-	return paths
-}
-
-func folders() []string {
-	var found []string
-	add := func(roots []string, patterns ...string) {
-		for _, root := range slices.DeleteFunc(roots, func(root string) bool { return root == "" }) {
-			for _, pattern := range patterns {
-				matches, _ := filepath.Glob(filepath.Join(root, pattern)) // a root that is no pattern holds nothing
-				found = append(found, matches...)
-			}
-		}
-	}
-	conda := os.Getenv("CONDA_PREFIX")
-	add([]string{os.Getenv("CUDA_HOME"), os.Getenv("CUDA_PATH"), "/usr/local/cuda", conda}, "lib64", "lib")
-
-	pythons := []string{os.Getenv("VIRTUAL_ENV"), conda}
-	if home, err := os.UserHomeDir(); err == nil {
-		pythons = append(pythons, filepath.Join(home, ".local"))
-	}
-	for _, bin := range filepath.SplitList(os.Getenv("PATH")) {
-		if filepath.IsAbs(bin) {
-			pythons = append(pythons, filepath.Dir(bin))
-		}
-	}
-	add(pythons, "lib/python3*/*-packages/nvidia/cu13/lib", "lib/python3*/*-packages/nvidia/cuda_nvrtc/lib")
-	return found
 }

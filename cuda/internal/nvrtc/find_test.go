@@ -1,37 +1,10 @@
 package nvrtc
 
 import (
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 )
-
-func TestToolkitsComeBeforePythonPackages(t *testing.T) {
-	root := t.TempDir()
-	t.Setenv("CUDA_HOME", filepath.Join(root, "toolkit"))
-	t.Setenv("CONDA_PREFIX", filepath.Join(root, "conda"))
-	t.Setenv("VIRTUAL_ENV", filepath.Join(root, "venv"))
-	t.Setenv("PATH", filepath.Join(root, "python", "bin"))
-	want := []string{
-		"toolkit/lib64/libnvrtc.so.13", "toolkit/lib64/libnvrtc.so.12", "conda/lib/libnvrtc.so.12",
-		"venv/lib/python3.12/site-packages/nvidia/cu13/lib/libnvrtc.so.13",
-		"python/lib/python3.9/dist-packages/nvidia/cuda_nvrtc/lib/libnvrtc.so.12",
-	}
-	for i := range want {
-		want[i] = filepath.Join(root, want[i])
-		if err := errors.Join(os.MkdirAll(filepath.Dir(want[i]), 0o700), os.WriteFile(want[i], nil, 0o600)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	got := slices.DeleteFunc(candidates(), func(path string) bool { return !strings.HasPrefix(path, root) })
-	if !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
 
 func TestACompilerMustSuitTheDriverAndEveryGPU(t *testing.T) {
 	c := &Compiler{Path: "lib", Version: "13.0", major: 13, architectures: []int32{75, 80, 86, 90}}

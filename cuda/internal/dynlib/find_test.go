@@ -1,0 +1,68 @@
+package dynlib
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// install makes empty files in a toolkit and in environments, and returns their common folder.
+func install(t *testing.T, files ...string) string {
+	root := t.TempDir()
+	t.Setenv("CUDA_HOME", filepath.Join(root, "toolkit"))
+	t.Setenv("CONDA_PREFIX", filepath.Join(root, "conda"))
+	t.Setenv("VIRTUAL_ENV", filepath.Join(root, "venv"))
+	t.Setenv("PATH", filepath.Join(root, "python", "bin"))
+	for _, file := range files {
+		path := filepath.Join(root, file)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, nil, 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return root
+}
+
+func under(root string, paths []string) (files []string) {
+	for _, path := range paths {
+		if file, ok := strings.CutPrefix(path, root+string(filepath.Separator)); ok {
+			files = append(files, filepath.ToSlash(file))
+		}
+	}
+	return files
+}
+
+func TestToolkitsComeBeforePythonPackages(t *testing.T) {
+	want := []string{
+		"toolkit/lib64/libnvrtc.so.13", "toolkit/lib64/libnvrtc.so.12", "conda/lib/libnvrtc.so.12",
+		"venv/lib/python3.12/site-packages/nvidia/cu13/lib/libnvrtc.so.13",
+		"python/lib/python3.9/dist-packages/nvidia/cuda_nvrtc/lib/libnvrtc.so.12",
+	}
+	root := install(t, want...)
+	if got := under(root, NVRTC.Candidates(0)); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestALibraryIsNoNewerThanTheDriver(t *testing.T) {
+	of13, of12 := "conda/lib/libcufft.so.12", "conda/lib/libcufft.so.11"
+	root := install(t, of13, of12)
+	for driver, want := range map[int][]string{12080: {of12}, 13000: {of13, of12}, 14000: {of13, of12}} {
+		if got := under(root, CuFFT.Candidates(driver)); !slices.Equal(got, want) {
+			t.Errorf("driver %d: got %q, want %q", driver, got, want)
+		}
+	}
+}
+
+func TestAMissingOrBrokenLibrarySaysWhatToInstall(t *testing.T) {
+	install(t, "conda/lib/libbroken.so.12")
+	for stem, want := range map[string]string{"absent": "no It: libabsent is not", "broken": "no usable It: "} {
+		got := fmt.Sprint(Component{Name: "It", stem: stem}.Load(12040, nil))
+		if !strings.HasPrefix(got, want) || !strings.Contains(got, "pip install nvidia-"+stem+"-cu12`") {
+			t.Errorf("got %q", got)
+		}
+	}
+}
