@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/plan"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
 
@@ -153,6 +154,20 @@ func TestEvictingFreesTheDeviceAndKeepsTheValues(t *testing.T) {
 	prints(t, "1048576 0 Invalid Modified", s.HostMoved, xp.Memory(0).InUse, a.StateOn(0), a.StateOn(xp.Host))
 	prints(t, "131072 262143", xp.Ones(1<<17, xp.On(0)).Eval().Size(), a.At(-1))
 	prints(t, "Modified Invalid 0", a.Evict(xp.Host).StateOn(0), a.StateOn(xp.Host), xp.Memory(xp.Host).InUse)
+}
+
+func TestScatteredElementsLeaveAndEnterAFullDevice(t *testing.T) {
+	on(t, 2, 1<<16)
+	a := xp.Arange(1<<14, xp.Int32, xp.On(0)).Eval()
+	odd := a.Slice("1::2")
+	s := xp.Measure(func() { odd.Evict(0) })
+	prints(t, "32768 Invalid Modified", s.HostMoved, odd.StateOn(0), odd.StateOn(xp.Host))
+	odd.Acquire(0)
+	prints(t, "Modified", a.StateOn(0))
+	same(t, "the values", a.Ints(), plan.Counting(1<<14))
+	odd.Evict(0)
+	same(t, "the values on the host", a.Evict(0).Ints(), plan.Counting(1<<14))
+	prints(t, "0", xp.Memory(0).InUse)
 }
 
 func TestAFullDeviceNeverDropsTheLastCopy(t *testing.T) {

@@ -130,6 +130,19 @@ func TestALargeSumIsCombinedInShares(t *testing.T) {
 	}
 }
 
+func TestContributionsAreGatheredInTheRoomOfOneBlock(t *testing.T) {
+	const n = 1 << 17
+	on(t, 4, 3*8*n) // a contribution, the result, and one block more
+	sum := xp.Zeros(n, xp.Int64, xp.Replicated()).WithMode(xp.PartialSum)
+	for block := range 4 {
+		sum.Block(block).Set(xp.Arange(n).Mul(block))
+	}
+	xp.Collect()
+	var whole *xp.Array
+	s := xp.Measure(func() { whole = sum.Reshard(xp.On(0)) })
+	prints(t, "3 true", s.Moved/(8*n), xp.Equal(whole, xp.Arange(0, 6*n, 6)))
+}
+
 func TestEveryDTypeTakesEveryMode(t *testing.T) {
 	for dtype := xp.Bool; dtype <= xp.Complex128; dtype++ {
 		a := xp.From([]int{0, 1, 1}, dtype, xp.Replicated())

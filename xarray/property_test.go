@@ -4,20 +4,26 @@ import (
 	"flag"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/xrepl-go/xrepl/collective"
+	"github.com/xrepl-go/xrepl/internal/device"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
 
 // holds checks a property on each machine. The seed is fixed unless -rapid.seed gives another.
 func holds(t *testing.T, property func(*rapid.T)) {
+	fixSeed(t)
+	onEachMachine(t, func(t *testing.T) { rapid.Check(t, property) })
+}
+
+func fixSeed(t *testing.T) {
 	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
 		same(t, "setting the seed", seed.Value.Set("1"), nil)
 	}
-	onEachMachine(t, func(t *testing.T) { rapid.Check(t, property) })
 }
 
 // world is the arrays of a random program.
@@ -294,6 +300,29 @@ func TestAnyProgramGivesWhatFlatSlicesGive(t *testing.T) {
 			if m.check(t); m.Mode() == xp.Replica {
 				m.checkBlocks(t)
 			}
+		}
+	})
+}
+
+// A step that runs out of memory is taken back, whatever it had planned by then.
+func TestAFullDeviceChangesNoValue(t *testing.T) {
+	unlessFull := func(t *rapid.T, f func()) {
+		if err := xp.Try(f); err != nil && !strings.Contains(err.Error(), "out of memory") {
+			t.Fatal(err)
+		}
+	}
+	fixSeed(t)
+	on(t, 3, 0)
+	rapid.Check(t, func(t *rapid.T) {
+		use(setup{3, device.Relay, rapid.Int64Range(1500, 6000).Draw(t, "memory")})
+		var w world
+		actions := w.actions()
+		for name, act := range actions {
+			actions[name] = func(t *rapid.T) { unlessFull(t, func() { act(t) }) }
+		}
+		t.Repeat(actions)
+		for _, m := range w.pool {
+			unlessFull(t, func() { m.check(t) })
 		}
 	})
 }

@@ -93,20 +93,38 @@ func (d *Directory[B]) Fetch(needs []Need) (transfers []Transfer) {
 		before = slices.Clone(before)
 	}
 	for _, need := range needs {
+		first := len(transfers)
 		for _, source := range d.sources(d.Lacks(need), need.Device, before) {
 			transfers = d.receive(transfers, need.Device, source)
 		}
+		d.arrive(transfers[first:])
 	}
 	return transfers
 }
 
-// receive marks what a source gives valid on a device, and appends the transfers that bring it.
+// arrive marks valid what some transfers bring, none of which is valid at its destination or comes twice.
+// An entry that they complete is spared the merging of all its fragments.
+func (d *Directory[B]) arrive(transfers []Transfer) {
+	brought := map[int]int{}
+	for _, t := range transfers {
+		brought[t.To] += t.Region.Size()
+	}
+	for entry, size := range brought {
+		if e := d.Entries[entry]; e.Valid.Size()+size == e.Region.Size() {
+			d.edit(entry).Valid = plan.Set{e.Region}
+		}
+	}
+	for _, t := range transfers {
+		d.validate(t.To, t.Region)
+	}
+}
+
+// receive appends the transfers that bring what a source gives to a device, with new entries where it has no room.
 func (d *Directory[B]) receive(transfers []Transfer, device int, source plan.Source) []Transfer {
 	rest := plan.Set{source.Region}
 	for i, e := range d.Near(source.Region) {
 		if e.Device == device {
 			for _, part := range rest.Intersect(e.Region) {
-				d.validate(i, part)
 				transfers = append(transfers, Transfer{source.Holding, i, part})
 			}
 			rest = rest.Without(e.Region)

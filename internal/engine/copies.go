@@ -63,7 +63,7 @@ func (op *Op) tidy(st *storage) {
 	if needs := st.dir.Crowded(); needs != nil && !op.tidying {
 		op.tidying = true
 		defer func() { op.tidying = false }()
-		_ = op.attempt(func(s *Step) error { // without room at home the copies stay, and nothing is lost
+		_ = op.attempt(op.fabric.Begin(), func(s *Step) error { // without room at home the copies stay, and nothing is lost
 			s.refresh(st, needs, "too many scattered copies")
 			return nil
 		})

@@ -59,15 +59,34 @@ func (op *Op) decompose(a *Array, how kernel.Reduction) (*Array, error) {
 	if err := op.Ready(Read(a), f.Shape); err != nil {
 		return nil, err
 	}
-	owned := f.Homes.Owned()
+	blocks := f.Homes.Finder()
 	return op.contribute(f, how, f.DType, func(s *Step, block int, place Place) {
-		if how == kernel.Min || how == kernel.Max {
-			s.Run(op.job(f.Shape, Read(a), []Place{place}))
-			return
+		var taken []plan.Region
+		if how != kernel.Min && how != kernel.Max {
+			taken = sharedWithEarlier(f.Homes, blocks, block)
 		}
-		s.Run(op.job(f.Shape, Read(a), place.parts(owned[block])))
-		s.Run(op.job(f.Shape, Constant(how.Identity(f.DType)), place.parts(plan.Set{place.Extent}.Without(owned[block]...))))
+		if len(taken) != 1 || !taken[0].Contains(place.Extent) {
+			s.Run(op.job(f.Shape, Read(a), []Place{place}))
+		}
+		s.Run(op.job(f.Shape, Constant(how.Identity(f.DType)), place.parts(taken)))
 	})
+}
+
+// sharedWithEarlier returns what a block has in common with those before it. The regions may overlap:
+// where strides interleave, disjoint ones could be as many as the elements.
+func sharedWithEarlier(homes plan.Placement, blocks *plan.Finder, block int) (shared []plan.Region) {
+	own := homes[block].Region
+	for other := range blocks.Overlapping(own) {
+		if other >= block {
+			break
+		}
+		if homes[other].Region.Contains(own) {
+			return []plan.Region{own}
+		}
+		common, _ := own.Intersect(homes[other].Region)
+		shared = append(shared, common)
+	}
+	return shared
 }
 
 // contribute returns a partial array whose contributions, of dtype t, fill writes one by one.

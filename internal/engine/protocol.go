@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"errors"
-
 	"github.com/xrepl-go/xrepl/internal/coherence"
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/plan"
@@ -88,27 +86,12 @@ func (op *Op) Evict(a *Array, on int) error {
 		return err
 	}
 	st, shown := a.base.storage, a.view.Shown()
-	if err := op.rescue(st, on, shown); err != nil {
+	if err := op.bring(st, st.refuges(on, shown)); err != nil {
 		return err
 	}
 	op.release(st.dir.Evict(on, shown)...)
 	st.enlist()
 	op.tidy(st)
-	return nil
-}
-
-// rescue gives a second copy to the elements of a region that are valid on one device alone.
-func (op *Op) rescue(st *storage, from int, region plan.Region) error {
-	needs := st.refuges(from, region)
-	err := op.bring(st, needs)
-	if full := (*device.FullError)(nil); !errors.As(err, &full) {
-		return err
-	}
-	for _, need := range needs { // a whole buffer needs no scratch on its way
-		if err := op.bring(st, []coherence.Need{need}); err != nil {
-			return err
-		}
-	}
 	return nil
 }
 

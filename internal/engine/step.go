@@ -23,16 +23,24 @@ type Step struct {
 // must keep nothing from an earlier call.
 func (op *Op) Step(build func(s *Step) error) error {
 	for attempt := 0; ; attempt++ {
-		err := op.attempt(build)
+		batch := op.fabric.Begin()
+		err := op.attempt(batch, build)
 		var full *device.FullError
-		if !errors.As(err, &full) || !op.relieve(full, attempt) {
+		if !errors.As(err, &full) {
 			return err
 		}
+		if op.relieve(full, attempt) {
+			continue
+		}
+		if frugal, worthIt := batch.Frugal(); worthIt {
+			return op.attempt(frugal, build)
+		}
+		return err
 	}
 }
 
-func (op *Op) attempt(build func(s *Step) error) error {
-	s := &Step{Batch: op.fabric.Begin(), op: op}
+func (op *Op) attempt(batch *exchange.Batch, build func(s *Step) error) error {
+	s := &Step{Batch: batch, op: op}
 	err := build(s)
 	if err = cmp.Or(err, s.refusal); err == nil {
 		err = s.Flush()

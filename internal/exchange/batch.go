@@ -17,10 +17,18 @@ type Batch struct {
 	results  []*device.Lease
 	scratch  []*device.Lease
 	err      error
+	frugal   bool // it relays without scratch, if slowly
+	cramped  bool // it failed for want of scratch for packing
 }
 
 // Begin returns an empty batch. It ends with Close.
 func (f *Fabric) Begin() *Batch { return &Batch{fabric: f} }
+
+// Frugal returns an empty batch that does without packing where it can, if that may succeed where b failed.
+// It is the last resort, since each run of memory then takes a copy of its own.
+func (b *Batch) Frugal() (*Batch, bool) {
+	return &Batch{fabric: b.fabric, frugal: true}, b.cramped && !b.frugal
+}
 
 // Lease returns a buffer that outlives the batch, unless that fails. Zero bytes get no buffer.
 func (b *Batch) Lease(on int, bytes int64) *device.Lease {
@@ -118,6 +126,17 @@ func (b *Batch) Flush() error {
 	}
 	b.commands, b.arrivals, b.awaited = nil, nil, nil
 	return b.err
+}
+
+// Phase queues the work that add adds, and releases its scratch, which later work can then use again.
+func (b *Batch) Phase(add func()) {
+	earlier := len(b.scratch)
+	if add(); b.Flush() == nil {
+		for _, lease := range b.scratch[earlier:] {
+			b.fabric.Budget.Release(lease)
+		}
+		b.scratch = b.scratch[:earlier]
+	}
 }
 
 // Close releases the scratch, and the other leases too unless they are to be kept.

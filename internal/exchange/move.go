@@ -9,11 +9,8 @@ import (
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
-const (
-	// A dense piece of this many bytes goes to the copy engines, though a kernel could read it.
-	largeMessage = 1 << 20
-	relayChunk   = 32 << 20 // bytes of Go memory for a transfer by way of it
-)
+// A dense piece of this many bytes goes to the copy engines, though a kernel could read it.
+const largeMessage = 1 << 20
 
 // Piece is a box of elements to be copied from one buffer to another.
 type Piece struct {
@@ -36,6 +33,7 @@ type link struct {
 	boxes    []device.Box
 	points   int
 	route    device.Route
+	byRuns   bool   // it is relayed run by run, which takes no scratch
 	staged   [2]int // for each end that is packed, the message's offset in that device's scratch, in elements
 }
 
@@ -47,11 +45,7 @@ type step struct {
 	direct          []*link
 	sends, receives map[int][]device.Message
 	relays          []relay
-}
-
-type relay struct {
-	from, to int
-	src, dst device.Span
+	byRuns          []*link
 }
 
 // Move adds one step of transfers, in which each device sends each peer one message at most.
@@ -65,6 +59,7 @@ func (b *Batch) Move(pieces []Piece, t kernel.DType, why Purpose) {
 	links, size := linksOf(pieces), t.Size()
 	for _, l := range links {
 		l.route = b.routeOf(l, size)
+		l.byRuns = b.frugal && l.route == device.Relay && (!l.dense(from) || !l.dense(to))
 	}
 	rounds, staging := b.schedule(links, size)
 	for _, round := range rounds {
@@ -129,6 +124,10 @@ func (b *Batch) route(s *step, l *link, staging map[int]device.Buffer) {
 		if s.reads[l.to] = append(s.reads[l.to], l.boxes...); l.from != l.to {
 			s.direct = append(s.direct, l)
 		}
+		return
+	}
+	if l.byRuns {
+		s.byRuns = append(s.byRuns, l)
 		return
 	}
 	src, dst := l.stage(from, staging[l.from], s.size, s.packs), l.stage(to, staging[l.to], s.size, s.unpacks)
@@ -199,25 +198,10 @@ func (b *Batch) deliver(s *step) error {
 			return err
 		}
 	}
-	return nil
-}
-
-// relay copies through Go memory, between devices that have no other route.
-func (b *Batch) relay(r relay) error {
-	src, dst := b.fabric.Device(r.from), b.fabric.Device(r.to)
-	buffer := make([]byte, min(r.src.Bytes, relayChunk))
-	for at := int64(0); at < r.src.Bytes; at += relayChunk {
-		if at > 0 { // the buffer is still the last upload's
-			if err := dst.Finish(dst.Record()); err != nil {
-				return err
-			}
-		}
-		bytes := min(relayChunk, r.src.Bytes-at)
-		src.Download(buffer[:bytes], device.Span{Buffer: r.src.Buffer, Offset: r.src.Offset + at, Bytes: bytes})
-		if err := src.Finish(src.Record()); err != nil {
+	for _, l := range s.byRuns {
+		if err := b.relayRuns(l, s.size); err != nil {
 			return err
 		}
-		dst.Upload(device.Span{Buffer: r.dst.Buffer, Offset: r.dst.Offset + at, Bytes: bytes}, buffer[:bytes])
 	}
 	return nil
 }

@@ -42,6 +42,7 @@ func (b *Batch) schedule(links []*link, size int) ([][]*link, map[int]device.Buf
 	for _, id := range slices.Sorted(maps.Keys(most)) {
 		staging[id] = b.exactScratch(id, min(sizeClass(int64(most[id]*size)), int64(room[id]*size))).Buffer
 	}
+	b.cramped = b.err != nil
 	return dealt, staging
 }
 
@@ -59,7 +60,7 @@ func roomFor(links []*link) map[int]int {
 }
 
 // packs reports whether the message lies in scratch at one end of the link.
-func (l *link) packs(end int) bool { return l.route != device.Direct && !l.dense(end) }
+func (l *link) packs(end int) bool { return l.route != device.Direct && !l.byRuns && !l.dense(end) }
 
 func (l *link) device(end int) int { return l.boxes[0].Operands[end].Device }
 

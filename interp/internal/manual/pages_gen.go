@@ -213,7 +213,7 @@ func builtIn(path string) map[string]string {
 			"MemoryStats.Peak":   "the most that the two together have been",
 			"Minimum":            "Minimum returns the lesser of x and y. NaN wins, and -0 is below 0.\nIt is numpy.minimum.",
 			"Mod":                "Mod returns the remainder of FloorDiv, which has the sign of y. An integer modulo zero is 0.\nIt is numpy.mod.",
-			"Mode":               "Mode says what overlapping blocks mean: equal copies, or contributions to be combined.\n\nSum, Prod, Min and Max across blocks return contributions and move nothing. The sum or difference of two\nPartialSum arrays laid out alike is PartialSum too, if both have one dtype or both are floating-point.\nReshard and WithMode combine on the way, and reading into Go or printing gives the combined value: these\nleave the mode alone. Any other operation, and any write, first combines the contributions in place, in\nblock order, which turns the mode to Replica.",
+			"Mode":               "Mode says what overlapping blocks mean: equal copies, or contributions to be combined.\n\nSum, Prod, Min and Max across blocks return contributions and move nothing. The sum or difference of two\nPartialSum arrays laid out alike is PartialSum too. Reshard and WithMode combine on the way, and reading\ninto Go or printing gives the combined value: these leave the mode alone. Any other operation, and any\nwrite, first combines the contributions in place, in block order, which turns the mode to Replica.",
 			"Mode.String":        "String returns \"replica\", \"sum\", \"prod\", \"min\" or \"max\".",
 			"Modified":           "the only valid copy\n\nThe states.",
 			"Mul":                "Mul returns x * y.\nIt is numpy.multiply.",
