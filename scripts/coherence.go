@@ -28,7 +28,7 @@ func main() {
 	step("fetch again: only those ten", func() { a.Fetch(last) })
 	step("acquire it there", func() { a.Acquire(last) })
 	step("evict the last valid copy", func() { a.Evict(last) })
-	step("use it at home", func() { a.Add(1) })
+	step("use it at home", func() { a.Add(1).Eval() })
 
 	if got, want := a.Sum().Int(), 999*1000/2-45-10; got != want {
 		log.Fatalf("the sum is %d, not %d", got, want)
