@@ -11,6 +11,9 @@ func (d *cpuDevice) Prepare(r device.Routine) (scratch int64, compiled int, err 
 	switch r := r.(type) {
 	case device.Bucket:
 		return 0, 0, nil
+	case device.Gemm:
+		_, err := r.Spans()
+		return 0, 0, err
 	case device.KeepLast:
 		return int64(keepLastWords(r.N) * kernel.Uint64.Size()), 0, nil
 	default:
@@ -22,6 +25,8 @@ func (d *cpuDevice) Call(r device.Routine, scratch device.Buffer) {
 	switch r := r.(type) {
 	case device.Bucket:
 		d.submit(r.N <= quickPoints, func() error { return d.bucket(r) })
+	case device.Gemm:
+		d.submit(false, func() error { return d.gemm(r) })
 	case device.KeepLast:
 		d.submit(r.N <= quickPoints, func() error { return d.keepLast(r, scratch) })
 	default:

@@ -19,6 +19,7 @@ type gpuDevice struct {
 	queue     *queue.Queue
 	stream    driver.Stream
 	workspace driver.Address
+	blas      multiplier
 	marks     marks
 
 	mu       sync.RWMutex

@@ -69,6 +69,9 @@ func (d *gpuDevice) call(c *render.Call, l *device.Launch) error {
 }
 
 func (d *gpuDevice) Prepare(r device.Routine) (scratch int64, compiled int, err error) {
+	if g, ok := r.(device.Gemm); ok {
+		return 0, 0, d.prepareGemm(g)
+	}
 	recipe, err := render.Routine(r, 0)
 	if err == nil {
 		compiled, err = d.ctx.loadRoutine(&recipe)
@@ -78,6 +81,9 @@ func (d *gpuDevice) Prepare(r device.Routine) (scratch int64, compiled int, err 
 
 func (d *gpuDevice) Call(r device.Routine, scratch device.Buffer) {
 	d.queue.Submit(func() error {
+		if g, ok := r.(device.Gemm); ok {
+			return d.gemm(g)
+		}
 		recipe, err := render.Routine(r, scratch)
 		if err == nil {
 			err = d.follow(&recipe, driver.Address(scratch))

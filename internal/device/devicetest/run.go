@@ -38,6 +38,9 @@ func Run(t *testing.T, open func(t *testing.T, count int) []device.Device) {
 		{"Fold", 1, testFold},
 		{"NaNWins", 1, testNaNWins},
 		{"LongSum", 1, testLongSum},
+		{"Gemm", 1, testGemm},
+		{"GemmPrecision", 1, testGemmPrecision},
+		{"GemmOfZeroAndInfinity", 1, testGemmOfZeroAndInfinity},
 		{"Bucket", 1, testBucket},
 		{"KeepLast", 1, testKeepLast},
 	} {
