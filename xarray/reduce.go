@@ -3,6 +3,7 @@ package xarray
 import (
 	"slices"
 
+	"github.com/xrepl-go/xrepl/internal/algo/stats"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
@@ -34,18 +35,42 @@ func (a *Array) fold(name string, how kernel.Reduction, axes []int) *Array {
 }
 
 // Mean averages the elements along the axes, or all of them. Integers and bools give Float64.
-func (a *Array) Mean(axes ...int) *Array {
-	inner, r := a.reduction("Mean", kernel.Sum, axes)
-	t, count := inner.DType(), 1
-	if t.Kind() < kernel.KindFloat {
-		t = kernel.Float64
-	}
-	for _, axis := range r.Axes {
-		count *= inner.Shape()[axis]
-	}
-	r.DType = kernel.Sum.Accumulator(t)
-	return finish("Mean", inner, t, r, func(total *engine.Expr) *engine.Expr {
-		return engine.Apply(kernel.Div, total, engine.Constant(kernel.Float(float64(count)))).Cast(t)
+func (a *Array) Mean(axes ...int) *Array { return a.moment("Mean", stats.Mean, axes) }
+
+// Var returns the variance along the axes, or of all elements: the mean squared distance from their mean.
+// It is real for complex elements, Float64 for integers and bools, and NaN for no elements. The mean is
+// taken first, in float64, so a large offset costs no digits.
+func (a *Array) Var(axes ...int) *Array { return a.moment("Var", stats.Var, axes) }
+
+// Std returns the standard deviation along the axes, or of all elements: the square root of Var.
+func (a *Array) Std(axes ...int) *Array { return a.moment("Std", stats.Std, axes) }
+
+// Norm returns the Euclidean norm along the axes, or of all elements. Its dtype is that of Var.
+//
+// Unlike NumPy, it takes more than two axes, and adds the squares in float64, where those of narrower
+// floats cannot overflow.
+func (a *Array) Norm(axes ...int) *Array { return a.moment("Norm", stats.Norm, axes) }
+
+func (a *Array) moment(name string, of func(*engine.Op, *engine.Array, stats.Over) (*engine.Array, error), axes []int) *Array {
+	inner, r := a.reduction(name, kernel.Sum, axes)
+	return produce(name, func(op *engine.Op) (*engine.Array, error) {
+		return of(op, inner, stats.Over{Axes: r.Axes, KeepDims: r.KeepDims})
+	})
+}
+
+// ArgMin returns the index of the least element along an axis, or in the row-major order of all, as Int64.
+// Of equal ones it gives the first, and the two zeros are equal. The first NaN wins, and no elements are
+// an error. It takes KeepDims.
+func (a *Array) ArgMin(axis ...int) *Array { return a.arg("ArgMin", kernel.Min, axis) }
+
+// ArgMax returns the index of the greatest element, by the rules of ArgMin.
+func (a *Array) ArgMax(axis ...int) *Array { return a.arg("ArgMax", kernel.Max, axis) }
+
+func (a *Array) arg(name string, how kernel.Reduction, axis []int) *Array {
+	optional(name, "axis", withoutKeepDims(axis), 0)
+	inner, r := a.reduction(name, how, axis)
+	return produce(name, func(op *engine.Op) (*engine.Array, error) {
+		return stats.Arg(op, inner, how, stats.Over{Axes: r.Axes, KeepDims: r.KeepDims})
 	})
 }
 
@@ -58,25 +83,23 @@ func (a *Array) All(axes ...int) *Array { return a.test("All", kernel.Min, axes)
 func (a *Array) test(name string, how kernel.Reduction, axes []int) *Array {
 	inner, r := a.reduction(name, how, axes)
 	r.DType, r.Logical = kernel.Bool, true
-	return finish(name, inner, kernel.Bool, r, func(verdict *engine.Expr) *engine.Expr { return verdict })
-}
-
-// finish reduces a's values as dtype t, combines the result across blocks, and computes last from it.
-func finish(name string, a *engine.Array, t kernel.DType, r engine.Reduction, last func(*engine.Expr) *engine.Expr) *Array {
 	return produce(name, func(op *engine.Op) (*engine.Array, error) {
-		reduced, err := op.Reduce(a.Form(), engine.Read(a).Cast(t), r)
+		verdicts, err := op.Reduce(inner.Form(), engine.Read(inner).Cast(kernel.Bool), r)
 		if err != nil {
 			return nil, err
 		}
-		defer op.Free(reduced)
-		return op.Compute(reduced.Form(), last(engine.Read(reduced)))
+		return op.Combine(verdicts)
 	})
+}
+
+func withoutKeepDims(axes []int) []int {
+	return slices.DeleteFunc(slices.Clone(axes), func(axis int) bool { return axis == KeepDims })
 }
 
 // reduction reads the axes of a reduction.
 func (a *Array) reduction(name string, how kernel.Reduction, given []int) (*engine.Array, engine.Reduction) {
 	inner := a.inner(name)
-	axes := slices.DeleteFunc(slices.Clone(given), func(axis int) bool { return axis == KeepDims })
+	axes := withoutKeepDims(given)
 	r := engine.Reduction{Reduction: how, KeepDims: len(axes) < len(given), Axes: plan.Counting(inner.NDim())}
 	if len(axes) > 0 {
 		var err error

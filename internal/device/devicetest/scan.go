@@ -1,0 +1,96 @@
+package devicetest
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+)
+
+// testScan takes values whose sums and products are exact in any order.
+func testScan(r *rig) {
+	for _, s := range []device.Scan{
+		{How: kernel.Sum, Type: kernel.Int64}, {How: kernel.Sum, Type: kernel.Float32}, {How: kernel.Sum, Type: kernel.Float16},
+		{How: kernel.Sum, Type: kernel.Complex64}, {How: kernel.Prod, Type: kernel.Int64}, {How: kernel.Prod, Type: kernel.Float64},
+	} {
+		for i, shape := range [][3]int{{1, 1, 1}, {1, 70_001, 1}, {300, 5, 1}, {3, 131, 1}, {2, 2100, 3}, {2, 150, 9}, {1, 3, 2100}, {1, 4097, 1}} {
+			s.Outer, s.Length, s.Inner, s.InOffset = shape[0], shape[1], shape[2], i%3
+			in := r.generate(s.Type, s.InOffset+s.Outer*s.Length*s.Inner, func(int) kernel.Scalar {
+				if s.How == kernel.Prod {
+					return kernel.Int(pick[int64](r, 1, -1))
+				}
+				return kernel.Complex(complex(float64(r.between(1, 9)), float64(r.between(1, 3))))
+			})
+			r.checkScan(s, in, i%2 == 0)
+		}
+	}
+	// A zero stays one, though the product of what follows it overflows.
+	s := device.Scan{How: kernel.Prod, Type: kernel.Float64, Outer: 1, Length: 5000, Inner: 1}
+	r.checkScan(s, r.generate(s.Type, s.Length, func(i int) kernel.Scalar { return kernel.Float(math.Ldexp(float64(i), 90)) }), false)
+}
+
+// checkScan scans in place if in has no offset.
+func (r *rig) checkScan(s device.Scan, in *array, withCarry bool) {
+	wide := s.How.Accumulator(s.Type)
+	out, carry := in, r.whole(wide, s.Outer*s.Inner, 1, 5)
+	if s.InOffset > 0 {
+		out = r.whole(s.Type, s.Outer*s.Length*s.Inner, 0, 0)
+	}
+	if s.In, s.Out = in.buffer, out.buffer; withCarry {
+		s.Carry = carry.buffer
+	}
+	r.call(s)
+	for line := range s.Outer * s.Inner {
+		total := s.How.Identity(wide).Complex128()
+		if withCarry {
+			total = carry.at(line).Complex128()
+		}
+		for i := range s.Length {
+			at := (line/s.Inner*s.Length+i)*s.Inner + line%s.Inner
+			if value := in.at(s.InOffset + at).Complex128(); s.How == kernel.Sum {
+				total += value
+			} else {
+				total = complex(real(total)*real(value), 0)
+			}
+			kernel.Complex(total).Cast(s.Type).Put(out.mirror, at)
+		}
+		if withCarry {
+			kernel.Complex(total).Cast(wide).Put(carry.mirror, line)
+		}
+	}
+	r.expectBytes(fmt.Sprintf("%+v", s), out)
+	r.expectBytes(fmt.Sprintf("the carry of %+v", s), carry)
+}
+
+func testAccumulate(r *rig) {
+	for _, t := range []kernel.DType{kernel.Bool, kernel.Int64, kernel.Float32, kernel.Complex128} {
+		for i, shape := range [][4]int{{1, 1, 1, 1}, {140_001, 3, 1, 1}, {1000, 5, 2, 3}, {9000, 7000, 1, 1}, {33, 2, 1, 300}, {500, 4, 7, 1}} {
+			a := device.Accumulate{N: shape[0], Rows: shape[1], Outer: shape[2], Inner: shape[3], KeysOffset: i % 2, ValuesOffset: i % 3, Type: t}
+			keys := r.generate(kernel.Int64, a.KeysOffset+a.N, func(int) kernel.Scalar { return kernel.Int(int64(r.between(-a.Rows-1, a.Rows))) })
+			values := r.whole(t, a.ValuesOffset+a.Outer*a.N*a.Inner, 1, 9)
+			if a.Values = values.buffer; t == kernel.Bool { // stands for ones
+				a.Values, a.Type = 0, kernel.Int64
+			}
+			r.checkAccumulate(a, keys, values)
+		}
+	}
+}
+
+func (r *rig) checkAccumulate(a device.Accumulate, keys, values *array) {
+	sums := r.whole(kernel.Sum.Accumulator(a.Type), a.Outer*a.Rows*a.Inner, 1, 9)
+	a.Keys, a.Sums = keys.buffer, sums.buffer
+	r.call(a)
+	for n := range a.Outer * a.N * a.Inner {
+		row := int(keys.at(a.KeysOffset + n/a.Inner%a.N).Int64())
+		if row < -a.Rows || row >= a.Rows {
+			continue
+		}
+		at, value := (n/a.Inner/a.N*a.Rows+(row+a.Rows)%a.Rows)*a.Inner+n%a.Inner, complex128(1)
+		if a.Values != 0 {
+			value = values.at(a.ValuesOffset + n).Complex128()
+		}
+		kernel.Complex(sums.at(at).Complex128()+value).Cast(sums.dtype).Put(sums.mirror, at)
+	}
+	r.expectBytes(fmt.Sprintf("%+v", a), sums)
+}

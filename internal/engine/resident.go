@@ -1,0 +1,52 @@
+package engine
+
+import (
+	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+// Resident returns where the values of e over a region already lie on a device, with those strides, if they do.
+// A routine can then read them in place. e must have been through Op.Ready.
+func Resident(e *Expr, region plan.Region, on int, strides []int) (Place, bool) {
+	if e.source == nil || e.source.dir == nil {
+		return Place{}, false
+	}
+	in := input{e, e.view}
+	found := in.narrow(in.find(region, on), region)
+	if len(found) != 1 || found[0].Access.Device != on {
+		return Place{}, false
+	}
+	for axis, along := range region {
+		if along.Count > 1 && found[0].Access.Strides[axis] != strides[axis] {
+			return Place{}, false
+		}
+	}
+	return found[0], true
+}
+
+// Total combines the elements of a place along an axis into another on the same device, which has one
+// index on that axis and the accumulator's dtype.
+func (s *Step) Total(how kernel.Reduction, t kernel.DType, from Place, axis int, into Place) {
+	axes := make([]bool, len(from.Extent))
+	target := Place{from.Extent, into.At(into.Extent)}
+	axes[axis], target.Access.Strides[axis] = true, 0
+	s.Run(Job{
+		Shape: from.Extent.Bounds(), Value: Load(t, from), Targets: []Place{target},
+		reduce: &reduction{Reduction: how, axes: axes, into: how.Accumulator(t)},
+	})
+}
+
+// Contributions returns a partial sum whose blocks the step is to fill, and their places.
+func (s *Step) Contributions(f Form) (*Array, []Place) {
+	return s.newContributions(f, kernel.Sum, f.DType)
+}
+
+// Combine returns the value of an array that the operation made for itself, which it frees if that is partial.
+func (op *Op) Combine(a *Array) (*Array, error) {
+	if a.base.partial == nil {
+		return a, nil
+	}
+	defer op.Free(a)
+	return op.combined(a, a.Form(), exchange.Elements)
+}
