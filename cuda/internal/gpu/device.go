@@ -21,6 +21,7 @@ type gpuDevice struct {
 	workspace driver.Address
 	blas      multiplier
 	marks     marks
+	fourier   fourierPlans
 
 	mu       sync.RWMutex
 	buffers  map[device.Buffer]int64 // the live ones, with their bytes; nil after Close

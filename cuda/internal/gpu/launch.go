@@ -69,6 +69,10 @@ func (d *gpuDevice) call(c *render.Call, l *device.Launch) error {
 }
 
 func (d *gpuDevice) Prepare(r device.Routine) (scratch int64, compiled int, err error) {
+	if f, ok := r.(device.Fourier); ok {
+		scratch, err = d.prepareFourier(f)
+		return scratch, 0, err
+	}
 	if g, ok := r.(device.Gemm); ok {
 		return 0, 0, d.prepareGemm(g)
 	}
@@ -81,6 +85,9 @@ func (d *gpuDevice) Prepare(r device.Routine) (scratch int64, compiled int, err 
 
 func (d *gpuDevice) Call(r device.Routine, scratch device.Buffer) {
 	d.queue.Submit(func() error {
+		if f, ok := r.(device.Fourier); ok {
+			return d.transform(f, scratch)
+		}
 		if g, ok := r.(device.Gemm); ok {
 			return d.gemm(g)
 		}
