@@ -26,7 +26,7 @@ func argument(name string, value any) any {
 	case DType, State, Mode:
 		check(name, fmt.Errorf("%v is not a number, a slice or an array", v))
 	case []*Array:
-		check(name, errors.New("a slice of arrays is not an array; join them with FromBlocks"))
+		check(name, errors.New("a slice of arrays is not an array; join them with Stack, Concat or FromBlocks"))
 	}
 	return value
 }

@@ -123,11 +123,6 @@ func From(values any, spec ...any) *Array {
 
 // FromBlocks joins copies of arrays along an axis, each staying on its device (or on Host) as one block.
 func FromBlocks(blocks []*Array, axis int) *Array {
-	inner := make([]*engine.Array, len(blocks))
-	for i, block := range blocks {
-		if inner[i] = (*engine.Array)(block); inner[i].Check() != nil {
-			check("FromBlocks", fmt.Errorf("block %d is nil", i))
-		}
-	}
+	inner := joined("FromBlocks", "block", blocks)
 	return produce("FromBlocks", func(op *engine.Op) (*engine.Array, error) { return op.Join(inner, axis) })
 }

@@ -76,3 +76,32 @@ func (a *Array) transpose(name string, axes []int) *Array {
 	check(name, err)
 	return (*Array)(view)
 }
+
+// ExpandDims returns a view with a new axis of length 1, which is that axis of the result.
+func (a *Array) ExpandDims(axis int) *Array {
+	return a.viewed("ExpandDims", func(v plan.View) (plan.View, error) { return v.ExpandDims(axis) })
+}
+
+// Squeeze returns a view without some axes, which must have length 1. By default it drops all that have.
+func (a *Array) Squeeze(axes ...int) *Array {
+	return a.viewed("Squeeze", func(v plan.View) (plan.View, error) { return v.Squeeze(axes) })
+}
+
+// Flip returns a view with some axes reversed; by default, all.
+func (a *Array) Flip(axes ...int) *Array {
+	return a.viewed("Flip", func(v plan.View) (plan.View, error) { return v.Flip(axes) })
+}
+
+var errBroadcast = errors.New("a view from BroadcastTo cannot be written, since its elements may repeat; write to its Copy, or to the array that it shows")
+
+// BroadcastTo returns a view of a stretched to a shape. Writing to it, or to a view of it, is an error.
+func (a *Array) BroadcastTo(shape ...int) *Array {
+	view := a.viewed("BroadcastTo", func(v plan.View) (plan.View, error) { return v.Stretch(shape) })
+	return (*Array)((*engine.Array)(view).ReadOnly(errBroadcast))
+}
+
+func (a *Array) viewed(name string, change func(plan.View) (plan.View, error)) *Array {
+	view, err := a.inner(name).Viewed(change)
+	check(name, err)
+	return (*Array)(view)
+}

@@ -82,6 +82,14 @@ func (m masker) choose(s *engine.Step) ([]selection, []int, error) {
 	return selections, splice(m.a.Shape(), 0, axes, total), nil
 }
 
+// homes leaves each selection on its slab's device.
+func (m masker) homes(selections []selection) (homes plan.Placement) {
+	for i, selected := range selections {
+		homes = append(homes, plan.Home{Device: m.slabs[i].Device, Region: selected.region})
+	}
+	return homes
+}
+
 // Filter returns the elements that a mask selects, in row-major order. They stay on their devices
 // where the array's blocks follow that order.
 func Filter(op *engine.Op, a, mask *engine.Array) (result *engine.Array, err error) {
@@ -107,10 +115,7 @@ func (m masker) filter(s *engine.Step) (*engine.Array, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := engine.Form{DType: m.a.DType(), Shape: shape, Hint: m.a.Form().Hint}
-	for i, selected := range selections {
-		f.Homes = append(f.Homes, plan.Home{Device: m.slabs[i].Device, Region: selected.region})
-	}
+	f := engine.Form{DType: m.a.DType(), Shape: shape, Homes: m.homes(selections), Hint: m.a.Form().Hint}
 	result, homes := s.NewArray(f)
 	sources := m.assemble(s, selections)
 	for i, selected := range selections {

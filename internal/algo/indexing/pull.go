@@ -48,18 +48,9 @@ func (p puller) pieces(out engine.Place) []engine.Place {
 
 // pull serves the requests. It flushes the step once, to learn the counts.
 func (p puller) pull(requests []request) error {
-	var alike [][]request
-	known := map[plan.HomeKey]int{}
-	for _, r := range requests {
-		key := p.reach(r.out).Key()
-		if _, ok := known[key]; !ok {
-			known[key], alike = len(alike), append(alike, nil)
-		}
-		alike[known[key]] = append(alike[known[key]], r)
-	}
 	var joined []request
 	var keys, outs []exchange.Piece
-	for _, group := range alike {
+	for _, group := range byReach(p, requests, func(r request) engine.Place { return r.out }) {
 		r, in, out := p.join(group)
 		joined, keys, outs = append(joined, r), append(keys, in...), append(outs, out...)
 	}
@@ -69,6 +60,27 @@ func (p puller) pull(requests []request) error {
 	}
 	p.step.Move(outs, p.source.DType(), exchange.Purpose{})
 	return nil
+}
+
+// byReach groups the items whose places have the same reach.
+func byReach[T any](p puller, items []T, place func(T) engine.Place) (alike [][]T) {
+	known := map[plan.HomeKey]int{}
+	for _, item := range items {
+		key := p.reach(place(item)).Key()
+		if _, ok := known[key]; !ok {
+			known[key], alike = len(alike), append(alike, nil)
+		}
+		alike[known[key]] = append(alike[known[key]], item)
+	}
+	return alike
+}
+
+// ranges returns the rows of each piece.
+func (p puller) ranges(pieces []engine.Place) (ranges []plan.Range) {
+	for _, piece := range pieces {
+		ranges = append(ranges, piece.Extent[p.axis])
+	}
+	return ranges
 }
 
 // join returns one request for several with the same reach, and the copies of their keys to it and of
@@ -95,9 +107,14 @@ func (p puller) join(group []request) (joined request, keys, outs []exchange.Pie
 
 func (p puller) serve(requests []request) error {
 	orders, err := p.sort(requests)
-	if err != nil || len(orders) == 0 {
-		return err
+	if err == nil {
+		p.carryOut(orders)
 	}
+	return err
+}
+
+// carryOut has the pieces' devices gather the rows of each order, and puts them in their places.
+func (p puller) carryOut(orders []order) {
 	s, t := p.step, p.source.DType()
 	var remote []order
 	var asks, deliveries []exchange.Piece
@@ -121,18 +138,13 @@ func (p puller) serve(requests []request) error {
 	for _, o := range remote {
 		o.rows.scatter(s, o.out, o.rows.each(p.keys, o.places), engine.Load(t, o.delivered), exchange.Purpose{})
 	}
-	return nil
 }
 
 // sort divides each request among the pieces of the source.
 func (p puller) sort(requests []request) ([]order, error) {
 	sorted := make([]buckets, len(requests))
 	for i, r := range requests {
-		var ranges []plan.Range
-		for _, piece := range p.pieces(r.out) {
-			ranges = append(ranges, piece.Extent[p.axis])
-		}
-		sorted[i] = bucket(p.step, r.keys, p.keys, p.keys, ranges)
+		sorted[i] = bucket(p.step, r.keys, p.keys, p.keys, p.ranges(p.pieces(r.out)))
 	}
 	if err := p.step.Flush(); err != nil {
 		return nil, err

@@ -95,13 +95,18 @@ func take(op *engine.Op, a, index *engine.Array, axis int, f engine.Form) (*engi
 	if err := op.Settle(a); err != nil {
 		return nil, err
 	}
+	t := taker{puller{op: op, source: a, axis: axis, keys: keyType(a.Shape()[axis], index.Size())}, index, f.Shape}
+	return filled(op, f, t.fill)
+}
+
+// filled returns a new array. fill gets each element of a device once, though its homes may overlap.
+func filled(op *engine.Op, f engine.Form, fill func(homes []engine.Place) error) (*engine.Array, error) {
 	result, homes, err := op.Allocate(f)
 	if err != nil {
 		return nil, err
 	}
-	t := taker{puller{op: op, source: a, axis: axis, keys: keyType(a.Shape()[axis], index.Size())}, index, f.Shape}
 	homes, repeats := engine.Distinct(homes)
-	if err = t.fill(homes); err == nil && len(repeats) > 0 {
+	if err = fill(homes); err == nil && len(repeats) > 0 {
 		err = op.Step(func(s *engine.Step) error {
 			s.Move(repeats, f.DType, exchange.Purpose{})
 			return nil
@@ -120,8 +125,13 @@ func (t taker) fill(homes []engine.Place) error {
 	for _, home := range homes {
 		longest = max(longest, t.indices(home.Extent).Size())
 	}
+	return inRounds(t.op, longest, func(s *engine.Step, from, to int) error { return t.round(s, homes, from, to) })
+}
+
+// inRounds has steps do the work on the items 0 to longest-1, in as few of them as there is scratch for.
+func inRounds(op *engine.Op, longest int, round func(s *engine.Step, from, to int) error) error {
 	for done, limit := 0, longest; done < longest; {
-		err := t.op.Step(func(s *engine.Step) error { return t.round(s, homes, done, done+limit) })
+		err := op.Step(func(s *engine.Step) error { return round(s, done, done+limit) })
 		if full := (*device.FullError)(nil); errors.As(err, &full) && limit > max(1, longest/maxRounds) {
 			limit = (limit + 3) / 4
 			continue

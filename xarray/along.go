@@ -1,0 +1,26 @@
+package xarray
+
+import (
+	"github.com/xrepl-go/xrepl/internal/algo/indexing"
+	"github.com/xrepl-go/xrepl/internal/engine"
+)
+
+// TakeAlong returns, for each element of index, the element that it names in its own line of a along an
+// axis, as numpy.take_along_axis does. The index has as many axes as a, and the other axes broadcast;
+// one out of range is an error. If a is split on other axes only, so is the result, and only indices move.
+func (a *Array) TakeAlong(index *Array, axis int) *Array {
+	inner, picks := a.inner("TakeAlong"), index.inner("TakeAlong")
+	return produce("TakeAlong", func(op *engine.Op) (*engine.Array, error) { return indexing.TakeAlong(op, inner, picks, axis) })
+}
+
+// Nonzero returns, for each axis, the Int64 indices of the elements that are not zero, in row-major
+// order. NaN is not zero. They lie as the result of Filter would.
+func (a *Array) Nonzero() []*Array {
+	inner := a.inner("Nonzero")
+	found := must("Nonzero", func(op *engine.Op) ([]*engine.Array, error) { return indexing.Nonzero(op, inner) })
+	indices := make([]*Array, len(found))
+	for axis, along := range found {
+		indices[axis] = (*Array)(along)
+	}
+	return indices
+}
