@@ -39,6 +39,7 @@ func withDevices(next command) command {
 		if err := engine.Configure(in.devices, in.memory); err != nil {
 			return fmt.Errorf("xrepl: %w", err)
 		}
+		c.ShowProgress()
 		return next(c, in)
 	}
 }

@@ -35,6 +35,44 @@ func writing(data []byte) func(io.Writer) error {
 	}
 }
 
+// loaded is an array and its elements.
+type loaded struct {
+	Array
+	data []byte
+}
+
+func collect(all *[]loaded) Take {
+	return func(a Array, elements io.Reader) error {
+		data, err := io.ReadAll(elements)
+		*all = append(*all, loaded{a, data})
+		return err
+	}
+}
+
+func ignore(Array, io.Reader) error { return nil }
+
+// inMemory stands in for a file with that content.
+func inMemory(t testing.TB, file []byte) *input {
+	j := begin("Loading", "memory", int64(len(file)))
+	t.Cleanup(j.end)
+	return &input{bytes.NewReader(file), int64(len(file)), j}
+}
+
+func saveOne(path string, t kernel.DType, shape []int, write func(io.Writer) error) error {
+	return Save(path, Array{DType: t, Shape: shape}, func(use func(Stream) error) error {
+		return use(func(_ string, w io.Writer) error { return write(w) })
+	})
+}
+
+func wantError(t *testing.T, err error, words ...string) {
+	t.Helper()
+	for _, word := range words {
+		if err == nil || !strings.Contains(err.Error(), word) {
+			t.Errorf("got the error %v, want one with %q", err, word)
+		}
+	}
+}
+
 func npy(header, data string) []byte {
 	return slices.Concat([]byte(magic+"\x02\x00"), littleEndian(uint32(len(header))), []byte(header+data))
 }
@@ -56,11 +94,14 @@ func TestNumPysFilesLoad(t *testing.T) {
 		"empty":              {"int32[0 3] false", nil},
 	} {
 		for _, pace := range []func(io.Reader) io.Reader{iotest.HalfReader, iotest.OneByteReader} {
-			r := must(Open("testdata/" + name + ".npy"))
-			array, data := fmt.Sprintf("%s%v %t", r.DType, r.Shape, r.Fortran), must(io.ReadAll(pace(r)))
-			r.Close()
-			if array != want.array || !bytes.Equal(data, want.data) {
-				t.Errorf("%s: got %s %v, want %v", name, array, data, want)
+			var array string
+			var data []byte
+			err := Load("testdata/"+name+".npy", kernel.Float64, func(a Array, elements io.Reader) error {
+				array, data = fmt.Sprintf("%s%v %t", a.DType, a.Shape, a.Fortran), must(io.ReadAll(pace(elements)))
+				return nil
+			})
+			if err != nil || array != want.array || !bytes.Equal(data, want.data) {
+				t.Errorf("%s: got %s %v and %v, want %v", name, array, data, err, want)
 			}
 		}
 	}
@@ -69,9 +110,9 @@ func TestNumPysFilesLoad(t *testing.T) {
 func TestSaveWritesWhatNumPyWrote(t *testing.T) {
 	for _, name := range []string{"version1", "bool", "no_axes", "empty"} {
 		original, path := "testdata/"+name+".npy", filepath.Join(t.TempDir(), "a.NPY")
-		r := must(Open(original))
-		err := Save(path, r.DType, r.Shape, writing(must(io.ReadAll(r))))
-		r.Close()
+		err := Load(original, kernel.Float64, func(a Array, elements io.Reader) error {
+			return saveOne(path, a.DType, a.Shape, writing(must(io.ReadAll(elements))))
+		})
 		if err != nil || !bytes.Equal(must(os.ReadFile(path)), must(os.ReadFile(original))) {
 			t.Errorf("%s: error %v, or other bytes", name, err)
 		}
@@ -123,14 +164,14 @@ func TestBadFilesAreErrorsThatNameThem(t *testing.T) {
 		if err := os.WriteFile(path, c.file, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := Open(path); err == nil || !strings.HasPrefix(err.Error(), path) || !strings.Contains(err.Error(), c.want) {
+		if err := Load(path, kernel.Float64, ignore); err == nil || !strings.HasPrefix(err.Error(), path) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("file %d: error %v, want %q", i, err, c.want)
 		}
 	}
-	if _, err := Open("missing.npy"); !errors.Is(err, os.ErrNotExist) {
+	if err := Load("missing.npy", kernel.Float64, ignore); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("a missing file: error %v", err)
 	}
-	if _, err := Open("a.mat"); err == nil || !strings.Contains(err.Error(), "supported: .npy") {
+	if err := Load("a.mat", kernel.Float64, ignore); err == nil || !strings.Contains(err.Error(), "supported: .npy") {
 		t.Errorf("another extension: error %v", err)
 	}
 }
@@ -145,15 +186,15 @@ func TestAFileThatShrinksIsAnError(t *testing.T) {
 func TestAFailedSaveLeavesOnlyTheOldFile(t *testing.T) {
 	folder := t.TempDir()
 	path := filepath.Join(folder, "a.npy")
-	if err := Save(path, kernel.Uint8, []int{2}, writing([]byte{1, 2})); err != nil {
+	if err := saveOne(path, kernel.Uint8, []int{2}, writing([]byte{1, 2})); err != nil {
 		t.Fatal(err)
 	}
 	old := must(os.ReadFile(path))
 	for want, err := range map[string]error{
-		"device lost":      Save(path, kernel.Uint8, []int{2}, func(io.Writer) error { return errors.New("device lost") }),
-		"but 1 were given": Save(path, kernel.Uint8, []int{2}, writing([]byte{1})),
-		"AsType":           Save(path, kernel.BFloat16, []int{1}, writing([]byte{1, 2})),
-		"no extension":     Save(filepath.Join(folder, "a"), kernel.Uint8, nil, writing([]byte{1})),
+		"device lost":      saveOne(path, kernel.Uint8, []int{2}, func(io.Writer) error { return errors.New("device lost") }),
+		"but 1 were given": saveOne(path, kernel.Uint8, []int{2}, writing([]byte{1})),
+		".safetensors":     saveOne(path, kernel.BFloat16, []int{1}, writing([]byte{1, 2})),
+		"no extension":     saveOne(filepath.Join(folder, "a"), kernel.Uint8, nil, writing([]byte{1})),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want %q", err, want)
@@ -170,7 +211,7 @@ func TestSaveKeepsPermissionsAndLinks(t *testing.T) {
 	}
 	t.Chdir(t.TempDir())
 	err := errors.Join(os.WriteFile("usual", nil, 0o666), os.WriteFile("private.npy", nil, 0o600), os.Symlink("private.npy", "link.npy"),
-		Save("link.npy", kernel.Uint8, nil, writing([]byte{1})), Save("new.npy", kernel.Uint8, nil, writing([]byte{1})))
+		saveOne("link.npy", kernel.Uint8, nil, writing([]byte{1})), saveOne("new.npy", kernel.Uint8, nil, writing([]byte{1})))
 	if err != nil {
 		t.Fatal(err)
 	}

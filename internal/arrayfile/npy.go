@@ -27,8 +27,16 @@ var kindLetters = map[kernel.Kind]string{
 // typeCode returns NumPy's code for a dtype other than bfloat16, such as "f4".
 func typeCode(t kernel.DType) string { return kindLetters[t.Kind()] + strconv.Itoa(t.Size()) }
 
+func loadNPY(in *input, take Take) error {
+	h, elements, err := readNPY(in.from(0), in.size)
+	if err != nil {
+		return err
+	}
+	return take(h.array(""), elements)
+}
+
 // readNPY reads up to the elements of a .npy file of a known size, and returns a reader of those.
-func readNPY(r io.Reader, fileSize int64) (header, io.Reader, error) {
+func readNPY(r io.Reader, fileSize int64) (header, *elementReader, error) {
 	file := &io.LimitedReader{R: r, N: fileSize}
 	text, err := readHeaderText(file)
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
@@ -78,17 +86,20 @@ func readHeaderText(r io.Reader) (string, error) {
 	return string(text), err
 }
 
-// formatHeader returns what comes before the elements in a file of version 1, and the bytes of the elements.
-func formatHeader(t kernel.DType, shape []int) (start []byte, size int64, err error) {
-	if t == kernel.BFloat16 {
-		return nil, 0, errors.New("the .npy format has no bfloat16; save a.AsType(xp.Float32), which loses nothing")
+func npyEncoder(a Array) (encoder, error) {
+	if a.DType == kernel.BFloat16 {
+		return nil, errors.New("NumPy's formats have no bfloat16; use SaveAll with .safetensors, or save a.AsType(xp.Float32), which loses nothing")
 	}
-	if len(shape) > maxAxes {
-		return nil, 0, tooManyAxes(len(shape))
-	}
-	if size, err = dataSize(t, shape); err != nil {
-		return nil, 0, err
-	}
+	return func(file io.Writer, elements Stream) error {
+		if _, err := file.Write(formatHeader(a.DType, a.Shape)); err != nil {
+			return err
+		}
+		return elements(a.Name, file)
+	}, nil
+}
+
+// formatHeader returns what comes before the elements in a file of version 1.
+func formatHeader(t kernel.DType, shape []int) []byte {
 	order := "<"
 	if t.Size() == 1 {
 		order = "|"
@@ -98,14 +109,10 @@ func formatHeader(t kernel.DType, shape []int) (start []byte, size int64, err er
 		lengths += ","
 	}
 	const lengthAt, textAt = len(magic) + 2, len(magic) + 4
-	start = fmt.Appendf([]byte(magic+"\x01\x00\x00\x00"),
+	start := fmt.Appendf([]byte(magic+"\x01\x00\x00\x00"),
 		"{'descr': '%s%s', 'fortran_order': False, 'shape': (%s), }", order, typeCode(t), lengths)
 	start = append(start, bytes.Repeat([]byte{' '}, dataAlignment-1-len(start)%dataAlignment)...)
 	start = append(start, '\n')
 	binary.LittleEndian.PutUint16(start[lengthAt:], uint16(len(start)-textAt))
-	return start, size, nil
-}
-
-func tooManyAxes(count int) error {
-	return fmt.Errorf("the array has %d axes; the limit of a .npy file is %d", count, maxAxes)
+	return start
 }

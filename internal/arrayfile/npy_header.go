@@ -18,6 +18,8 @@ type header struct {
 	shape     []int
 }
 
+func (h header) array(name string) Array { return Array{name, h.dtype, h.shape, h.fortran} }
+
 // A header is a Python dictionary whose values are a string, a bool and a flat tuple, so nothing in it nests.
 // A list starts a structured dtype.
 var headerItem = regexp.MustCompile(`^\s*['"](\w+)['"]\s*:\s*('[^']*'|"[^"]*"|True|False|\([^()]*\)|\[)\s*(,|}|)`)

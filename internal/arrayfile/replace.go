@@ -12,6 +12,13 @@ import (
 // Replace has write fill a new file beside path, and then renames it to path.
 // A file that is there keeps its permissions, and a symbolic link keeps pointing at it.
 func Replace(path string, write func(io.Writer) error) error {
+	j := begin("Saving", path, 0)
+	defer j.end()
+	return j.replace(path, write)
+}
+
+// replace leaves an unfinished file for the job's end to remove.
+func (j *job) replace(path string, write func(io.Writer) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
@@ -20,12 +27,10 @@ func Replace(path string, write func(io.Writer) error) error {
 	if exists && !old.Mode().IsRegular() {
 		return errNotRegular
 	}
-	// os.CreateTemp would ignore the umask, and hide the file from other users.
-	draft, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".xrepl-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	draft, err := j.createDraft(filepath.Dir(path))
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name())
 	defer draft.Close()
 	if exists {
 		if err := draft.Chmod(old.Mode().Perm()); err != nil && !errors.Is(err, errors.ErrUnsupported) {
@@ -39,5 +44,15 @@ func Replace(path string, write func(io.Writer) error) error {
 	if err := errors.Join(buffered.Flush(), draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
-	return os.Rename(draft.Name(), path)
+	return j.unlessInterrupted(func() error { return os.Rename(draft.Name(), path) })
+}
+
+func (j *job) createDraft(folder string) (draft *os.File, err error) {
+	err = j.unlessInterrupted(func() (err error) {
+		// os.CreateTemp would ignore the umask, and hide the file from other users.
+		j.draft = filepath.Join(folder, ".xrepl-"+rand.Text())
+		draft, err = os.OpenFile(j.draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		return err
+	})
+	return draft, err
 }

@@ -122,6 +122,9 @@ func (op *Op) Stream(a *Array, cargo exchange.Cargo, into []byte, take func(firs
 	if err := op.Eval(a); err != nil {
 		return err
 	}
+	if a.base.partial != nil && a.Bytes() > slabBytes {
+		return op.streamInParts(a, cargo, into, take)
+	}
 	if st := a.base.storage; st.partial != nil && a.Size() > 0 {
 		onHost := Form{DType: st.DType, Shape: st.Shape, Homes: plan.Placement{{Device: device.Host, Region: a.view.Shown()}}}
 		value, err := op.combined(a.seenAs(plan.Identity(st.Shape)), onHost, cargo)
@@ -149,6 +152,24 @@ func (op *Op) Stream(a *Array, cargo exchange.Cargo, into []byte, take func(firs
 		if err == nil {
 			err = take(first, data)
 		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// streamInParts is Stream for a large partial array, of which Host then holds one combined slab at a time.
+func (op *Op) streamInParts(a *Array, cargo exchange.Cargo, into []byte, take func(first int, slab []byte) error) error {
+	const partBytes = slabBytes / 8 // Host also holds that much of each contribution
+	size := a.DType().Size()
+	var data []byte
+	for first, slab := range plan.Whole(a.Shape()).Slabs(0, a.Size(), partBytes/size) {
+		if into != nil {
+			data = into[first*size:]
+		}
+		data = sized(data, slab.Size()*size)
+		err := op.Stream(a.seenAs(a.view.Part(slab)), cargo, data, func(at int, part []byte) error { return take(first+at, part) })
 		if err != nil {
 			return err
 		}

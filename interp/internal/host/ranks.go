@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/xrepl-go/xrepl/collective"
+	"github.com/xrepl-go/xrepl/internal/arrayfile"
 	"github.com/xrepl-go/xrepl/internal/ranks"
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
@@ -51,12 +52,13 @@ func (l *Library) runRanks(f func(*collective.Comm)) (failed error) {
 	return failed
 }
 
-// Stopped is that of run.Host. Ranks belong to the process, so only Ctrl-C may fail them all; at other
-// stops, those of a Run fail as their fellows unwind.
+// Stopped is that of run.Host. Ranks, loads and saves belong to the process, so only Ctrl-C may fail them all;
+// at other stops, the ranks of a Run fail as their fellows unwind.
 func (l *Library) Stopped(cause error) {
 	l.tasks.Cancel()
 	if errors.Is(cause, run.ErrInterrupted) {
 		ranks.Interrupt()
+		arrayfile.Interrupt()
 	}
 }
 

@@ -1,0 +1,113 @@
+package engine
+
+import (
+	"io"
+	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+const (
+	// receiveBytes is the size of a slab that is read: small enough to be still in the cache when it is uploaded.
+	receiveBytes = 4 << 20
+	readAhead    = 3 // slabs
+)
+
+// Receive returns a new array whose elements of dtype t are read from r, while earlier ones are uploaded. They come in
+// row-major order, or if columnMajor is set, with the first axis varying fastest.
+func (op *Op) Receive(f Form, t kernel.DType, columnMajor bool, r io.Reader) (*Array, error) {
+	a, homes, err := op.Allocate(f)
+	if err != nil {
+		return nil, err
+	}
+	if columnMajor && len(f.Shape) > 1 {
+		f, homes = transposed(f, homes)
+	}
+	err = readSlabs(f, t, r, func(slab plan.Region, data []byte) error {
+		return op.Step(func(s *Step) error {
+			s.upload(f, homes, InGo(slab), data, exchange.Elements)
+			return nil
+		})
+	})
+	if err != nil {
+		op.Free(a)
+		return nil, err
+	}
+	return a, nil
+}
+
+// transposed returns the same buffers as those of an array with its axes reversed. Its form has no Homes.
+func transposed(f Form, homes []Place) (Form, []Place) {
+	turned := Form{DType: f.DType, Shape: reversedCopy(f.Shape), Order: make([]int, len(f.Shape))}
+	for i := range turned.Order {
+		axis := i
+		if f.Order != nil {
+			axis = f.Order[i]
+		}
+		turned.Order[i] = len(f.Shape) - 1 - axis
+	}
+	places := slices.Clone(homes)
+	for i, home := range homes {
+		places[i].Extent, places[i].Access.Strides = reversedCopy(home.Extent), reversedCopy(home.Access.Strides)
+	}
+	return turned, places
+}
+
+func reversedCopy[S ~[]E, E any](s S) S {
+	s = slices.Clone(s)
+	slices.Reverse(s)
+	return s
+}
+
+// readSlabs hands take each slab of a form, in the form's dtype. r is read on another goroutine, which has ended
+// when readSlabs returns.
+func readSlabs(f Form, t kernel.DType, r io.Reader, take func(slab plan.Region, data []byte) error) (err error) {
+	type filled struct {
+		slab plan.Region
+		data []byte
+		err  error
+	}
+	free, ready := make(chan []byte, readAhead), make(chan filled, readAhead)
+	for range readAhead {
+		free <- nil
+	}
+	go func() {
+		defer close(ready)
+		var raw []byte
+		whole := plan.Whole(f.Shape)
+		for _, slab := range whole.Slabs(0, whole.Size(), receiveBytes/max(t.Size(), f.DType.Size())) {
+			data, wanted := <-free
+			if !wanted {
+				return
+			}
+			next := filled{slab: slab, data: sized(data, slab.Size()*f.DType.Size())}
+			if t == f.DType {
+				_, next.err = io.ReadFull(r, next.data)
+			} else {
+				raw = sized(raw, slab.Size()*t.Size())
+				_, next.err = io.ReadFull(r, raw)
+				kernel.Convert(next.data, f.DType, raw, t)
+			}
+			if ready <- next; next.err != nil {
+				return
+			}
+		}
+	}()
+	defer func() {
+		close(free)
+		for range ready {
+		}
+	}()
+	for next := range ready {
+		if next.err != nil {
+			return next.err
+		}
+		if err := take(next.slab, next.data); err != nil {
+			return err
+		}
+		free <- next.data
+	}
+	return nil
+}
