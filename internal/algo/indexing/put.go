@@ -48,6 +48,7 @@ type putter struct {
 	target, index *engine.Array
 	row           *engine.Array // has length 1 on the axis
 	constant      *engine.Expr
+	repeats       bool // every value of a repeated index is wanted
 }
 
 // arrange sets the source or the row from values that broadcast to shape.
@@ -151,11 +152,15 @@ func (p putter) put(s *engine.Step) error {
 
 // send sorts the index where it lies, and sends each home of the target its share.
 func (p putter) send() ([]arrival, error) {
-	s := p.step
-	homes, err := s.Targets(p.target)
+	homes, err := p.step.Targets(p.target)
 	if err != nil {
 		return nil, err
 	}
+	return p.sendTo(homes)
+}
+
+func (p putter) sendTo(homes plan.Placement) ([]arrival, error) {
+	s := p.step
 	ranges := make([]plan.Range, len(homes))
 	for i, home := range homes {
 		ranges[i] = home.Region[p.axis]
@@ -222,7 +227,9 @@ func (a arrival) collect(runs []run) (pieces []exchange.Piece) {
 // dropRepeats strikes out all but the last of equal indices, so that only its value moves and is written.
 // It also turns each place within a part of the index into a place within the whole.
 func (p putter) dropRepeats(a arrival, parts plan.Placement, runs []run) {
-	p.step.Call(a.Device, device.KeepLast{N: a.total(), Keys: a.ordinals.Access.Buffer, KeyType: p.keys})
+	if !p.repeats {
+		p.step.Call(a.Device, device.KeepLast{N: a.total(), Keys: a.ordinals.Access.Buffer, KeyType: p.keys})
+	}
 	at := 0
 	for i, r := range runs {
 		if r.count == 0 || p.source == nil {
