@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/xrepl-go/xrepl/cuda/internal/driver"
+	"github.com/xrepl-go/xrepl/cuda/internal/dynlib"
 	"github.com/xrepl-go/xrepl/cuda/internal/nvrtc"
 )
 
@@ -16,14 +17,16 @@ type Report struct {
 	GPUs     []GPU
 	GPUErr   error // why there are no GPUs, although there is a driver
 	NVRTC    Library
-	Cache    string // the folder of compiled kernels
-	CacheErr error  // why there is no such folder, which costs only time
+	CuBLAS   Library // only matrix products need it
+	CuFFT    Library // only Fourier transforms need it
+	Cache    string  // the folder of compiled kernels
+	CacheErr error   // why there is no such folder, which costs only time
 }
 
 // Library is a library that is loaded at run time.
 type Library struct {
 	Path    string
-	Version string // of CUDA, such as "13.0"
+	Version string // such as "13.0"; the driver's is that of its CUDA
 	Err     error  // why it is missing or of no use
 }
 
@@ -36,12 +39,13 @@ type GPU struct {
 	Peers        []int  // the GPUs, by their places in the report, whose memory this one can reach
 }
 
-// Discover looks for the driver, the GPUs and NVRTC. It makes no context.
+// Discover looks for the driver, the GPUs and the libraries. It makes no context.
 func Discover() Report {
 	h := findHardware()
 	r := Report{Binding: driver.Binding, Driver: Library{Err: h.driverErr}, GPUErr: h.gpuErr}
+	version := 0
 	if h.library != nil {
-		version := h.library.Version()
+		version = h.library.Version()
 		r.Driver.Path, r.Driver.Version = h.library.Path, fmt.Sprintf("%d.%d", version/1000, version%1000/10)
 	}
 	for i := range h.gpus {
@@ -52,6 +56,8 @@ func Discover() Report {
 	} else {
 		r.NVRTC = Library{Path: compiler.Path, Version: compiler.Version}
 	}
+	r.CuBLAS.Path, r.CuBLAS.Version, r.CuBLAS.Err = dynlib.CuBLAS.Describe(version)
+	r.CuFFT.Path, r.CuFFT.Version, r.CuFFT.Err = dynlib.CuFFT.Describe(version)
 	if r.Cache, r.CacheErr = nvrtc.CacheFolder(); r.CacheErr != nil {
 		r.CacheErr = fmt.Errorf("compiled kernels are not kept: %w", r.CacheErr)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/xrepl-go/xrepl/cuda"
+	"github.com/xrepl-go/xrepl/internal/cpu/blas"
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/display"
 	"github.com/xrepl-go/xrepl/internal/machine"
@@ -25,6 +26,7 @@ func doctor(c terminal.Console, in invocation) error {
 	style := c.Style()
 	fmt.Fprintf(c.Out, "%s\n\n%s\n", version(), style.Strong("CUDA"))
 	reportCUDA(c.Out, cuda.Discover())
+	fmt.Fprintf(c.Out, "\n%s\n  %-8s %s\n", style.Strong("CPU"), "BLAS", describeBLAS(blas.Find()))
 
 	m, err := machine.Open(in.devices, in.memory)
 	if err != nil {
@@ -67,9 +69,20 @@ func reportCUDA(w io.Writer, r cuda.Report) {
 		}
 		finding(fmt.Sprint("GPU ", i), text, nil)
 	}
-	finding("NVRTC", fmt.Sprintf("%s, at %s", r.NVRTC.Version, r.NVRTC.Path), r.NVRTC.Err)
+	library := func(name string, l cuda.Library) { finding(name, l.Version+", at "+l.Path, l.Err) }
+	library("NVRTC", r.NVRTC)
+	library("cuBLAS", r.CuBLAS)
+	library("cuFFT", r.CuFFT)
 	finding("binding", r.Binding, nil)
 	finding("kernels", "kept in "+r.Cache, r.CacheErr)
+}
+
+func describeBLAS(l *blas.Library) string {
+	if l.Path == "" {
+		return "gonum, since no OpenBLAS is on the library path or under CONDA_PREFIX\n" + strings.Repeat(" ", 11) +
+			"for faster matrix products, run `apt install libopenblas0` or `conda install libopenblas`"
+	}
+	return l.Version + ", at " + l.Path
 }
 
 // reportLinks says how each device gets the others' data, in one line if that is the same for all.

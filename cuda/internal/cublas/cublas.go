@@ -31,27 +31,19 @@ var meanings = map[int]string{
 
 // Library is a loaded cuBLAS.
 type Library struct {
-	Path, Version string
-
 	create, destroy, setStream, setMathMode, gemm, gemmBatch dynlib.Function
 }
 
 // Load finds a cuBLAS for a driver of a version such as 13000, or zero for any.
 func Load(driver int) (*Library, error) {
 	l := new(Library)
-	var property dynlib.Function
 	if err := dynlib.CuBLAS.Load(driver, map[string]*dynlib.Function{
-		"cublasCreate_v2": &l.create, "cublasDestroy_v2": &l.destroy, "cublasGetProperty": &property,
+		"cublasCreate_v2": &l.create, "cublasDestroy_v2": &l.destroy,
 		"cublasSetStream_v2": &l.setStream, "cublasSetMathMode": &l.setMathMode,
 		"cublasGemmEx_64": &l.gemm, "cublasGemmStridedBatchedEx_64": &l.gemmBatch,
 	}); err != nil {
 		return nil, err
 	}
-	var version [2]int32 // by libraryPropertyType: major, then minor
-	for i := range version {
-		property.Call(uintptr(i), uintptr(unsafe.Pointer(&version[i])))
-	}
-	l.Path, l.Version = property.File(), fmt.Sprintf("%d.%d", version[0], version[1])
 	return l, nil
 }
 

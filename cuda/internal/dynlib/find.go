@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"unsafe"
 )
 
 // newestCUDA and oldestCUDA are the major versions of CUDA that xrepl works with.
@@ -55,6 +56,19 @@ func (c Component) Load(driver int, functions map[string]*Function) error {
 	}
 	return fmt.Errorf("no %s: lib%s is not on the library path, under CUDA_HOME or /usr/local/cuda, "+
 		"or in a conda or Python environment; %s", c.Name, c.stem, remedy)
+}
+
+// Describe loads cuBLAS or cuFFT as Load would, and returns its path and its own version, such as "12.9".
+func (c Component) Describe(driver int) (path, version string, err error) {
+	var property Function
+	if err := c.Load(driver, map[string]*Function{c.stem + "GetProperty": &property}); err != nil {
+		return "", "", err
+	}
+	var numbers [2]int32 // by libraryPropertyType: major, then minor
+	for i := range numbers {
+		property.Call(uintptr(i), uintptr(unsafe.Pointer(&numbers[i])))
+	}
+	return property.File(), fmt.Sprintf("%d.%d", numbers[0], numbers[1]), nil
 }
 
 func (c Component) open(path string) (Library, error) {

@@ -1,0 +1,66 @@
+package blas
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+)
+
+func drawMatrix(t *rapid.T, rows, columns int) device.Matrix {
+	m := device.Matrix{Transposed: rapid.Bool().Draw(t, "transposed"), Lead: columns}
+	if m.Transposed {
+		m.Lead = rows
+	}
+	m.Lead += rapid.IntRange(0, 2).Draw(t, "gap")
+	return m
+}
+
+func agreesWithLoops(t *testing.T, l *Library) {
+	size := rapid.IntRange(1, 6)
+	value := rapid.SampledFrom([]float64{0, 1, -2, 3, 0, 2, -1, 0, 4, math.Inf(1), math.NaN()})
+	rapid.Check(t, func(t *rapid.T) {
+		g := device.Gemm{Batch: 1, M: size.Draw(t, "m"), N: size.Draw(t, "n"), K: size.Draw(t, "k"), Add: rapid.Bool().Draw(t, "add")}
+		g.Type = rapid.SampledFrom([]kernel.DType{kernel.Float32, kernel.Float64, kernel.Float16, kernel.BFloat16}).Draw(t, "dtype")
+		g.A, g.B, g.C.Lead, g.OutType = drawMatrix(t, g.M, g.K), drawMatrix(t, g.K, g.N), g.N, g.Type
+		spans, err := g.Spans()
+		if err != nil {
+			t.Fatal(err)
+		}
+		var data [3][]byte
+		var values [3][]float64
+		for slot, span := range spans {
+			n := int(span.Bytes) / g.Type.Size()
+			data[slot], values[slot] = make([]byte, span.Bytes), rapid.SliceOfN(value, n, n).Draw(t, "values")
+			for i, v := range values[slot] {
+				kernel.Float(v).Cast(g.Type).Put(data[slot], i)
+			}
+		}
+		l.Multiply(g, data[0], data[1], data[2])
+		for at, old := range values[2] {
+			want := 0.0
+			if g.Add {
+				want = old
+			}
+			for k := range g.K {
+				want += values[0][g.A.At(at/g.N, k)] * values[1][g.B.At(k, at%g.N)]
+			}
+			if got := kernel.ScalarAt(data[2], g.Type, at).Float64(); got != want && fmt.Sprint(got) != fmt.Sprint(want) {
+				t.Fatalf("element %d is %v, want %v", at, got, want)
+			}
+		}
+	})
+}
+
+func TestGonumAgreesWithLoops(t *testing.T) { agreesWithLoops(t, new(Library)) }
+
+func TestOpenBLASAgreesWithLoops(t *testing.T) {
+	if Find().Path == "" {
+		t.Skip("this needs OpenBLAS")
+	}
+	agreesWithLoops(t, Find())
+}
