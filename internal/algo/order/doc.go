@@ -1,0 +1,9 @@
+// Package order sorts arrays, and answers what depends on their order.
+//
+// A row is the elements along the axis of a sort. The work is done on a table: an array whose blocks are
+// dense, with that axis fastest, and hold either whole rows or one span of some rows. Each device sorts its
+// blocks with [device.Sort]. A span of one row is then a run, and samples of a row's runs tell exactly where
+// any rank cuts each of them. So after one exchange every device has as many elements as before, whatever the keys.
+//
+// Equal keys are ordered by their run, and then by their place in it. Spans rise with the runs, so that is stable.
+package order

@@ -1,0 +1,235 @@
+package order
+
+import (
+	"math"
+	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+// column is an array that the operation made for itself, and the places of its blocks. Its zero value is none.
+type column struct {
+	*engine.Array
+	places []engine.Place
+}
+
+// table is keys, and perhaps a payload that lies as they do. After a failure its methods do nothing,
+// so a caller needs to look at err only before it uses a column.
+type table struct {
+	op            *engine.Op
+	form          engine.Form
+	axis          int
+	falling       bool
+	keys, payload column
+	err           error
+}
+
+func (t *table) free() {
+	t.op.Free(t.keys.Array)
+	t.op.Free(t.payload.Array)
+}
+
+func (t *table) step(build func(s *engine.Step) error) {
+	if t.err == nil {
+		t.err = t.op.Step(build)
+	}
+}
+
+// column returns a new column, which fill writes.
+func (t *table) column(dtype kernel.DType, fill func(s *engine.Step, places []engine.Place)) (c column) {
+	f := t.form
+	f.DType = dtype
+	t.step(func(s *engine.Step) error {
+		c.Array, c.places = s.NewArray(f)
+		fill(s, c.places)
+		return nil
+	})
+	if t.err != nil {
+		return column{}
+	}
+	return c
+}
+
+// copied returns a column with the elements of a computed array, which has the table's shape.
+func (t *table) copied(a *engine.Array) column {
+	return t.column(a.DType(), func(s *engine.Step, places []engine.Place) { deliver(t.op, s, a, places) })
+}
+
+// deliver copies the elements of a computed array to places in its indices.
+func deliver(op *engine.Op, s *engine.Step, a *engine.Array, places []engine.Place) {
+	var pieces []exchange.Piece
+	for _, dst := range places {
+		for _, src := range engine.Locate(a, dst.Extent, dst.Access.Device) {
+			pieces = append(pieces, engine.Piece(dst, src))
+		}
+	}
+	s.Move(pieces, a.DType(), op.Purpose(exchange.Elements))
+}
+
+// numbered returns a column with the index along the axis of each element, in the narrowest dtype.
+// Those of a block are the indices of the places that sources gives for it.
+func (t *table) numbered(sources func(places []engine.Place) []engine.Place) column {
+	dtype, weights := kernel.Int64, make([]int, len(t.form.Shape))
+	if weights[t.axis] = 1; t.form.Shape[t.axis] <= math.MaxInt32 {
+		dtype = kernel.Int32
+	}
+	return t.column(dtype, func(s *engine.Step, places []engine.Place) {
+		s.Run(engine.Job{Shape: t.form.Shape, Value: engine.Position(t.form.Shape, weights).Cast(dtype), Targets: sources(places)})
+	})
+}
+
+// sortBlocks sorts the rows of each block that is wanted.
+func (t *table) sortBlocks(wanted func(block int) bool) {
+	t.step(func(s *engine.Step) error {
+		for i, keys := range t.keys.places {
+			length := keys.Extent[t.axis].Count
+			if length < 2 || !wanted(i) {
+				continue
+			}
+			r := device.Sort{
+				Rows: keys.Extent.Size() / length, Length: length, Keys: keys.Access.Buffer, KeyType: t.keys.DType(), Falling: t.falling,
+			}
+			if t.payload.Array != nil {
+				r.Payload, r.PayloadType = t.payload.places[i].Access.Buffer, t.payload.DType()
+			}
+			// The step may be built again after some blocks are sorted, which does no harm.
+			s.Phase(func() { s.Call(keys.Access.Device, r) })
+		}
+		return nil
+	})
+}
+
+func everyBlock(int) bool { return true }
+
+// splitRows returns, for each row that no block has whole, the blocks that are its runs.
+func (t *table) splitRows() (rows [][]int) {
+	for i, home := range t.form.Homes {
+		switch along := home.Region[t.axis]; {
+		case along.Count == t.form.Shape[t.axis]:
+		case along.Start == 0:
+			rows = append(rows, []int{i})
+		default:
+			rows[len(rows)-1] = append(rows[len(rows)-1], i)
+		}
+	}
+	return rows
+}
+
+// sort orders each row. The blocks of a split row have no other row.
+func (t *table) sort() {
+	t.sortBlocks(everyBlock)
+	t.merge()
+}
+
+// transfer is a span of one block that goes to a span of another.
+type transfer struct {
+	from, to     int
+	source, dest plan.Range
+}
+
+// merge orders each row, given that each block is in order.
+func (t *table) merge() {
+	rows := t.splitRows()
+	if len(rows) == 0 {
+		return
+	}
+	var cuts []*cut
+	for _, runs := range rows {
+		for _, block := range runs {
+			cuts = append(cuts, t.cutAt(runs, t.form.Homes[block].Region[t.axis].Stop()))
+		}
+	}
+	if t.find(cuts); t.err != nil {
+		return
+	}
+	transfers, sources := t.transfers(cuts), make([]int, len(t.form.Homes))
+	for _, tr := range transfers {
+		sources[tr.to]++
+	}
+	t.keys = t.exchanged(t.keys, transfers, exchange.Elements)
+	t.payload = t.exchanged(t.payload, transfers, exchange.Overhead)
+	t.sortBlocks(func(block int) bool { return sources[block] > 1 })
+}
+
+// transfers says how each block is filled, given the cut at the end of each run in turn.
+func (t *table) transfers(cuts []*cut) (transfers []transfer) {
+	var earlier []int // what the blocks before this one take of each run
+	for to, home := range t.form.Homes {
+		along := home.Region[t.axis]
+		if along.Count == t.form.Shape[t.axis] {
+			transfers = append(transfers, transfer{to, to, along, along})
+			continue
+		}
+		c, at := cuts[0], along.Start
+		if at == 0 {
+			earlier = make([]int, len(c.runs))
+		}
+		for i, from := range c.runs {
+			if count := c.low[i] - earlier[i]; count > 0 {
+				first := t.form.Homes[from].Region[t.axis].Start + earlier[i]
+				transfers = append(transfers, transfer{from, to, plan.Span(first, first+count), plan.Span(at, at+count)})
+				at += count
+			}
+		}
+		earlier, cuts = c.low, cuts[1:]
+	}
+	return transfers
+}
+
+// exchanged replaces a column with the one that the transfers make of it.
+func (t *table) exchanged(old column, transfers []transfer, cargo exchange.Cargo) column {
+	if old.Array == nil {
+		return old
+	}
+	defer t.op.Free(old.Array)
+	return t.column(old.DType(), func(s *engine.Step, places []engine.Place) {
+		pieces := make([]exchange.Piece, len(transfers))
+		for i, tr := range transfers {
+			pieces[i] = copyOf(t.span(places[tr.to], tr.dest), t.span(old.places[tr.from], tr.source))
+		}
+		s.Move(pieces, old.DType(), t.op.Purpose(cargo))
+	})
+}
+
+// span returns a part of each row of a place.
+func (t *table) span(p engine.Place, along plan.Range) engine.Place {
+	return p.Part(p.Extent.With(t.axis, along))
+}
+
+// copyOf returns the copy between two places of one shape.
+func copyOf(dst, src engine.Place) exchange.Piece {
+	return exchange.Piece{Shape: src.Extent.Shape(), To: dst.Access, From: src.Access}
+}
+
+// result returns the elements of a column as an array in a form: the column itself if it lies so. It uses the column up.
+func (t *table) result(c *column, f engine.Form) (*engine.Array, error) {
+	if t.err != nil {
+		return nil, t.err
+	}
+	a := c.Array
+	*c = column{}
+	sameOrder := slices.Equal(f.Order, t.form.Order) || slices.IsSorted(f.Order) && t.form.Order == nil
+	if f.DType == a.DType() && sameOrder && f.Homes.Equal(t.form.Homes) {
+		return a, nil
+	}
+	defer t.op.Free(a)
+	return convert(t.op, a, f)
+}
+
+// convert returns a copy of a computed array in the dtype and the blocks of a form.
+func convert(op *engine.Op, a *engine.Array, f engine.Form) (*engine.Array, error) {
+	if f.DType == a.DType() {
+		return op.Reshard(a, f)
+	}
+	return op.Compute(f, engine.Read(a).Cast(f.DType))
+}
+
+// blank returns an array that has no elements.
+func blank(op *engine.Op, f engine.Form) (*engine.Array, error) {
+	a, _, err := op.Allocate(f)
+	return a, err
+}
