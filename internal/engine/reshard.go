@@ -25,14 +25,18 @@ func (op *Op) rearrange(a *Array, f Form, sources func(home Place) []Place) (res
 		return nil, err
 	}
 	err = op.Step(func(s *Step) error {
-		var homes, places []Place
+		var homes []Place
+		var portions []Portion
 		result, homes = s.NewArray(f)
 		for _, home := range homes {
-			if !home.Extent.Empty() {
-				places = append(places, sources(home)...)
+			if home.Extent.Empty() {
+				continue
+			}
+			for _, place := range sources(home) {
+				portions = append(portions, Portion{Source: a, Place: place})
 			}
 		}
-		s.deliver(input{Read(a), a.view}, places)
+		s.Deliver(portions)
 		return nil
 	})
 	return result, err
