@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/xrepl-go/xrepl/interp"
-	"github.com/xrepl-go/xrepl/interp/internal/sugar"
 )
 
 // printer returns a function that runs a cell in one session, and gives what it printed or its error.
@@ -172,15 +171,19 @@ func work() int64 {
 	}
 }
 
-func TestMatMulIsRefusedUntilArraysHaveIt(t *testing.T) {
+func TestAtIsMatMul(t *testing.T) {
 	run := printer(t, "m, v := xp.Arange(4).Reshape(2, 2), xp.Ones(2, xp.Int64)")
-	got, err := run("m @= xp.Eye(2, xp.Int64)\nfmt.Println(1 + m @ m.T() @ v * 2)")
-	if sugar.HasMatMul() {
-		if got != "[ 9 33]" {
-			t.Errorf("got %q (%v)", got, err)
+	for _, c := range []struct{ cell, want string }{
+		{"m @= xp.Eye(2, xp.Int64)\nfmt.Println(1 + m @ m.T() @ v * 2)", "[ 9 33]"},
+		{"p := []int{1, 2} @ m.Reshard(xp.On(0))\nfmt.Println(p, p.Layout())", "[4 7] on(0)"},
+		{"m @= v", "the result is int64[2], which cannot be written in place to int64[2 2]"},
+		{"m @= xp.Eye(2)", "the result is float64[2 2], which cannot be written in place"},
+		{"m @ 2", "use Mul"},
+		{"fmt.Println(m.Ints())", "[0 1 2 3]"},
+	} {
+		if got, err := run(c.cell); !strings.Contains(fmt.Sprint(got, err), c.want) {
+			t.Errorf("%s: got %q (%v), want %q", c.cell, got, err, c.want)
 		}
-	} else if !strings.Contains(fmt.Sprint(err), ":1:3: @ is not supported") || !strings.Contains(fmt.Sprint(err), ":2:19: @ is not supported") {
-		t.Errorf("got %v", err)
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/xrepl-go/xrepl/interp/internal/sugar"
 	"github.com/xrepl-go/xrepl/interp/internal/syntax"
 )
 
@@ -135,7 +134,6 @@ func (s *survey) reviewCall(node ast.Node) {
 	case "Power":
 		s.reviewPower(node.(*ast.CallExpr))
 	case "Update":
-		s.reviewMatMul(args[1].Pos(), operatorIn(args[1]))
 		s.reviewValue(args[2])
 	case "Assign":
 		s.reviewValue(args[1])
@@ -150,18 +148,11 @@ func (s *survey) reviewOperator(at token.Pos, operator string, x, y ast.Expr) {
 	switch {
 	case s.valueType(x) == nil || s.valueType(y) == nil:
 	case s.isArray(x) || s.isArray(y):
-		s.reviewMatMul(at, operator)
 		s.reviewValue(x)
 		s.reviewValue(y)
 	case s.uncalled(x) || s.uncalled(y):
 	default:
 		s.report(at, "%s needs an array on one side, but %s is %s and %s is %s", operator, quote(x), s.typeName(x), quote(y), s.typeName(y))
-	}
-}
-
-func (s *survey) reviewMatMul(at token.Pos, operator string) {
-	if operator == "@" && !sugar.HasMatMul() {
-		s.report(at, "@ is not supported yet, since arrays have no MatMul; for two matrices write (a[:, :, None] * b).Sum(1)")
 	}
 }
 

@@ -1,7 +1,8 @@
 package sugar
 
 import (
-	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/xarray"
@@ -50,29 +51,27 @@ func Unary(operator string, a *xarray.Array) *xarray.Array {
 // andNot does without ^y, which no unsigned dtype could hold if y were a number.
 func andNot(x, y any) *xarray.Array { return xarray.Xor(x, xarray.And(x, y)) }
 
-type multiplier interface {
-	MatMul(b *xarray.Array, spec ...any) *xarray.Array
-}
-
-// HasMatMul reports whether arrays have the method that @ stands for.
-func HasMatMul() bool {
-	_, ok := any((*xarray.Array)(nil)).(multiplier)
-	return ok
-}
-
+// matMul leaves a Go slice on Host, so that the product lies as the other side does.
 func matMul(x, y any) *xarray.Array {
-	left, ok := any(asArray(x)).(multiplier)
-	if !ok {
-		fail("MatMul", errors.ErrUnsupported)
-	}
-	return left.MatMul(asArray(y))
+	host := xarray.On(xarray.Host)
+	return asArray(x, host).MatMul(asArray(y, host))
 }
 
-func asArray(value any) *xarray.Array {
+// matMulInPlace is a @= value, which keeps a's shape and the kind of its dtype, as in NumPy.
+func matMulInPlace(a *xarray.Array, value any) {
+	product := matMul(a, value)
+	if !slices.Equal(product.Shape(), a.Shape()) || kernel.DType(product.DType()).Kind() > kernel.DType(a.DType()).Kind() {
+		fail("MatMul", fmt.Errorf("the result is %v%v, which cannot be written in place to %v%v; make a new array with a @ b",
+			product.DType(), product.Shape(), a.DType(), a.Shape()))
+	}
+	a.Set(product)
+}
+
+func asArray(value any, spec ...any) *xarray.Array {
 	if a, ok := value.(*xarray.Array); ok {
 		return a
 	}
-	return xarray.From(value)
+	return xarray.From(value, spec...)
 }
 
 func fail(op string, err error) { panic(&xarray.Error{Op: op, Err: err}) }

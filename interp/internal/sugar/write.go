@@ -76,7 +76,7 @@ func Update(target *Target, operator string, value any) {
 	case "&^":
 		update(part, kernel.Xor, xarray.And(part, value))
 	case "@":
-		part.Set(matMul(part, value))
+		matMulInPlace(part, value)
 	default:
 		update(part, operators[operator].row, value)
 	}

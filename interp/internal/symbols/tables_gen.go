@@ -301,7 +301,6 @@ func compiled(importPath string) Package {
 				"At":        interp_internal_sugar.At,
 				"Binary":    interp_internal_sugar.Binary,
 				"FloatPow":  interp_internal_sugar.FloatPow,
-				"HasMatMul": interp_internal_sugar.HasMatMul,
 				"Index":     interp_internal_sugar.Index,
 				"IntPow":    interp_internal_sugar.IntPow,
 				"Keep":      interp_internal_sugar.Keep,
