@@ -14,6 +14,8 @@ func (d *cpuDevice) Prepare(r device.Routine) (scratch int64, compiled int, err 
 	case device.Gemm:
 		_, err := r.Spans()
 		return 0, 0, err
+	case device.Fourier:
+		return fourierScratch(r), 0, r.Check()
 	case device.KeepLast:
 		return int64(keepLastWords(r.N) * kernel.Uint64.Size()), 0, nil
 	default:
@@ -27,6 +29,8 @@ func (d *cpuDevice) Call(r device.Routine, scratch device.Buffer) {
 		d.submit(r.N <= quickPoints, func() error { return d.bucket(r) })
 	case device.Gemm:
 		d.submit(false, func() error { return d.gemm(r) })
+	case device.Fourier:
+		d.submit(r.Points() <= quickFourier, func() error { return d.fourier(r, scratch) })
 	case device.KeepLast:
 		d.submit(r.N <= quickPoints, func() error { return d.keepLast(r, scratch) })
 	default:
