@@ -1,6 +1,9 @@
 package xarray
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/xrepl-go/xrepl/internal/call"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/kernel"
@@ -26,6 +29,8 @@ func applyAs(name string, o *kernel.Op, values ...any) *Array {
 }
 
 // Where is x where the condition is not zero, and y elsewhere.
+//
+// Unlike NumPy, it refuses an integer that the result's dtype cannot hold.
 func Where(condition, x, y any) *Array { return apply(kernel.Where, condition, x, y) }
 
 // Clip limits the values to [low, high]. A nil bound is open, and so is an integer beyond the dtype's range.
@@ -36,9 +41,8 @@ func (a *Array) Clip(low, high any) *Array {
 		return bound == nil || ok && number.Type.IsInteger() && !engine.Holds(t, number) && sign*number.Float64() > 0
 	}
 	clipped := a
-	// Promotion is not associative, and NumPy's of three dtypes starts from the highest kind.
-	if top, ok := high.(*Array); ok && top.inner("Clip").DType().Kind() >= kernel.KindFloat {
-		clipped = a.AsType(DType(kernel.Promote(t, top.inner("Clip").DType())))
+	if common := a.meeting(low, high); common != t {
+		clipped, t = a.AsType(DType(common)), common
 	}
 	if !open(low, -1) {
 		clipped = applyAs("Clip", kernel.Maximum, clipped, low)
@@ -50,4 +54,24 @@ func (a *Array) Clip(low, high any) *Array {
 		return a.AsType(DType(t))
 	}
 	return clipped
+}
+
+// meeting returns the dtype in which a meets the bounds of Clip.
+func (a *Array) meeting(bounds ...any) kernel.DType {
+	strong, weak := []kernel.DType{a.inner("Clip").DType()}, kernel.Bool.Kind()
+	for _, bound := range bounds {
+		if number, ok := call.Number(bound); ok {
+			weak = max(weak, number.Type.Kind())
+		} else if array, ok := bound.(*Array); ok {
+			strong = append(strong, array.inner("Clip").DType())
+		} else if bound != nil {
+			strong = append(strong, must("Clip", func(op *engine.Op) (call.Values, error) { return call.Read(op, bound) }).DType)
+		}
+	}
+	// Promotion is not associative, and NumPy's of three dtypes starts from the highest kind.
+	t := slices.MaxFunc(strong, func(x, y kernel.DType) int { return cmp.Compare(x.Kind(), y.Kind()) })
+	for _, other := range strong {
+		t = kernel.Promote(t, other)
+	}
+	return kernel.Weak(t, weak)
 }

@@ -87,7 +87,12 @@ func Arange(op *engine.Op, f engine.Form, p Progression) (*engine.Array, error) 
 	first, second := p.First.Cast(t).Cast(working), p.Second.Cast(t).Cast(working)
 	step := kernel.Sub.Eval(kernel.Signature{In: [3]kernel.DType{working, working}, Out: working}, second, first)
 	offset := engine.Apply(kernel.Mul, position(f.Shape).Cast(working), engine.Constant(step))
-	return op.Define(f, engine.Apply(kernel.Add, engine.Constant(first), offset).Cast(t))
+	value := engine.Apply(kernel.Add, engine.Constant(first), offset)
+	if working.Kind() >= kernel.KindFloat {
+		// NumPy stores the second value as it is given, and first + step may round to another.
+		value = engine.Apply(kernel.Where, engine.Apply(kernel.Eq, position(f.Shape), integer(1)), engine.Constant(second), value)
+	}
+	return op.Define(f, value.Cast(t))
 }
 
 // Linspace returns evenly spaced values whose ends are exactly start and stop.

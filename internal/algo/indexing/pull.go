@@ -48,6 +48,9 @@ func (p puller) pieces(out engine.Place) []engine.Place {
 
 // pull serves the requests. It flushes the step once, to learn the counts.
 func (p puller) pull(requests []request) error {
+	if len(requests) == 0 {
+		return p.step.Flush() // A write of one row or number has no source.
+	}
 	var joined []request
 	var keys, outs []exchange.Piece
 	for _, group := range byReach(p, requests, func(r request) engine.Place { return r.out }) {
