@@ -8,7 +8,7 @@ with_cuda := CGO_ENABLED=1 CGO_CFLAGS="-O2 -I$(CURDIR)/cuda/include -I$(toolkit)
 # A binary built with -tags cuda does not start without a GPU; the plain one starts anywhere, and uses a GPU too.
 flavor := $(if $(and $(toolkit),$(shell nvidia-smi -L 2>/dev/null | grep '^GPU')),cuda,plain)
 
-.PHONY: build build-plain build-cuda need-toolkit test race lint lint-cuda generate bench clean
+.PHONY: build build-plain build-cuda need-toolkit test oracle race lint lint-cuda generate bench clean
 
 build: build-$(flavor)
 
@@ -23,6 +23,11 @@ need-toolkit:
 
 test:
 	go test ./...
+
+# Random programs against NumPy. XREPL_TEST_PYTHON names a Python with numpy and ml_dtypes; SEED=20001 gives other programs.
+SEED ?= 1
+oracle:
+	go test ./internal/oracle -count 1 -timeout 0 -v -run Programs -seed $(SEED) -programs 10000
 
 # The packages that start goroutines, or that several may call at once.
 race:
