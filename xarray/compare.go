@@ -17,6 +17,8 @@ func Equal(a, b *Array) bool {
 
 // AllClose reports whether |a-b| <= absolute + relative·|b| everywhere, with broadcasting.
 // The tolerances are the relative one, 1e-5 by default, and then the absolute one, 1e-8.
+//
+// Unlike NumPy, it computes in 64 bits, whatever the dtypes.
 func AllClose(a, b *Array, tolerance ...float64) bool {
 	bounds := []float64{1e-5, 1e-8}
 	if copy(bounds, tolerance); len(tolerance) > len(bounds) || !(slices.Min(bounds) >= 0) {

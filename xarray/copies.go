@@ -19,8 +19,9 @@ func (a *Array) AsType(t DType) *Array {
 	})
 }
 
-// Reshape returns a's elements in another shape, in which one -1 is inferred. Unlike NumPy's, it is
-// never a view: a write to its result does not reach a.
+// Reshape returns a's elements in another shape, in which one -1 is inferred.
+//
+// Unlike NumPy's, it is never a view: a write to its result does not reach a.
 func (a *Array) Reshape(shape ...int) *Array {
 	inner := a.inner("Reshape")
 	return produce("Reshape", func(op *engine.Op) (*engine.Array, error) { return op.Reshape(inner, shape) })

@@ -21,6 +21,13 @@
 // scalar is, and an integer that the operation's dtype cannot hold is an error. What a device lacks of
 // an operand is fetched, and stays there as a Shared copy until a write makes it Invalid.
 //
+// Unlike NumPy, no operation warns: not of an overflow, a NaN or an integer FloorDiv or Mod by zero, which gives 0.
+//
+// Unlike NumPy, an integer above the range of Int64 meets a Bool array as a Uint64, and is no error.
+//
+// Unlike NumPy's, Real and Imag are not views. Functions of Complex64 are computed in double precision and rounded,
+// Log1p keeps the digits of a small complex number, and Sign of a huge one does not overflow.
+//
 // # Aliasing
 //
 // Slice, T, Transpose and Block return views, through which writes show on both sides. Everything

@@ -8,8 +8,9 @@ import (
 
 // DType is the type of an array's elements.
 //
-// BFloat16 with another type promotes as Float16 would, except that the two together give Float32.
 // The 16-bit floats round after every operation, fused or not; their sums accumulate in a wider type.
+//
+// Unlike NumPy, it has BFloat16, which promotes as Float16 would, except that the two together give Float32.
 type DType uint8
 
 // The dtypes.

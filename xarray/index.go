@@ -8,6 +8,9 @@ import (
 )
 
 // Set writes a number, a Go slice or an array, broadcast to a's shape. It may overlap a. It returns a.
+//
+// Unlike NumPy, it refuses complex values for a real dtype, as do the other writes, From, Full and Float64s.
+// AsType and Real drop the imaginary part.
 func (a *Array) Set(value any) *Array {
 	return a.write("Set", value, func(op *engine.Op, target *engine.Array, value engine.Operand) error {
 		e, err := engine.Value(value, target.DType(), target.Shape())

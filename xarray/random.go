@@ -22,6 +22,9 @@ var stream = struct {
 // Seed makes random values repeatable. They depend on the seed, the order of calls and the element's
 // index: never on the layout or on the number of devices. Uniform values, integers and permutations
 // are the same on CPU and GPU. Without Seed, each run differs.
+//
+// Unlike NumPy's, the generator is Philox4x32-10 on each element's index, so a seed gives other values than
+// there.
 func Seed(seed int64) {
 	stream.Lock()
 	defer stream.Unlock()

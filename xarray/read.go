@@ -48,8 +48,10 @@ func (a *Array) Float64s() []float64 { return read[float64]("Float64s", a, kerne
 // Float32s copies the elements to Go, flat in row-major order.
 func (a *Array) Float32s() []float32 { return read[float32]("Float32s", a, kernel.Float32) }
 
-// Ints copies the elements to Go, flat in row-major order. A float loses its fraction, and one that
-// no int can hold, such as NaN, is an error. A Uint64 wraps, as in a Go conversion.
+// Ints copies the elements to Go, flat in row-major order. A float loses its fraction, and a Uint64
+// wraps, as in a Go conversion.
+//
+// Unlike NumPy's astype, it refuses a float that no int can hold, such as NaN.
 func (a *Array) Ints() []int { return read[int]("Ints", a, kernel.Int64) }
 
 // Bools copies to Go whether each element is not zero, flat in row-major order.

@@ -15,6 +15,9 @@ const KeepDims = Whole + 1
 // Sum adds the elements along the axes, or all of them. Integers and bools give Int64 or Uint64,
 // and floats accumulate in a wider type. Across blocks nothing moves yet: the result's blocks are
 // Partial until another operation needs their value.
+//
+// Unlike NumPy, it accumulates floats in 64 bits and rounds once for each block, as do Prod and Mean. A GPU
+// first adds Float32 values in fours.
 func (a *Array) Sum(axes ...int) *Array { return a.fold("Sum", kernel.Sum, axes) }
 
 // Prod multiplies the elements along the axes, or all of them, in the way that Sum adds them.
@@ -24,6 +27,8 @@ func (a *Array) Prod(axes ...int) *Array { return a.fold("Prod", kernel.Prod, ax
 func (a *Array) Min(axes ...int) *Array { return a.fold("Min", kernel.Min, axes) }
 
 // Max returns the greatest element along the axes, or of all. NaN wins, and no elements are an error.
+//
+// Unlike NumPy, it puts -0 below 0, as do Min, Maximum, Minimum and Clip.
 func (a *Array) Max(axes ...int) *Array { return a.fold("Max", kernel.Max, axes) }
 
 func (a *Array) fold(name string, how kernel.Reduction, axes []int) *Array {
