@@ -149,6 +149,16 @@ func TestFourierTransformsInSinglePrecision(t *testing.T) {
 	checkTransforms(t, noise(3000, 3, xp.Cyclic(0, 2)), 4, 1)
 }
 
+func TestFourierTransformsOfArraysInEveryState(t *testing.T) {
+	ramp := func() *xp.Array { return xp.Arange(48, xp.Float64).Reshape(6, 8) }
+	want := signalOf(ramp()).rdft(0, 1)
+	want.matches(t, "a pending array", ramp().Add(1).Sub(1).RFFT())
+	want.matches(t, "a partial array", ramp().Slice("None").Mul(xp.Ones(4, 1, 1)).Reshard(xp.Split(0)).Div(4).Sum(0).RFFT())
+	want.matches(t, "an array with stale homes", ramp().Acquire(2).RFFT())
+	signalOf(ramp()).dft(-1, 1).matches(t, "an array with stale homes", ramp().AsType(xp.Complex128).Acquire(xp.Host).FFT(1))
+	prints(t, "[0 2] [0 4]", xp.Ones(0, 3).RFFT(1).Shape(), xp.Ones(0, 3, xp.Split(1)).IRFFT(4, 1).Shape())
+}
+
 func TestFourierDTypesAreNumPys(t *testing.T) {
 	for dtype, want := range map[xp.DType]string{
 		xp.Bool: "complex128 float64", xp.Int8: "complex128 float64", xp.Uint64: "complex128 float64",

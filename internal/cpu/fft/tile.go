@@ -5,6 +5,7 @@ import "sync"
 const (
 	tilePoints = 1 << 10 // two tiles of this size fill the first cache
 	minLanes   = 4       // the values in a cache line
+	farLanes   = 16      // where each value of a line lies on another page, a visit takes more
 	taskPoints = 1 << 13
 	maxPlans   = 16
 )
@@ -73,7 +74,11 @@ type sweep struct {
 
 func (s sweep) run(parallel Parallel) error {
 	p := planFor(s.n)
-	width := min(s.lanes, max(minLanes, tilePoints/p.room()))
+	width := max(minLanes, tilePoints/p.room())
+	if s.from.point > 1 || s.to.point > 1 {
+		width = max(width, min(farLanes, 2*maxShort/p.room()))
+	}
+	width = min(width, s.lanes)
 	size, across := width*p.room(), (s.lanes+width-1)/width
 	count, each := s.slabs*across, max(1, taskPoints/size)
 	return parallel((count+each-1)/each, func(task int) {
