@@ -21,8 +21,8 @@ func drawMatrix(t *rapid.T, rows, columns int) device.Matrix {
 }
 
 func agreesWithLoops(t *testing.T, l *Library) {
-	size := rapid.IntRange(1, 6)
-	value := rapid.SampledFrom([]float64{0, 1, -2, 3, 0, 2, -1, 0, 4, math.Inf(1), math.NaN()})
+	size := rapid.SampledFrom([]int{9, 5, 1, 8, 2, 11})
+	value := rapid.SampledFrom([]float64{0, 1, -2, 3, 0, 2, -1, 0, 1, 0, -1, 2, -3, 0, 1, 1, math.Inf(1), math.NaN()})
 	rapid.Check(t, func(t *rapid.T) {
 		g := device.Gemm{Batch: 1, M: size.Draw(t, "m"), N: size.Draw(t, "n"), K: size.Draw(t, "k"), Add: rapid.Bool().Draw(t, "add")}
 		g.Type = rapid.SampledFrom([]kernel.DType{kernel.Float32, kernel.Float64, kernel.Float16, kernel.BFloat16}).Draw(t, "dtype")

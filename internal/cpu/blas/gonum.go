@@ -33,13 +33,32 @@ func (p product) byGonum() {
 }
 
 func runGonum[T number](p product, gemm gemmOf[T]) {
+	a, b, c := elements[T](p.a), elements[T](p.b), elements[T](p.c)
+	if p.tiny() {
+		byLoops(&p, a, b, c)
+		return
+	}
 	var beta T
 	if p.Add {
 		beta = 1
 	}
-	a, b, c := elements[T](p.a), elements[T](p.b), elements[T](p.c)
 	gemm(transpose(p.A.Transposed), transpose(p.B.Transposed), p.M, p.N, p.K, 1, a, p.A.Lead, b, p.B.Lead, beta, c, p.C.Lead)
 	addSkipped(p, a, b, c)
+}
+
+func byLoops[T number](p *product, a, b, c []T) {
+	for i := range p.M {
+		for j := range p.N {
+			var sum T
+			if p.Add {
+				sum = c[p.C.At(i, j)]
+			}
+			for k := range p.K {
+				sum += a[p.A.At(i, k)] * b[p.B.At(k, j)]
+			}
+			c[p.C.At(i, j)] = sum
+		}
+	}
 }
 
 // addSkipped adds the products of A's zeros with B's NaNs and infinities, since gonum skips those zeros.

@@ -34,8 +34,11 @@ func (l *Library) Multiply(g device.Gemm, a, b, c []byte) {
 	}
 }
 
+// tiny reports whether calling a library would take longer than plain loops.
+func (p product) tiny() bool { return p.M*p.N*p.K <= 64 }
+
 func (l *Library) multiply(p product) {
-	if gemm := l.gemm[p.Type]; gemm != 0 && max(p.M, p.N, p.K, p.A.Lead, p.B.Lead, p.C.Lead) <= math.MaxInt32 {
+	if gemm := l.gemm[p.Type]; gemm != 0 && !p.tiny() && max(p.M, p.N, p.K, p.A.Lead, p.B.Lead, p.C.Lead) <= math.MaxInt32 {
 		p.byOpenBLAS(gemm)
 	} else {
 		p.byGonum()

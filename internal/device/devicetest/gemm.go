@@ -16,7 +16,7 @@ var gemmTypes = [][2]kernel.DType{
 func testGemm(r *rig) {
 	for _, types := range gemmTypes {
 		for i, size := range [][4]int{
-			{1, 1, 1, 1}, {1, 7, 1, 9}, {1, 1, 6, 9}, {3, 5, 4, 1}, {1, 17, 9, 33}, {4, 3, 5, 7}, {2, 16, 24, 32}, {1, 3, 2, 530}, {1, 515, 2, 3},
+			{1, 1, 1, 1}, {1, 7, 1, 19}, {1, 1, 6, 19}, {3, 15, 6, 1}, {1, 17, 9, 33}, {4, 3, 5, 7}, {2, 16, 24, 32}, {1, 3, 2, 530}, {1, 515, 2, 3},
 		} {
 			g := device.Gemm{Batch: size[0], M: size[1], N: size[2], K: size[3], Type: types[0], OutType: types[1], Add: i%3 == 1}
 			g.A, g.B = r.matrix(g.M, g.K, pick(r, false, true)), r.matrix(g.K, g.N, pick(r, false, true))
@@ -64,7 +64,7 @@ func testGemmOfZeroAndInfinity(r *rig) {
 		return kernel.Float([]float64{1, math.Inf(1), 2, 3, math.NaN(), 4, 5}[i%7])
 	}
 	for _, t := range []kernel.DType{kernel.Float16, kernel.Float32, kernel.Float64} {
-		for _, size := range [][2]int{{5, 7}, {1, 7}, {7, 1}} {
+		for _, size := range [][2]int{{2, 3}, {5, 7}, {1, 29}, {29, 1}} {
 			r.checkGemm(denseGemm(t, size[0], size[1], 3), always(0), some)
 			r.checkGemm(denseGemm(t, size[0], size[1], 3), some, always(0))
 		}
