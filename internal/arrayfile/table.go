@@ -3,12 +3,12 @@ package arrayfile
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
@@ -150,14 +150,16 @@ func (t *table) nextRow() []byte {
 // integerBits returns a number without its fraction, if an integer dtype can hold that.
 func integerBits(n number, t kernel.DType) (uint64, bool) {
 	size, whole := 8*t.Size(), math.Trunc(n.value)
-	if t.Kind() == kernel.KindUnsigned {
-		if exact, err := strconv.ParseUint(n.text, 10, size); !errors.Is(err, strconv.ErrSyntax) {
-			return exact, err == nil
-		}
-		return uint64(whole), whole >= 0 && whole < math.Ldexp(1, size)
-	}
-	if exact, err := strconv.ParseInt(n.text, 10, size); !errors.Is(err, strconv.ErrSyntax) {
+	rounded := math.Abs(whole) >= 1<<53 && allDigits(strings.TrimLeft(n.text, "+-"))
+	switch unsigned := t.Kind() == kernel.KindUnsigned; {
+	case rounded && unsigned:
+		exact, err := strconv.ParseUint(strings.TrimPrefix(n.text, "+"), 10, size)
+		return exact, err == nil
+	case rounded:
+		exact, err := strconv.ParseInt(n.text, 10, size)
 		return uint64(exact), err == nil
+	case unsigned:
+		return uint64(whole), whole >= 0 && whole < math.Ldexp(1, size)
 	}
 	return uint64(int64(whole)), whole >= -math.Ldexp(1, size-1) && whole < math.Ldexp(1, size-1)
 }

@@ -132,6 +132,9 @@ func (d dialect) cells(s sampled) []string { return (&splitter{separator: d.sepa
 
 // resemblesRow reports whether a line above the first row has numbers, or only what stands in for them.
 func (d dialect) resemblesRow(s sampled) bool {
+	if strings.Trim(s.text, separators+`"-+`) == "" { // a rule under the header, or units of "-"
+		return false
+	}
 	return s.by(d.separator).numbers > 0 || s.couldBeRow() || !slices.ContainsFunc(d.cells(s), isWord)
 }
 

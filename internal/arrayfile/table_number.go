@@ -20,7 +20,7 @@ const (
 // number is what a cell says.
 type number struct {
 	value float64
-	text  string // as Go spells it
+	text  string // as Go spells it; empty if it is so short that value is exact for an integer
 	// marks are those with which a file could have this cell: none for "5", which has no mark, and either for
 	// "1,234", whose value depends on which.
 	marks marks
@@ -28,20 +28,17 @@ type number struct {
 
 // readNumber reads a cell. If its value depends on the decimal mark, that is the assumed one.
 func readNumber(cell string, separator byte, assumed marks) (n number, ok bool) {
+	if n, ok := readShort(cell, assumed); ok {
+		return n, true
+	}
 	n.text = cell
 	at := strings.IndexByte(cell, ',')
 	if at == 0 || at == len(cell)-1 { // that comma belongs to a separator such as ", "
 		return n, false
 	} else if at > 0 {
 		n.text, n.marks = cell[:at]+"."+cell[at+1:], comma
-	} else if at = strings.IndexByte(cell, '.'); at >= 0 {
+	} else if strings.IndexByte(cell, '.') >= 0 {
 		n.marks = point
-	}
-	if n.marks != 0 && couldPartThousands(cell, at) {
-		if n.marks != assumed {
-			n.text = cell[:at] + cell[at+1:]
-		}
-		n.marks = either
 	}
 	if n.value, ok = parseFloat(n.text); ok {
 		return n, true
@@ -52,6 +49,44 @@ func readNumber(cell string, separator byte, assumed marks) (n number, ok bool) 
 	return readGrouped(cell, separator)
 }
 
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13}
+
+// readShort reads the usual cell: up to 15 characters after a sign, all digits but for one mark between them. Those
+// digits and a power of ten are exact in float64, so their quotient is rounded correctly. Only such a cell can be ambiguous.
+func readShort(cell string, assumed marks) (n number, ok bool) {
+	body, negative := strings.CutPrefix(cell, "-")
+	if !negative {
+		body = strings.TrimPrefix(body, "+")
+	}
+	if body == "" || len(body) > 15 {
+		return n, false
+	}
+	var digits int64
+	var decimals int
+	for i := range len(body) {
+		switch c := body[i]; {
+		case c-'0' <= 9:
+			digits = digits*10 + int64(c-'0')
+		case n.marks != 0 || i == 0 || i == len(body)-1 || c != '.' && c != ',':
+			return number{}, false
+		case c == '.':
+			n.marks, decimals = point, len(body)-1-i
+		default:
+			n.marks, decimals = comma, len(body)-1-i
+		}
+	}
+	if decimals == 3 && len(body) <= len("123.456") && body[0] != '0' {
+		if n.marks != assumed {
+			decimals = 0
+		}
+		n.marks = either
+	}
+	if n.value = float64(digits) / powersOfTen[decimals]; negative {
+		n.value = -n.value
+	}
+	return n, true
+}
+
 // respelled mends the minus of typesetters, the exponent of Fortran and the signed NaN of C.
 var respelled = strings.NewReplacer("\u2212", "-", "D+", "e+", "D-", "e-", "d+", "e+", "d-", "e-", "-nan", "nan")
 
@@ -59,15 +94,6 @@ var respelled = strings.NewReplacer("\u2212", "-", "D+", "e+", "D-", "e-", "d+",
 func parseFloat(text string) (float64, bool) {
 	value, err := strconv.ParseFloat(text, 64)
 	return value, (err == nil || errors.Is(err, strconv.ErrRange)) && strings.IndexByte(text, '_') < 0
-}
-
-// couldPartThousands reports whether a mark has one to three digits before it, and three after.
-func couldPartThousands(cell string, at int) bool {
-	if len(cell) != at+4 {
-		return false
-	}
-	whole := strings.TrimLeft(cell[:at], "+-")
-	return len(whole) >= 1 && len(whole) <= 3 && whole[0] != '0' && allDigits(whole) && allDigits(cell[at+1:])
 }
 
 func allDigits(text string) bool {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -41,6 +42,7 @@ var sameAsClean = []string{
 	"x,y\n1,2.5\n-3,4000\n", "sep=;\nx;y\n1;2,5\n-3;4000\n", "Cooling, day one; in tabs\n\nx\ty\ns\tm/s\n1\t2.5\n-3\t4000\n",
 	"Run,7\nx,y\n1,2.5\n-3,4000\n", "2024-05-01,\nx,y\n1,2.5\n-3,4000\n", "2024 results\n1,2.5\n-3,4000\n", "Measured on 3 May 2024\n1 2.5\n-3 4000\n",
 	"\"time\n(s)\",\"speed, mean\"\n1,2.5\n-3,4000\n", "\"never closed\n1,2.5\n-3,\"4000\"\n", "Gr\xf6\xdfe,x1\n1,2.5\n-3,4000\n",
+	"x,y\n-,-\n1,2.5\n-3,4000\n", "x  y\n-------\n1  2.5\n-3 4000\n",
 	"x,y,\n1,2.5,\n-3,4000,\n", "x,y\n1,2.5,\n-3,4000,\n", ",x,y\n,1,2.5\n,-3,4000\n",
 	must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("x\ty\r\n1\t2.5\r\n-3\t4000\r\n")),
 	must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(clean)),
@@ -163,6 +165,19 @@ func TestSavedNumbersLoadBitForBit(t *testing.T) {
 		err := loadTable(inMemory(t, file.Bytes()), separator, kernel.Float64, collect(&all))
 		if err != nil || !slices.Equal(all[0].Shape, shape) || !bytes.Equal(all[0].data, data) {
 			r.Fatalf("%q: got %v, %v", file.String(), all, err)
+		}
+	})
+}
+
+func TestShortNumbersAreRoundedAsStrconvRoundsThem(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		for _, text := range rapid.SliceOfN(rapid.StringMatching(`[-+]?[0-9]{1,16}(\.[0-9]{1,14})?`), 20, 20).Draw(t, "cells") {
+			want := math.Float64bits(must(strconv.ParseFloat(text, 64)))
+			for mark, cell := range map[marks]string{point: text, comma: strings.Replace(text, ".", ",", 1)} {
+				if n, ok := readNumber(cell, ';', mark); !ok || math.Float64bits(n.value) != want {
+					t.Fatalf("%s: got %v", cell, n.value)
+				}
+			}
 		}
 	})
 }
