@@ -175,6 +175,14 @@ func TestOrdersOfPendingPartialAndStaleArrays(t *testing.T) {
 	}
 }
 
+func TestOrdersInsideATaskStayOnItsDevice(t *testing.T) {
+	a := xp.From([]int{5, 2, 7, 2, 1})
+	var sorted, median *xp.Array
+	task := xp.Spawn(func(task *xp.Task) { sorted, median = task.Local(a).Sort(), task.Local(a).Median() }, xp.In(a), xp.Place(2))
+	same(t, "the task's error", task.Wait(), nil)
+	prints(t, "[1 2 2 5 7] 2[0:5] 2 2[]", sorted.Ints(), where(sorted), median.Float(), where(median))
+}
+
 func TestOrdersMoveLittle(t *testing.T) {
 	moved := func(f func()) int64 { return xp.Measure(f).Moved }
 	rows, long := xp.Rand(400, 50).Eval(), xp.Rand(20_000).Eval()
@@ -185,11 +193,12 @@ func TestOrdersMoveLittle(t *testing.T) {
 		f    func()
 		most int64
 	}{
-		"Sort":         {func() { long.Sort() }, long.Bytes() * 8 / 10},
-		"TopK":         {func() { long.TopK(5) }, 2 * 4 * 5 * (8 + 4)},
-		"Median":       {func() { long.Median() }, 3 * 3 * 8},
-		"Unique":       {func() { equal.Unique() }, 4 * 8},
-		"SearchSorted": {func() { ordered.SearchSorted(long) }, long.Bytes() * 8 / 10},
+		"Sort":           {func() { long.Sort() }, long.Bytes() * 8 / 10},
+		"TopK":           {func() { long.TopK(5) }, 2 * 4 * 5 * (8 + 4)},
+		"Median":         {func() { long.Median() }, 3 * 3 * 8},
+		"Unique":         {func() { equal.Unique() }, 4 * 8},
+		"a short search": {func() { ordered.Slice("::2000").SearchSorted(long) }, 3 * 10 * 8},
+		"SearchSorted":   {func() { ordered.SearchSorted(long) }, long.Bytes() * 8 / 10},
 	} {
 		if s := xp.Measure(c.f); s.Moved > c.most || s.HostMoved > 0 {
 			t.Errorf("%s moved %d bytes, and %d through the host; want %d at most, and none", what, s.Moved, s.HostMoved, c.most)

@@ -8,6 +8,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/exchange"
 	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
 // SearchSorted returns, for each value, how many elements of a sorted vector come before it.
@@ -27,7 +28,7 @@ func SearchSorted(op *engine.Op, sorted, values *engine.Array) (*engine.Array, e
 		return nil, err
 	}
 	s := searcher{op: op, values: values, dtype: kernel.Promote(sorted.DType(), values.DType())}
-	t := s.spread(sorted)
+	t := s.spread(sorted, spansOf(sorted, f))
 	defer t.free()
 	if t.err != nil {
 		return nil, t.err
@@ -53,9 +54,20 @@ type searcher struct {
 	whole  bool
 }
 
+// spansOf says where the sorted vector is searched for a result: where it lies, unless it is so short that
+// copies of it move far less than the values would.
+func spansOf(sorted *engine.Array, result engine.Form) engine.Form {
+	const valuesForElement = 4
+	f, askers := sortingForm(sorted.Form(), 0), result.Homes.Filled().Devices()
+	if sorted.Size() <= plan.Size(result.Shape)/valuesForElement/max(len(askers), len(f.Homes)) {
+		f.Homes = band{rows: plan.Whole(f.Shape), holders: askers}.blocks(0)
+	}
+	return f
+}
+
 // spread finds the spans, and returns a table that holds them if the vector's own buffers will not do.
-func (s *searcher) spread(sorted *engine.Array) *table {
-	t := &table{op: s.op, form: sortingForm(sorted.Form(), 0), err: s.op.Settle(sorted)}
+func (s *searcher) spread(sorted *engine.Array, spans engine.Form) *table {
+	t := &table{op: s.op, form: spans, err: s.op.Settle(sorted)}
 	if t.err != nil {
 		return t
 	}
