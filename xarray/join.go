@@ -37,8 +37,8 @@ func joined(name, noun string, arrays []*Array) []*engine.Array {
 // each on that device too. f may call any operation; other goroutines' operations may come in between.
 //
 // If every result has its block's shape, each takes its block's place, in any layout. Otherwise they go
-// end to end along the split axis, of which there must be one at most; results without axes make a vector.
-// Where blocks overlap, as replicas do, the first one's result counts.
+// end to end, in block order, along the split axis, of which there must be one at most; results without
+// axes make a vector. Of replicas, and of overlapping blocks that keep their places, the first one's result counts.
 func (a *Array) MapBlocks(f func(i int, block *Array) *Array) *Array {
 	const name = "MapBlocks"
 	inner := a.inner(name)

@@ -34,12 +34,15 @@ func TakeAlong(op *engine.Op, a, index *engine.Array, axis int) (*engine.Array, 
 	if err := op.Settle(a); err != nil {
 		return nil, err
 	}
-	source := a.Spread(splice(shape, axis, 1, length), 0)
-	p := picker{puller{op: op, source: source, axis: axis, keys: kernel.Int64}, fromFront(index.Spread(shape, 0), length), shape}
-	return filled(op, f, p.fill)
+	return fromFewBlocks(op, a, axis, plan.Size(shape), func(source *engine.Array, renumber renumbering) (*engine.Array, error) {
+		source = source.Spread(splice(shape, axis, 1, source.Shape()[axis]), 0)
+		p := puller{op: op, source: source, axis: axis, keys: kernel.Int64}
+		return filled(op, f, picker{p, renumber(fromFront(index.Spread(shape, 0), length)), shape}.fill)
+	})
 }
 
-// alongForm follows a where its lines are whole, so that only indices move; else it follows the index.
+// alongForm follows a where its lines are whole, so that only indices move. Else it follows the index,
+// unless that would gather the result of a split array.
 func alongForm(a, index engine.Form, axis int, shape []int) engine.Form {
 	forms := []engine.Form{index}
 	if !a.Homes.Splits(axis, a.Shape[axis]) {
@@ -48,6 +51,14 @@ func alongForm(a, index engine.Form, axis int, shape []int) engine.Form {
 			lines.Homes = append(lines.Homes, plan.Home{Device: home.Device, Region: home.Region.With(axis, plan.Span(0, shape[axis]))})
 		}
 		forms = []engine.Form{lines, index}
+	} else if len(index.Homes.Filled()) == 1 || !index.Homes.IsSplit(index.Shape) {
+		from := plan.Counting(len(shape))
+		for other, length := range a.Shape {
+			if length != shape[other] {
+				from[other] = plan.NoAxis
+			}
+		}
+		return engine.Form{DType: a.DType, Shape: shape, Homes: a.Operand().Carried(from, shape, axis), Hint: a.Hint}
 	}
 	var operands []plan.Operand
 	for _, f := range forms {
@@ -60,7 +71,7 @@ func alongForm(a, index engine.Form, axis int, shape []int) engine.Form {
 // picker pulls single elements, where a taker pulls rows.
 type picker struct {
 	puller
-	index *engine.Expr // counted from the front
+	index *engine.Expr // of the source's rows
 	shape []int        // of the result and of the index
 }
 

@@ -95,8 +95,11 @@ func take(op *engine.Op, a, index *engine.Array, axis int, f engine.Form) (*engi
 	if err := op.Settle(a); err != nil {
 		return nil, err
 	}
-	t := taker{puller{op: op, source: a, axis: axis, keys: keyType(a.Shape()[axis], index.Size())}, index, f.Shape}
-	return filled(op, f, t.fill)
+	return fromFewBlocks(op, a, axis, index.Size(), func(source *engine.Array, renumber renumbering) (*engine.Array, error) {
+		p := puller{op: op, source: source, axis: axis, keys: keyType(source.Shape()[axis], index.Size())}
+		named := func(index *engine.Array) *engine.Expr { return renumber(fromFront(index, a.Shape()[axis])) }
+		return filled(op, f, taker{p, index, named, f.Shape}.fill)
+	})
 }
 
 // filled returns a new array. fill gets each element of a device once, though its homes may overlap.
@@ -150,7 +153,8 @@ const maxRounds = 256
 type taker struct {
 	puller
 	index *engine.Array
-	shape []int // of the result
+	named func(index *engine.Array) *engine.Expr // the source's rows that a view of the index names
+	shape []int                                  // of the result
 }
 
 // indices returns the part of the index that a region of the result comes from.
@@ -177,7 +181,7 @@ func (t taker) round(s *engine.Step, homes []engine.Place, from, to int) error {
 				out, _ = flatten(straight, t.axis, len(slab))
 				turns = append(turns, engine.Piece(part, straight))
 			}
-			keys := keysOf(t.op, s, fromFront(t.index, length).Cast(t.keys), t.index.Shape(), slab, on)
+			keys := keysOf(t.op, s, t.named(t.index).Cast(t.keys), t.index.Shape(), slab, on)
 			requests = append(requests, request{keys, out})
 		}
 	}
@@ -189,7 +193,7 @@ func (t taker) round(s *engine.Step, homes []engine.Place, from, to int) error {
 // gather fills a part of the result whose device has every row, with one kernel and no array of keys.
 func (t taker) gather(part engine.Place, pieces []engine.Place) {
 	slab := t.indices(part.Extent)
-	index := fromFront(t.index.Spread(t.shape, t.axis), t.source.Shape()[t.axis])
+	index := t.named(t.index.Spread(t.shape, t.axis))
 	for _, piece := range pieces {
 		from := rowsOf(piece.Extent, t.axis, 1).among(piece)
 		from.Extent = splice(from.Extent, t.axis, 1, slab...)
