@@ -39,8 +39,8 @@ func TestValuesPrintAsInNumPy(t *testing.T) {
 	defer file.Close()
 	for cases := json.NewDecoder(file); cases.More(); {
 		var c struct {
-			DType, Hex, Text string
-			Shape, Shown     []int
+			DType, Hex, Text, Format, Formatted string
+			Shape, Shown                        []int
 		}
 		if err := cases.Decode(&c); err != nil {
 			t.Fatal(err)
@@ -49,6 +49,9 @@ func TestValuesPrintAsInNumPy(t *testing.T) {
 		e.DType, e.Values = decode(t, c.DType, c.Hex)
 		if got := Values(e, ""); got != c.Text {
 			t.Errorf("%s%v: got\n%s\nwant\n%s", c.DType, c.Shape, got, c.Text)
+		}
+		if got := Values(e, c.Format); c.Format != "" && got != c.Formatted {
+			t.Errorf("%s%v with %s: got\n%s\nwant\n%s", c.DType, c.Shape, c.Format, got, c.Formatted)
 		}
 	}
 }

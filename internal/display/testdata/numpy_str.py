@@ -1,4 +1,4 @@
-"""Writes arrays, with what NumPy's str makes of them, as lines of JSON.
+"""Writes arrays, with what NumPy's str and its formatters make of them, as lines of JSON.
 
     python numpy_str.py 24 > numpy_str.jsonl
 
@@ -40,12 +40,31 @@ def array(name, shape):
     return a
 
 
+def bit_patterns(name, shape):
+    """Any value of a dtype, subnormal ones too, or the neighbours of powers of ten."""
+    dtype = array(name, ()).dtype
+    if dtype.kind in "fc" and rng.random() < 0.6:
+        part = np.zeros((), dtype).real.dtype
+        powers = (10.0 ** (rng.integers(-6, 18) + rng.integers(0, 4, (*shape, dtype.itemsize // part.itemsize)))).astype(part)
+        return np.nextafter(powers, powers * rng.integers(0, 3, powers.shape).astype(part)).view(dtype).reshape(shape)
+    return np.frombuffer(rng.bytes(dtype.itemsize * int(np.prod(shape))), dtype).reshape(shape)
+
+
+def any_shape():
+    """Up to 32 axes, whose brackets leave a line little room."""
+    lengths = list(rng.choice([1, 2, 3, 6, 7, 11, 40, 170], rng.integers(0, 4)))
+    return tuple(int(n) for n in rng.permutation(lengths + [1] * rng.choice([0, 0, 1, 9, 29])))
+
+
 def record(a):
     shown = a
     for axis, length in enumerate(a.shape):
         if a.size > 1000 and length > 6:
             shown = shown.take([0, 1, 2, -3, -2, -1], axis)
     fields = dict(DType=a.dtype.name, Shape=a.shape, Shown=shown.shape, Hex=shown.tobytes().hex(), Text=str(a))
+    if a.ndim and a.dtype.kind in "iuf" and np.isfinite(a).all() and rng.random() < 0.25:  # Go spells NaN otherwise
+        verb = rng.choice(["%.2f", "%9.3e", "%+.0f"] if a.dtype.kind == "f" else ["%d", "%6d", "%.1f"])
+        fields.update(Format=verb, Formatted=np.array2string(a, formatter={"all": lambda x: verb % x}))
     print(json.dumps(fields, separators=(",", ":")))
 
 
@@ -56,3 +75,7 @@ if __name__ == "__main__":
         for name in DTYPES:
             for _ in range(int(sys.argv[1]) // (4 if "int" in name else 1)):
                 record(array(name, SHAPES[rng.integers(len(SHAPES))]))
+        for _ in range(int(sys.argv[1]) * 2):
+            name, shape = rng.choice(DTYPES[1:]), any_shape()
+            if np.prod(shape) < 2 * int(sys.argv[1]) or 1000 < np.prod(shape) < 100 * int(sys.argv[1]):
+                record((array, bit_patterns)[rng.integers(2)](name, shape))
