@@ -18,6 +18,11 @@ func (d *cpuDevice) Prepare(r device.Routine) (scratch int64, compiled int, err 
 		return fourierScratch(r), 0, r.Check()
 	case device.KeepLast:
 		return int64(keepLastWords(r.N) * kernel.Uint64.Size()), 0, nil
+	case device.Sort:
+		bytes, _ := sortScratch(r)
+		return int64(bytes), 0, nil
+	case device.Search:
+		return 0, 0, nil
 	default:
 		return 0, 0, fmt.Errorf("%s has no routine %T", d.info.Name, r)
 	}
@@ -33,6 +38,10 @@ func (d *cpuDevice) Call(r device.Routine, scratch device.Buffer) {
 		d.submit(r.Points() <= quickFourier, func() error { return d.fourier(r, scratch) })
 	case device.KeepLast:
 		d.submit(r.N <= quickPoints, func() error { return d.keepLast(r, scratch) })
+	case device.Sort:
+		d.submit(r.Rows*r.Length <= benchKeys, func() error { return d.sort(r, scratch) })
+	case device.Search:
+		d.submit(r.N <= benchKeys, func() error { return d.search(r) })
 	default:
 		_, _, err := d.Prepare(r)
 		d.queue.Quick(func() error { return err })

@@ -66,6 +66,10 @@ func Routine(r device.Routine, scratch device.Buffer) (Recipe, error) {
 		return bucket(r, scratch), nil
 	case device.KeepLast:
 		return keepLast(r, scratch), nil
+	case device.Sort:
+		return sortRows(r, scratch), nil
+	case device.Search:
+		return search(r), nil
 	}
 	return Recipe{}, fmt.Errorf("a GPU has no routine %T", r)
 }

@@ -43,6 +43,8 @@ func Run(t *testing.T, open func(t *testing.T, count int) []device.Device) {
 		{"GemmOfZeroAndInfinity", 1, testGemmOfZeroAndInfinity},
 		{"Bucket", 1, testBucket},
 		{"KeepLast", 1, testKeepLast},
+		{"Sort", 1, testSort},
+		{"Search", 1, testSearch},
 		{"Fourier", 1, testFourier},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(newRig(t, open(t, test.devices))) })
