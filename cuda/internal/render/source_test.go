@@ -72,6 +72,11 @@ func TestEveryKindOfKernelCompiles(t *testing.T) {
 		device.Bucket{N: 1, KeyType: kernel.Int32, OutType: kernel.Int32, Bins: make([]device.Bin, 9)},
 		device.KeepLast{N: 1, KeyType: kernel.Int32},
 		device.KeepLast{N: 1 << 32, KeyType: kernel.Int64},
+		device.Sort{Rows: 1, Length: 9, KeyType: kernel.Complex128, Payload: 1, PayloadType: kernel.Int64},
+		device.Sort{Rows: 1, Length: 9, KeyType: kernel.Bool},
+		device.Sort{Rows: 1, Length: 9999, KeyType: kernel.Complex128},
+		device.Sort{Rows: 1, Length: 9999, KeyType: kernel.Float16, Payload: 1, PayloadType: kernel.Complex128},
+		device.Search{Length: 1, N: 1, Type: kernel.Complex64},
 	} {
 		recipe, err := Routine(r, 0)
 		if err != nil {
