@@ -28,9 +28,10 @@ func (d *cpuDevice) fourier(r device.Fourier, scratch device.Buffer) error {
 		return err
 	}
 	from, to := complexSignal(in, r.Type), complexSignal(out, r.Type)
-	if r.Kind == device.FromReal {
+	switch r.Kind {
+	case device.FromReal:
 		from, to = realSignal(in, r.Type), fft.Halves{Stored: to, N: r.Lengths[0]}
-	} else if r.Kind == device.ToReal {
+	case device.ToReal:
 		from, to = fft.Halves{Stored: from, N: r.Lengths[0]}, realSignal(out, r.Type)
 	}
 	backward, inner := r.Kind == device.Backward || r.Kind == device.ToReal, r.Inner

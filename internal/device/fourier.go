@@ -59,9 +59,10 @@ func (f Fourier) Points() int {
 func (f Fourier) Spans() (in, out Span) {
 	whole, half := int64(f.Points()*f.Type.Size()), int64(f.Outer*(f.Lengths[0]/2+1)*f.Type.Size())
 	in, out = Span{Buffer: f.In, Bytes: whole}, Span{Buffer: f.Out, Bytes: whole}
-	if f.Kind == FromReal {
+	switch f.Kind {
+	case FromReal:
 		in.Bytes, out.Bytes = whole/2, half
-	} else if f.Kind == ToReal {
+	case ToReal:
 		in.Bytes, out.Bytes = half, whole/2
 	}
 	return in, out

@@ -27,9 +27,10 @@ func (w *work) long(p pass, ts teams) {
 	} else {
 		w.bluestein(p, padded(ts, w.form, p), value)
 	}
-	if p.kind == device.FromReal {
+	switch p.kind {
+	case device.FromReal:
 		w.update(func(z *engine.Expr) *engine.Expr { return realEnds(z, w.form.Shape, p) })
-	} else if p.kind == device.ToReal {
+	case device.ToReal:
 		w.convert(func(z *engine.Expr) *engine.Expr { return engine.Apply(kernel.Real, z) })
 	}
 }

@@ -37,9 +37,10 @@ func (r *rig) checkFourier(f device.Fourier, inPlace bool) {
 		part, epsilon = kernel.Float32, 0x1p-23
 	}
 	inType, outType, n := f.Type, f.Type, f.Lengths[0]
-	if f.Kind == device.FromReal {
+	switch f.Kind {
+	case device.FromReal:
 		inType = part
-	} else if f.Kind == device.ToReal {
+	case device.ToReal:
 		outType = part
 	}
 	inSpan, outSpan := f.Spans()
