@@ -13,6 +13,8 @@ import (
 //
 // Unlike NumPy, it adds up the values of a row in a wide type before it rounds, and refuses to add floats
 // to integers. On a GPU, floats that go to more than 256 rows may be added in an order that differs from run to run.
+//
+// Unlike NumPy, it adds a signed integer and a Uint64 as integers, which wrap, and not by way of Float64.
 func (a *Array) AddAt(index, values any, axis ...int) *Array {
 	const name = "AddAt"
 	target, along := tasks.Target(a.inner(name)), optional(name, "axis", axis, 0)

@@ -21,6 +21,9 @@ const KeepDims = Whole + 1
 func (a *Array) Sum(axes ...int) *Array { return a.fold("Sum", kernel.Sum, axes) }
 
 // Prod multiplies the elements along the axes, or all of them, in the way that Sum adds them.
+//
+// Unlike NumPy, it multiplies in no set order of elements, so where some factors overflow float64 and
+// another is zero, the product may be NaN.
 func (a *Array) Prod(axes ...int) *Array { return a.fold("Prod", kernel.Prod, axes) }
 
 // Min returns the least element along the axes, or of all. NaN wins, and no elements are an error.
@@ -72,7 +75,9 @@ func (a *Array) ArgMin(axis ...int) *Array { return a.arg("ArgMin", kernel.Min, 
 func (a *Array) ArgMax(axis ...int) *Array { return a.arg("ArgMax", kernel.Max, axis) }
 
 func (a *Array) arg(name string, how kernel.Reduction, axis []int) *Array {
-	optional(name, "axis", withoutKeepDims(axis), 0)
+	if axisOfScalar(a.inner(name), optional(name, "axis", withoutKeepDims(axis), 0)) {
+		axis = nil
+	}
 	inner, r := a.reduction(name, how, axis)
 	return produce(name, func(op *engine.Op) (*engine.Array, error) {
 		return stats.Arg(op, inner, how, stats.Over{Axes: r.Axes, KeepDims: r.KeepDims})

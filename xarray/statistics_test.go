@@ -46,9 +46,12 @@ func TestExtremesAtTheLimitsOfTheirDTypes(t *testing.T) {
 		{[]complex128{1 + 2i, 1 + 3i, 1 + 1i, 1 + 3i}, "2 1"},
 		{[]complex128{1, 5, complex(2, nan), complex(nan, 0)}, "2 2"},
 	} {
-		a := xp.From(c.values, xp.Cyclic(0, 1).On(2, 0, 1))
-		prints(t, c.want, a.ArgMin().Int(), a.ArgMax().Int())
+		for _, l := range []xp.Layout{xp.Cyclic(0, 1).On(2, 0, 1), xp.On(1)} {
+			a := xp.From(c.values, l)
+			prints(t, c.want, a.ArgMin().Int(), a.ArgMax().Int())
+		}
 	}
+	prints(t, "0 [3]", xp.From(3).ArgMax(0).Int(), xp.From(3).CumSum(-1).Ints())
 	refuses(t, func() { xp.Ones(2, 2).ArgMax(0, 1) }, "ArgMax", "one axis")
 	refuses(t, func() { xp.Ones(2, 0).ArgMin(1) }, "ArgMin", "no elements")
 	refuses(t, func() { xp.Ones(2).CumSum(1) }, "CumSum", "axis 1 is out of range")
@@ -155,6 +158,7 @@ func TestStatisticsOfAnArrayThatNoDeviceHolds(t *testing.T) {
 	on(t, 8, 1<<20)
 	a := xp.Arange(n).Eval()
 	prints(t, "199999 0 57735 [100000 100000]", a.ArgMax().Int(), a.ArgMin().Int(), a.Std().Int(), a.Histogram(2, 0, n).Ints())
+	same(t, "short rows", a.Reshape(-1, 4).Mod(3).ArgMax(1).BinCount(0).Ints(), []int{16666, 16667, 16667})
 	same(t, "the last sum", a.CumSum().Slice(-1).Int(), n*(n-1)/2)
 	counts := a.BinCount(0)
 	prints(t, "200000 1 1", counts.Len(), counts.Min().Int(), counts.Max().Int())

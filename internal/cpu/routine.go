@@ -9,13 +9,13 @@ import (
 
 func (d *cpuDevice) Prepare(r device.Routine) (scratch int64, compiled int, err error) {
 	switch r := r.(type) {
-	case device.Bucket:
+	case device.Bucket, device.Scan, device.Accumulate, device.Extreme:
 		return 0, 0, nil
+	case device.Fourier:
+		return fourierScratch(r), 0, r.Check()
 	case device.Gemm:
 		_, err := r.Spans()
 		return 0, 0, err
-	case device.Fourier:
-		return fourierScratch(r), 0, r.Check()
 	case device.KeepLast:
 		return int64(keepLastWords(r.N) * kernel.Uint64.Size()), 0, nil
 	case device.Sort:
@@ -30,12 +30,18 @@ func (d *cpuDevice) Prepare(r device.Routine) (scratch int64, compiled int, err 
 
 func (d *cpuDevice) Call(r device.Routine, scratch device.Buffer) {
 	switch r := r.(type) {
+	case device.Extreme:
+		d.submit(r.Outer*r.Length*r.Inner <= quickPoints, func() error { return d.extreme(r) })
+	case device.Scan:
+		d.submit(r.Outer*r.Length*r.Inner <= quickPoints, func() error { return d.scan(r) })
+	case device.Accumulate:
+		d.submit(r.Outer*r.N*r.Inner <= quickPoints, func() error { return d.accumulate(r) })
 	case device.Bucket:
 		d.submit(r.N <= quickPoints, func() error { return d.bucket(r) })
-	case device.Gemm:
-		d.submit(false, func() error { return d.gemm(r) })
 	case device.Fourier:
 		d.submit(r.Points() <= quickFourier, func() error { return d.fourier(r, scratch) })
+	case device.Gemm:
+		d.submit(false, func() error { return d.gemm(r) })
 	case device.KeepLast:
 		d.submit(r.N <= quickPoints, func() error { return d.keepLast(r, scratch) })
 	case device.Sort:

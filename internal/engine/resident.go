@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"math"
+
+	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/exchange"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
@@ -24,6 +27,29 @@ func Resident(e *Expr, region plan.Region, on int, strides []int) (Place, bool) 
 	}
 	return found[0], true
 }
+
+// RowMajor returns where the values of e, over a shape, lie densely for a region on a device: in place, or else in scratch.
+func (s *Step) RowMajor(e *Expr, shape []int, region plan.Region, on int, cargo exchange.Cargo) device.Access {
+	place, ok := Resident(e, region, on, plan.RowMajor(region.Shape()))
+	if !ok {
+		place = s.Temporary(on, e.dtype.Size(), region)
+		s.Run(Job{Shape: shape, Value: e, Targets: []Place{place}, Why: s.op.Purpose(cargo)})
+	}
+	return place.Access
+}
+
+// Sixteenth returns that share of the least memory among the devices of some blocks, in bytes.
+// Scratch of that size is seldom refused.
+func (op *Op) Sixteenth(homes plan.Placement) int {
+	least := int64(math.MaxInt64)
+	for _, id := range homes.Devices() {
+		least = min(least, op.fabric.Device(id).Info().Memory)
+	}
+	return int(least / 16)
+}
+
+// MaxSlabBytes is the most scratch that is worth filling for one call of a routine.
+const MaxSlabBytes = 64 << 20
 
 // Total combines the elements of a place along an axis into another on the same device, which has one
 // index on that axis and the accumulator's dtype.

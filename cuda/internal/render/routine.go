@@ -62,6 +62,12 @@ type Step struct {
 // Routine returns the recipe of a routine whose scratch lies at an address.
 func Routine(r device.Routine, scratch device.Buffer) (Recipe, error) {
 	switch r := r.(type) {
+	case device.Extreme:
+		return extreme(r), nil
+	case device.Scan:
+		return scan(r, scratch), nil
+	case device.Accumulate:
+		return accumulate(r.Real(), scratch), nil
 	case device.Bucket:
 		return bucket(r, scratch), nil
 	case device.KeepLast:

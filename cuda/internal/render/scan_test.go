@@ -9,12 +9,12 @@ import (
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
-func TestScansAndAccumulationsCompile(t *testing.T) {
+func TestScanAccumulateAndExtremeCompile(t *testing.T) {
 	compiler, err := nvrtc.Find(nvrtc.Need{})
 	if err != nil {
 		t.Skip(err)
 	}
-	var routines []device.Routine
+	routines := []device.Routine{device.Extreme{How: kernel.Max, Type: kernel.Float32}, device.Extreme{How: kernel.Min, Type: kernel.Int64}}
 	for dtype := kernel.Uint64; dtype < kernel.NumDTypes; dtype++ {
 		routines = append(routines, device.Scan{How: kernel.Reduction(dtype % 2), Type: dtype, Outer: 1, Length: 1, Inner: 1})
 	}

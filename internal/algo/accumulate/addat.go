@@ -34,14 +34,12 @@ func AddAt(op *engine.Op, a, index *engine.Array, values engine.Operand, axis in
 		add.Addend = kernel.Promote(kernel.Promote(a.DType(), value.DType()), kernel.Float32)
 	}
 	homes := origins(add)
-	if add.Room, err = room(op, slices.Concat(homes, a.Homes())); err != nil {
-		return err
-	}
+	add.Room = op.Sixteenth(slices.Concat(homes, a.Homes()))
 	wide := kernel.Sum.Accumulator(add.Addend)
 	if a.Size()*wide.Size() > add.Room || a.Size() > plan.Size(add.Shape)/len(homes.Devices()) {
 		return indexing.Add(op, add)
 	}
-	t := tally{op, add.Shape, homes, add.Axis, index.NDim(), engine.Read(index).Cast(kernel.Int64), value.Cast(add.Addend), add.Room}
+	t := tally{op, add.Shape, homes, add.Axis, index.NDim(), engine.Read(index).Cast(kernel.Int64), value.Cast(add.Addend)}
 	sums, err := t.into(engine.Form{Shape: a.Shape(), Homes: a.Homes()})
 	if err != nil {
 		return err

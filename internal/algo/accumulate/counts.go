@@ -60,16 +60,12 @@ func tooLarge(value uint64, why error) error {
 
 // countsForm puts the counts on each of a's devices, or splits them over those if they are very many.
 func countsForm(op *engine.Op, a *engine.Array, bins int) (engine.Form, error) {
-	homes := a.Form().Homes
-	bytes, err := room(op, homes)
-	if err != nil {
-		return engine.Form{}, err
-	}
-	l := plan.Replicated()
-	if bins > 4*bytes/kernel.Int64.Size() {
+	homes, l := a.Form().Homes, plan.Replicated()
+	if bins > 4*op.Sixteenth(homes)/kernel.Int64.Size() {
 		l = plan.Split(0)
 	}
-	if l, err = l.WithDevices(homes.Devices()); err != nil {
+	l, err := l.WithDevices(homes.Devices())
+	if err != nil {
 		return engine.Form{}, err
 	}
 	return op.Place(kernel.Int64, []int{bins}, l)
@@ -82,12 +78,7 @@ func count(op *engine.Op, a *engine.Array, keys *engine.Expr, f engine.Form) (*e
 	if a.Size() == 0 {
 		return op.Compute(f, zero)
 	}
-	homes := a.Form().Homes
-	bytes, err := room(op, homes)
-	if err != nil {
-		return nil, err
-	}
-	return tally{op: op, shape: a.Shape(), homes: homes, axes: a.NDim(), keys: keys, room: bytes}.into(f)
+	return tally{op: op, shape: a.Shape(), homes: a.Form().Homes, axes: a.NDim(), keys: keys}.into(f)
 }
 
 // countApart counts keys by sending each to the device that has its bin.

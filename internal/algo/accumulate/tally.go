@@ -1,7 +1,6 @@
 package accumulate
 
 import (
-	"math"
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/device"
@@ -10,23 +9,6 @@ import (
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
-
-// room returns the bytes of scratch to aim for on each of the devices that hold some blocks.
-func room(op *engine.Op, homes plan.Placement) (int, error) {
-	const share = 16
-	least := int64(math.MaxInt64)
-	for _, id := range homes.Devices() {
-		info, _, err := op.Device(id)
-		if err != nil {
-			return 0, err
-		}
-		least = min(least, info.Memory/share)
-	}
-	return int(least), nil
-}
-
-// Larger slabs of keys and values than this save no time.
-const maxSlabBytes = 64 << 20
 
 // tally adds values where they lie.
 type tally struct {
@@ -37,7 +19,6 @@ type tally struct {
 	axes   int          // of the keys
 	keys   *engine.Expr // Int64, over their own axes
 	values *engine.Expr // of a dtype that device.Accumulate takes, or nil for ones
-	room   int
 }
 
 func (t tally) addend() kernel.DType {
@@ -107,26 +88,16 @@ func (t tally) add(s *engine.Step, region plan.Region, table engine.Place) {
 		Rows: table.Extent[t.axis].Count, Outer: region[:t.axis].Size(), Inner: region[t.axis+t.axes:].Size(),
 		Type: t.addend(), Sums: table.Access.Buffer,
 	}
-	limit := max(1, min(t.room, maxSlabBytes)/(kernel.Int64.Size()+r.Outer*r.Inner*r.Type.Size()))
+	limit := max(1, min(t.op.Sixteenth(plan.Placement{{Device: on}}), engine.MaxSlabBytes)/(kernel.Int64.Size()+r.Outer*r.Inner*r.Type.Size()))
 	for _, slab := range keys.Slabs(0, keys.Size(), limit) {
 		s.Phase(func() {
-			at := t.dense(s, t.keys, t.shape[t.axis:t.axis+t.axes], slab, on, exchange.Overhead)
+			at := s.RowMajor(t.keys, t.shape[t.axis:t.axis+t.axes], slab, on, exchange.Overhead)
 			r.N, r.Keys, r.KeysOffset = slab.Size(), at.Buffer, at.Offset
 			if t.values != nil {
-				at = t.dense(s, t.values, t.shape, t.withKeys(region, slab), on, exchange.Elements)
+				at = s.RowMajor(t.values, t.shape, t.withKeys(region, slab), on, exchange.Elements)
 				r.Values, r.ValuesOffset = at.Buffer, at.Offset
 			}
 			s.Call(on, r)
 		})
 	}
-}
-
-// dense returns where a region of e, over a shape, lies in row-major order on a device.
-func (t tally) dense(s *engine.Step, e *engine.Expr, shape []int, region plan.Region, on int, cargo exchange.Cargo) device.Access {
-	place, ok := engine.Resident(e, region, on, plan.RowMajor(region.Shape()))
-	if !ok {
-		place = s.Temporary(on, e.DType().Size(), region)
-		s.Run(engine.Job{Shape: shape, Value: e, Targets: []engine.Place{place}, Why: t.op.Purpose(cargo)})
-	}
-	return place.Access
 }

@@ -10,6 +10,9 @@ import (
 // Arg returns where the first Min or Max lies, in the row-major order of the reduced axes, which rise.
 // One pass finds the extreme, and another the least index that has it, so blocks may lie in any order.
 func Arg(op *engine.Op, a *engine.Array, how kernel.Reduction, o Over) (*engine.Array, error) {
+	if f := a.Form(); len(o.Axes) == 1 && hasShortLines(f, o.Axes[0]) {
+		return argOfLines(op, a, how, o)
+	}
 	extreme, err := o.kept().reduce(op, a, how, engine.Read(a))
 	if err != nil {
 		return nil, err

@@ -38,14 +38,17 @@ func Run(t *testing.T, open func(t *testing.T, count int) []device.Device) {
 		{"Fold", 1, testFold},
 		{"NaNWins", 1, testNaNWins},
 		{"LongSum", 1, testLongSum},
+		{"Extreme", 1, testExtreme},
+		{"Scan", 1, testScan},
+		{"Accumulate", 1, testAccumulate},
 		{"Gemm", 1, testGemm},
 		{"GemmPrecision", 1, testGemmPrecision},
 		{"GemmOfZeroAndInfinity", 1, testGemmOfZeroAndInfinity},
 		{"Bucket", 1, testBucket},
 		{"KeepLast", 1, testKeepLast},
+		{"Fourier", 1, testFourier},
 		{"Sort", 1, testSort},
 		{"Search", 1, testSearch},
-		{"Fourier", 1, testFourier},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(newRig(t, open(t, test.devices))) })
 	}
