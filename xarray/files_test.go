@@ -12,6 +12,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/machine"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
 
@@ -76,9 +78,19 @@ func throughFile(path string, a *xp.Array, spec ...any) (*xp.Array, error) {
 
 var fileNames = []string{"a.npy", "a.npz", "a.NPZ", "a.safetensors", "a.csv", "a.tsv"}
 
+// checkWithBareDevices checks a property on the usual devices, which hide that they may be addressable, and on bare ones.
+func checkWithBareDevices(t *testing.T, property func(*rapid.T)) {
+	rapid.Check(t, property)
+	on(t, 3, 0) // for its cleanup, which brings the usual ones back
+	bare, err := machine.Open(kind+":4", 1<<30)
+	same(t, "opening", err, nil)
+	same(t, "installing", engine.Install(bare), nil)
+	rapid.Check(t, property)
+}
+
 func TestAnyViewSurvivesAnyFormatIntoAnyLayout(t *testing.T) {
 	folder := t.TempDir()
-	rapid.Check(t, func(t *rapid.T) {
+	checkWithBareDevices(t, func(t *rapid.T) {
 		m, name := drawView(t, drawArray(t, drawShape(t), -99, 99)), rapid.SampledFrom(fileNames).Draw(t, "name")
 		shape := append([]int{}, m.shape...)
 		if strings.HasSuffix(name, "sv") {
@@ -107,11 +119,16 @@ func saveInFortranOrder(t reporter, path string, a *xp.Array) {
 
 func TestAnyShapeInFortranOrderLoadsIntoAnyLayout(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a.npy")
-	rapid.Check(t, func(t *rapid.T) {
+	checkWithBareDevices(t, func(t *rapid.T) {
 		m := drawArray(t, drawShape(t), -99, 99)
 		saveInFortranOrder(t, path, m.Array)
-		b, err := xp.Load(path, drawLayout(t, m.shape))
+		var b *xp.Array
+		var err error
+		layout := drawLayout(t, m.shape)
+		loading := xp.Measure(func() { b, err = xp.Load(path, layout) })
 		same(t, "the error", err, nil)
+		uploading := xp.Measure(func() { xp.From(m.values(), m.shape, layout) })
+		same(t, "bytes from Host", loading.HostMoved, uploading.HostMoved)
 		prints(t, fmt.Sprint(m.shape, m.values()), b.Shape(), b.Ints())
 	})
 }

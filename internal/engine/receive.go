@@ -15,8 +15,8 @@ const (
 	readAhead    = 3 // slabs
 )
 
-// Receive returns a new array whose elements of dtype t are read from r, while earlier ones are uploaded. They come in
-// row-major order, or if columnMajor is set, with the first axis varying fastest.
+// Receive returns a new array whose elements of dtype t are read from r. They come in row-major order,
+// or if columnMajor is set, with the first axis varying fastest.
 func (op *Op) Receive(f Form, t kernel.DType, columnMajor bool, r io.Reader) (*Array, error) {
 	a, homes, err := op.Allocate(f)
 	if err != nil {
@@ -25,17 +25,61 @@ func (op *Op) Receive(f Form, t kernel.DType, columnMajor bool, r io.Reader) (*A
 	if columnMajor && len(f.Shape) > 1 {
 		f, homes = transposed(f, homes)
 	}
-	err = readSlabs(f, t, r, func(slab plan.Region, data []byte) error {
-		return op.Step(func(s *Step) error {
-			s.upload(f, homes, InGo(slab), data, exchange.Elements)
-			return nil
+	if t == f.DType && op.readableInPlace(f.Shape, homes) {
+		err = op.readInPlace(t, homes, r)
+	} else {
+		err = readSlabs(f, t, r, func(slab plan.Region, data []byte) error {
+			return op.Step(func(s *Step) error {
+				s.upload(f, homes, InGo(slab), data, exchange.Elements)
+				return nil
+			})
 		})
-	})
+	}
 	if err != nil {
 		op.Free(a)
 		return nil, err
 	}
 	return a, nil
+}
+
+// readableInPlace reports whether the homes are addressable, and hold the rows of a shape in order, each once.
+func (op *Op) readableInPlace(shape []int, homes []Place) bool {
+	if len(shape) == 0 {
+		return false
+	}
+	row, strides := 0, plan.RowMajor(shape)
+	for _, home := range homes {
+		if home.Extent.Size() == 0 {
+			continue
+		}
+		rows, lengths := home.Extent[0], home.Extent.Shape()
+		if rows.Start != row || rows.Step != 1 || !slices.Equal(lengths[1:], shape[1:]) ||
+			!slices.Equal(home.Access.Strides, strides) || !op.fabric.Addressable(home.Access.Device) {
+			return false
+		}
+		row += lengths[0]
+	}
+	return true
+}
+
+// readInPlace spares a second copy, which would take as long as reading from the system's cache does.
+func (op *Op) readInPlace(t kernel.DType, homes []Place, r io.Reader) error {
+	fill := func(memory []byte) error {
+		for slab := range slices.Chunk(memory, receiveBytes) {
+			if _, err := io.ReadFull(r, slab); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return op.Step(func(s *Step) error {
+		for _, home := range homes {
+			if home.Extent.Size() > 0 {
+				s.FillInPlace(home.Access, home.Extent.Size(), t.Size(), op.Purpose(exchange.Elements), fill)
+			}
+		}
+		return nil
+	})
 }
 
 // transposed returns the same buffers as those of an array with its axes reversed. Its form has no Homes.
@@ -61,7 +105,7 @@ func reversedCopy[S ~[]E, E any](s S) S {
 	return s
 }
 
-// readSlabs hands take each slab of a form, in the form's dtype. r is read on another goroutine, which has ended
+// readSlabs hands take each slab of a form, in the form's dtype. r is read ahead on another goroutine, which has ended
 // when readSlabs returns.
 func readSlabs(f Form, t kernel.DType, r io.Reader, take func(slab plan.Region, data []byte) error) (err error) {
 	type filled struct {

@@ -1,0 +1,12 @@
+package cpu
+
+import "github.com/xrepl-go/xrepl/internal/device"
+
+var _ device.Addressable = (*cpuDevice)(nil)
+
+func (d *cpuDevice) Bytes(s device.Span) ([]byte, error) {
+	if err := d.Finish(d.Record()); err != nil {
+		return nil, err
+	}
+	return d.memory.span(s)
+}
