@@ -235,6 +235,9 @@ func (s *survey) noteTruncated(node ast.Node) {
 	}
 }
 
+// selections are the methods that return a copy, and could be taken for views.
+var selections = []string{"Take", "TakeAlong", "Filter", "Flatten", "Diag"}
+
 // warnOfLostWrite looks under the views of a target for a copy that has no name.
 func (s *survey) warnOfLostWrite(target ast.Expr) {
 	for target != nil {
@@ -244,7 +247,7 @@ func (s *survey) warnOfLostWrite(target ast.Expr) {
 		case name == "Reshape":
 			s.report(target.Pos(), "this write is lost: unlike NumPy's, Reshape returns a copy; name the result and write to that")
 			return
-		case notation == "Binary", notation == "Unary", notation == "Index" && slices.ContainsFunc(args[1:], s.selects), name == "Take", name == "Filter":
+		case notation == "Binary", notation == "Unary", notation == "Index" && slices.ContainsFunc(args[1:], s.selects), slices.Contains(selections, name):
 			s.report(target.Pos(), "this write is lost: %s is a copy, not a view", quote(target))
 			return
 		case notation == "Index":

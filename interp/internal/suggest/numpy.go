@@ -15,7 +15,8 @@ var renamed = map[string]string{
 	"logical_and": "And", "logical_or": "Or", "logical_xor": "Xor", "logical_not": "Not", "invert": "Not",
 	"bitwise_and": "And", "bitwise_or": "Or", "bitwise_xor": "Xor", "left_shift": "Shl", "right_shift": "Shr",
 	"amin": "Min", "amax": "Max", "dot": "MatMul", "swapaxes": "Transpose",
-	"tolist": "Float64s", "item": "Float", "nbytes": "Bytes", "fill": "Set", "ravel": "Reshape", "flatten": "Reshape",
+	"tolist": "Float64s", "item": "Float", "nbytes": "Bytes", "fill": "Set", "ravel": "Flatten",
+	"take_along_axis": "TakeAlong", "diagonal": "Diag", "vstack": "Concat", "hstack": "Concat", "column_stack": "Stack",
 	"random": "Rand", "uniform": "Rand", "normal": "Randn", "standard_normal": "Randn", "default_rng": "Seed",
 	"double": "Float64", "single": "Float32", "half": "Float16", "intp": "Int64", "bool_": "Bool",
 }
