@@ -42,7 +42,7 @@ func firstExtreme[T number](values []T, step int, greatest bool) (first int64) {
 	best := values[0]
 	for i, at := int64(0), 0; at < len(values); i, at = i+1, at+step {
 		value := values[at]
-		if value != value { //nolint:gocritic,staticcheck // NaN, in any type
+		if value != value { //nolint:gocritic // NaN, in any type
 			return i
 		}
 		if greatest {
