@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -47,6 +49,27 @@ func TestScriptsPassInterpretedAndCompiled(t *testing.T) {
 						t.Errorf("%s on %s: exit status %d\n%s%s", words[0], devices, got.status, got.stdout, got.stderr)
 					}
 				}
+			}
+		})
+	}
+}
+
+// These are cells in array notation, which only xrepl runs.
+func TestProgramsCheckTheirResultsAndSayWhatMoved(t *testing.T) {
+	paths, _ := filepath.Glob("../../scripts/*.xrepl")
+	if len(paths) == 0 {
+		t.Fatal("no programs")
+	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			for _, count := range []string{":1", ":3", ":4"} {
+				devices := cmp.Or(os.Getenv("XREPL_TEST_DEVICES"), "cpu") + count
+				got := finish(t, prepare(t, "xrepl", "run", "--devices", devices, scriptPath(t, filepath.Base(path))))
+				if got.status != 0 || got.stderr != "" {
+					t.Errorf("on %s: exit status %d\n%s%s", devices, got.status, got.stdout, got.stderr)
+				}
+				findInOrder(t, got.stdout, []string{"moved ", "\nok: "})
 			}
 		})
 	}
