@@ -94,6 +94,7 @@ func TestWhereShapeOperationsPutTheirResults(t *testing.T) {
 		{xp.Stack(twice(xp.Arange(2, xp.Replicated().On(1, 2))), 0), "1[0:2, 0:2] 2[0:2, 0:2]"},
 		{xp.Stack(twice(a), 0), "0[0:2, 0:2] 1[0:2, 2:4] 2[0:2, 4:6] 3[0:2, 6:8]"},
 		{xp.Concat(twice(xp.Ones(2, 2, xp.Split(0, 1))), 1), "0[0:1, 0:2] 1[0:1, 2:4] 2[1:2, 0:2] 3[1:2, 2:4]"},
+		{xp.Ones(4, 4, xp.Split(0, 1)).Slice("1:").Tile(2, 1), "0[0:2, 0:2] 1[0:2, 2:4] 2[2:6, 0:2] 3[2:6, 2:4]"},
 		{a.Diag().Diag(), where(a)},
 		{xp.Ones(4, 3).TakeAlong(xp.Zeros(4, 1, xp.Int8, xp.On(2)), 1), "0[0:1, 0:1] 1[1:2, 0:1] 2[2:3, 0:1] 3[3:4, 0:1]"},
 		{a.TakeAlong(xp.Zeros(4, xp.Int8, xp.Replicated()), 0), "0[0:1] 1[1:2] 2[2:3] 3[3:4]"},

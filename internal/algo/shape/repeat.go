@@ -46,26 +46,3 @@ func Tile(op *engine.Op, a *engine.Array, repeats []int) (*engine.Array, error) 
 func afterOnes(numbers []int, rank int) []int {
 	return append(slices.Repeat([]int{1}, rank-len(numbers)), numbers...)
 }
-
-// resized returns the form with other lengths. A split axis whose length changes is split afresh.
-func resized(op *engine.Op, f engine.Form, shape []int) engine.Form {
-	from, recut := plan.Counting(len(shape)), plan.NoAxis
-	for axis, length := range slices.Backward(f.Shape) {
-		if length != shape[axis] {
-			if from[axis] = plan.NoAxis; f.Homes.Splits(axis, length) {
-				recut = axis
-			}
-		}
-	}
-	old := f.Operand()
-	f.Shape = shape
-	if recut != plan.NoAxis {
-		before, _ := f.Hint.Place(old.Shape, op.NumDevices())
-		if after, err := f.Hint.Place(shape, op.NumDevices()); err == nil && before.Equal(old.Homes) {
-			f.Homes = after
-			return f
-		}
-	}
-	f.Homes = old.Carried(from, shape, max(recut, 0))
-	return f
-}

@@ -1,0 +1,61 @@
+package shape
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+// resized returns the form with other lengths. A split axis whose length changes is split afresh.
+func resized(op *engine.Op, f engine.Form, shape []int) engine.Form {
+	old, from := f.Operand(), plan.Counting(len(shape))
+	var recut []int
+	for axis, length := range old.Shape {
+		if length != shape[axis] {
+			if from[axis] = plan.NoAxis; old.Homes.Splits(axis, length) {
+				recut = append(recut, axis)
+			}
+		}
+	}
+	f.Shape, f.Homes = shape, old.Carried(from, shape, append(recut, 0)[0])
+	if recut == nil {
+		return f
+	}
+	before, _ := f.Hint.Place(old.Shape, op.NumDevices())
+	if after, err := f.Hint.Place(shape, op.NumDevices()); err == nil && before.Equal(old.Homes) {
+		f.Homes = after
+	} else if len(f.Homes.Devices()) < len(old.Homes.Devices()) { // a grid has lost a dimension
+		if grid, ok := scaled(old, shape); ok {
+			f.Homes = grid
+		}
+	}
+	return f
+}
+
+// scaled returns blocks whose bounds keep their proportions in another shape, unless one is strided where that differs.
+func scaled(old plan.Operand, shape []int) (homes plan.Placement, ok bool) {
+	for _, home := range old.Homes {
+		region := slices.Clone(home.Region)
+		for axis, along := range region {
+			from, to := old.Shape[axis], shape[axis]
+			if from == to {
+				continue
+			}
+			if along.Step > 1 || from == 0 {
+				return nil, false
+			}
+			region[axis] = plan.Span(scale(along.Start, from, to), scale(along.Stop(), from, to))
+		}
+		homes = append(homes, plan.Home{Device: home.Device, Region: region})
+	}
+	return homes, true
+}
+
+// scale returns bound·to/from, whose product may need 128 bits.
+func scale(bound, from, to int) int {
+	high, low := bits.Mul64(uint64(min(bound, from)), uint64(to))
+	quotient, _ := bits.Div64(high, low, uint64(from))
+	return int(quotient)
+}
