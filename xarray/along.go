@@ -8,6 +8,8 @@ import (
 // TakeAlong returns, for each element of index, the element that it names in its own line of a along an
 // axis, as numpy.take_along_axis does. The index has as many axes as a, and the other axes broadcast;
 // one out of range is an error. If a is split on other axes only, so is the result, and only indices move.
+//
+// Unlike NumPy, it refuses an index that is out of range even where the result has no elements.
 func (a *Array) TakeAlong(index *Array, axis int) *Array {
 	inner, picks := a.inner("TakeAlong"), index.inner("TakeAlong")
 	return produce("TakeAlong", func(op *engine.Op) (*engine.Array, error) { return indexing.TakeAlong(op, inner, picks, axis) })

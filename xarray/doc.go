@@ -23,7 +23,7 @@
 //
 // Unlike NumPy, no operation warns: not of an overflow, a NaN or an integer FloorDiv or Mod by zero, which gives 0.
 //
-// Unlike NumPy, an integer above the range of Int64 meets a Bool array as a Uint64, and is no error.
+// Unlike NumPy, an integer above the range of Int64 meets bools and other numbers as a Uint64, and is no error.
 //
 // Unlike NumPy's, Real and Imag are not views. Functions of Complex64 are computed in double precision and rounded,
 // Log1p keeps the digits of a small complex number, and Sign of a huge one does not overflow.

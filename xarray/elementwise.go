@@ -1,9 +1,6 @@
 package xarray
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/xrepl-go/xrepl/internal/call"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/kernel"
@@ -68,10 +65,5 @@ func (a *Array) meeting(bounds ...any) kernel.DType {
 			strong = append(strong, must("Clip", func(op *engine.Op) (call.Values, error) { return call.Read(op, bound) }).DType)
 		}
 	}
-	// Promotion is not associative, and NumPy's of three dtypes starts from the highest kind.
-	t := slices.MaxFunc(strong, func(x, y kernel.DType) int { return cmp.Compare(x.Kind(), y.Kind()) })
-	for _, other := range strong {
-		t = kernel.Promote(t, other)
-	}
-	return kernel.Weak(t, weak)
+	return kernel.Weak(kernel.PromoteAll(strong), weak)
 }

@@ -6,8 +6,6 @@ import (
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
 
-// These values are NumPy's.
-
 func TestArangeKeepsItsSecondValue(t *testing.T) {
 	same(t, "the values", xp.Arange(0.383956024909889, 2, xp.Float32).Float32s(), []float32{0.383956024909889, 1.383956024909889})
 }
@@ -22,4 +20,14 @@ func TestClipPromotesItsThreeOperandsTogether(t *testing.T) {
 func TestPutAndAddAtWriteOneNumber(t *testing.T) {
 	prints(t, "[7 1 2 3 9]", xp.Arange(5).Put([]int{0, 4}, 7).AddAt([]int{4, 4}, 1))
 	prints(t, "[0 1 2 7]", xp.Arange(4).Acquire(xp.Host).Put([]int{3}, 7))
+}
+
+func TestConcatPromotesFromTheHighestKind(t *testing.T) {
+	arrays := []*xp.Array{xp.Ones(1, xp.Int8), xp.Ones(1, xp.Uint8), xp.Ones(1, xp.Float16)}
+	same(t, "the dtype", xp.Concat(arrays, 0).DType(), xp.Float16)
+}
+
+func TestWhereKeepsTheDigitsOfAHugeInteger(t *testing.T) {
+	same[any](t, "the values", xp.Where([]bool{true, false}, uint64(1<<64-1), 5).Values(), []uint64{1<<64 - 1, 5})
+	refuses(t, func() { xp.Where([]bool{true}, uint64(1<<64-1), -5) }, "-5", "uint64")
 }

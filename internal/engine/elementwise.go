@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
@@ -111,6 +112,10 @@ func promote(o *kernel.Op, operands []Operand) []kernel.DType {
 			strong = kernel.Promote(strong, operand.Array.DType())
 		}
 	}
+	// Beside one above the int64s, another integer as an Int64 would make both Float64, and lose digits.
+	if strong == kernel.Bool && !o.Compares && slices.ContainsFunc(operands[first:], aboveInt64) {
+		strong = kernel.Uint64
+	}
 	for i, operand := range operands {
 		if operand.Array != nil {
 			types[i] = operand.Array.DType()
@@ -118,11 +123,15 @@ func promote(o *kernel.Op, operands []Operand) []kernel.DType {
 		}
 		types[i] = kernel.Weak(strong, operand.Number.Type.Kind())
 		// A comparison has an answer for any integer, and one above the int64s has only one dtype.
-		if (o.Compares || strong == kernel.Bool) && !Holds(types[i], operand.Number) {
+		if (o.Compares || i < first) && !Holds(types[i], operand.Number) {
 			types[i] = operand.Number.Type
 		}
 	}
 	return types
+}
+
+func aboveInt64(o Operand) bool {
+	return o.Array == nil && o.Number.Type == kernel.Uint64 && !Holds(kernel.Int64, o.Number)
 }
 
 // power refuses a negative integer exponent, as NumPy does, and squares by a multiplication.

@@ -1,5 +1,10 @@
 package kernel
 
+import (
+	"cmp"
+	"slices"
+)
+
 // Promote returns the dtype in which two arrays meet, by NumPy 2's table.
 // BFloat16 promotes as Float16 would, except that the two together give Float32.
 func Promote(a, b DType) DType {
@@ -22,6 +27,16 @@ func Promote(a, b DType) DType {
 	default:
 		return max(b, a-Uint8+Int16)
 	}
+}
+
+// PromoteAll returns the dtype in which one or more arrays meet. Promotion is not associative, and NumPy's
+// starts from the highest kind.
+func PromoteAll(types []DType) DType {
+	t := slices.MaxFunc(types, func(a, b DType) int { return cmp.Compare(a.Kind(), b.Kind()) })
+	for _, other := range types {
+		t = Promote(t, other)
+	}
+	return t
 }
 
 // Weak returns the dtype in which an array meets a Go number of that kind, as in NumPy's NEP 50.

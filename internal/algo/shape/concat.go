@@ -70,11 +70,11 @@ func lineUp(noun string, arrays []*engine.Array, axis int) (patches []patch, sha
 }
 
 func promoted(arrays []*engine.Array) kernel.DType {
-	t := arrays[0].DType()
-	for _, a := range arrays[1:] {
-		t = kernel.Promote(t, a.DType())
+	types := make([]kernel.DType, len(arrays))
+	for i, a := range arrays {
+		types[i] = a.DType()
 	}
-	return t
+	return kernel.PromoteAll(types)
 }
 
 // joinedForm says where joined arrays lie: as the largest split one does; else on the devices of those
