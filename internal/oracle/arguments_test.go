@@ -186,7 +186,7 @@ func drawPut(g *generator, writes bool) []any {
 	v := g.ranked(1, 5)
 	axis, before, n, after := g.along(v)
 	shape := g.shape(0, 2)
-	for plan.Size(slices.Concat(before, shape, after)) > largest {
+	for plan.Size(slices.Concat(before, shape, after)) > g.largest {
 		shape = g.shape(0, 1)
 	}
 	args := with(v, nil)
@@ -380,7 +380,7 @@ func drawMatMul(g *generator) []any {
 	if !g.oneIn(4) {
 		other = slices.Concat(g.narrowed(shape[:max(0, len(shape)-2)]), []int{k, g.length()})
 	}
-	if plan.Size(other) > 4*largest {
+	if plan.Size(other) > 4*g.largest {
 		other = []int{k}
 	}
 	args := with(a, g.shaped(other, g.dtypeOf(a)))

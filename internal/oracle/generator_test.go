@@ -8,20 +8,21 @@ import (
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
 
-// largest bounds the elements of an array that later calls use.
-const largest = 3000
-
 // generator draws a program while it runs it, so that it can fit arguments to the arrays that exist.
 type generator struct {
 	*rand.Rand
 	*run
-	usable []variable
-	next   variable
-	folder string // for files
+	usable  []variable
+	next    variable
+	folder  string // for files
+	largest int    // the most elements of an array that later calls use
 }
 
 func generate(seed int, rows []operation, folder string, faults map[string]any) *run {
-	g := &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 0)), run: newRun(faults), folder: folder}
+	g := &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 0)), run: newRun(faults), folder: folder, largest: 3000}
+	if seed%50 == 49 { // Several algorithms change their method at some thousands of elements.
+		g.largest = 50000
+	}
 	for n := g.between(3, 10); n > 0 && g.crash == ""; n-- {
 		o := pick(g, rows...)
 		for g.IntN(heaviest) >= o.weight {
@@ -47,7 +48,7 @@ func (g *generator) emit(name string, args ...any) variable {
 	}
 	g.do(s)
 	for ; g.arrays[g.next] != nil; g.next++ {
-		if a := g.arrays[g.next]; a.Size() <= largest && a.NDim() <= 5 {
+		if a := g.arrays[g.next]; a.Size() <= g.largest && a.NDim() <= 5 {
 			g.usable = append(g.usable, g.next)
 		}
 	}
@@ -82,7 +83,7 @@ func (g *generator) length() int {
 	if g.oneIn(25) {
 		return 0
 	}
-	return g.between(1, pick(g, 3, 7, 7, 12))
+	return g.between(1, pick(g, 3, 7, 7, 12)*(1+g.largest/10000))
 }
 
 // shape has between low and high axes, of which one may be long.
@@ -91,10 +92,10 @@ func (g *generator) shape(low, high int) []int {
 	for i := range shape {
 		shape[i] = g.length()
 	}
-	if len(shape) > 0 && g.oneIn(8) {
-		shape[g.IntN(len(shape))] = g.between(13, pick(g, 70, 70, 300, 2500))
+	if len(shape) > 0 && g.oneIn(1+21000/g.largest) {
+		shape[g.IntN(len(shape))] = g.between(13, pick(g, 70, 70, 300, g.largest))
 	}
-	if plan.Size(shape) > largest {
+	if plan.Size(shape) > g.largest {
 		return g.shape(low, high)
 	}
 	return shape
@@ -155,12 +156,12 @@ func (g *generator) narrowed(shape []int) []int {
 	if g.slip() {
 		return g.shape(0, 2)
 	}
-	if shape = slices.Clone(shape); g.oneIn(2) && plan.Size(shape) <= largest {
+	if shape = slices.Clone(shape); g.oneIn(2) && plan.Size(shape) <= g.largest {
 		return shape
 	}
 	shape = shape[g.between(0, len(shape)):]
 	for i := range shape {
-		if g.oneIn(3) || plan.Size(shape) > largest {
+		if g.oneIn(3) || plan.Size(shape) > g.largest {
 			shape[i] = 1
 		}
 	}

@@ -54,6 +54,9 @@ func (g *generator) blocks(shape, axes, devices []int) spelled {
 		return g.indexMap(shape, two, devices)
 	case family == 2 || len(shape) == 0:
 		return spelled{"xp.Replicated()", xp.Replicated()}.on(devices)
+	case family == 3 && len(two) == 2 && g.oneIn(2):
+		rows := g.between(1, len(devices))
+		return split(two...).on(devices[:len(devices)/rows*rows]).then("Grid", xp.Layout.Grid, rows, len(devices)/rows)
 	case family == 3:
 		return split(two...).on(devices)
 	case family == 4:

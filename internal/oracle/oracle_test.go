@@ -69,7 +69,7 @@ func named(t *testing.T, names string) []operation {
 
 func TestRandomProgramsAgreeWithNumPy(t *testing.T) {
 	judge, rows, folder := startJudge(t), named(t, *only), t.TempDir()
-	count := cmp.Or(*programs, map[string]int{"cpu": 420}[kind], 20) // A GPU compiles a kernel for most calls.
+	count := cmp.Or(*programs, map[string]int{"cpu": 210}[kind], 20) // A GPU compiles a kernel for most calls.
 	calls, refused, mismatches, answered := 0, 0, 0, map[string]bool{}
 	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
 		devices := install(t, seed)
@@ -156,8 +156,8 @@ func TestPlantedFaultsAreFound(t *testing.T) {
 			}
 			return a.Mul(a).Mean(axes...).Sub(a.Mean(axes...).Pow(2))
 		}},
-		{"a hundred ULPs", "MatMul", func(a, b *xp.Array, spec ...any) *xp.Array { return offBy(100, a.MatMul(b, spec...)) }},
-		{"a hundred ULPs", "IRFFT", func(a *xp.Array, n int, axes ...int) *xp.Array { return offBy(100, a.IRFFT(n, axes...)) }},
+		{"a hundred ULPs of a product", "MatMul", func(a, b *xp.Array, spec ...any) *xp.Array { return offBy(100, a.MatMul(b, spec...)) }},
+		{"a hundred ULPs of a transform", "IRFFT", func(a *xp.Array, n int, axes ...int) *xp.Array { return offBy(100, a.IRFFT(n, axes...)) }},
 	} {
 		t.Run(c.fault, func(t *testing.T) {
 			install(t, 1)

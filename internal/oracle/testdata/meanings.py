@@ -216,7 +216,7 @@ def add_at(step, a, index, value, axis=0):
     value = value if is_array(value) else written(value, result_type(a, value))
     value = np.broadcast_to(value if a.dtype.kind == "c" else real(value), a[index].shape).copy()
     if not floating(a):
-        np.add.at(a, index, value)
+        np.add.at(a, index, value if a.dtype == bool else value.astype(a.dtype))
         return a
     truth, magnitude, terms = wide(a), size(a), np.zeros(a.shape)
     for total, x in (truth, wide(value)), (magnitude, size(value)), (terms, 1):
@@ -241,7 +241,7 @@ means(
     Set=assign,
     SetWhere=set_where,
     Take=lambda a, index, axis=0: a[along(a, index, axis)],
-    TakeAlong=np.take_along_axis,
+    TakeAlong=lambda a, index, axis: np.take_along_axis(a, along(a, index, axis)[-2], axis),
     Put=put,
     Filter=lambda a, mask: a[mask],
     Nonzero=lambda a: np.nonzero(native(a)),
@@ -480,8 +480,8 @@ def norm(step, a, over, n):
     return Near(cast(truth, t), size(truth) * ((n + 2) * eps(F64) + eps(t)) + least(t), free)
 
 
-def one_axis(over):
-    return dict(over, axis=over["axis"][0] if len(over["axis"]) == 1 else None)
+def position_of(f):
+    return lambda a, *axis: f(native(a), *(i for i in axis if i != KEEP_DIMS), keepdims=KEEP_DIMS in axis)
 
 
 def quantile(step, a, q, *axis):
@@ -551,13 +551,13 @@ means_in_step(
     Norm=reduction(norm),
     Any=reduction(lambda _, a, over, n: np.any(native(a), **over)),
     All=reduction(lambda _, a, over, n: np.all(native(a), **over)),
-    ArgMin=reduction(lambda _, a, over, n: np.argmin(native(a), **one_axis(over))),
-    ArgMax=reduction(lambda _, a, over, n: np.argmax(native(a), **one_axis(over))),
     Median=lambda step, a, *axis: quantile(step, a, None, *axis),
     Quantile=quantile,
     CumSum=cumulative_sum,
 )
 means(
+    ArgMin=position_of(np.argmin),
+    ArgMax=position_of(np.argmax),
     CumProd=cumulative_product,
     Sort=equal_keys(np.sort),
     ArgSort=lambda a, axis=-1: np.argsort(native(a), normalize_axis_index(axis, a.ndim), kind="stable"),
