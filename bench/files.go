@@ -5,11 +5,13 @@
 package main
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"log"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -27,8 +29,18 @@ func check(err error) {
 	}
 }
 
+// warm touches more memory than six loads need, and gives it back. In a virtual machine, memory that has lain
+// unused is several times slower at its first touch.
+func warm(path string) {
+	info, err := os.Stat(path)
+	check(err)
+	_ = bytes.Repeat([]byte{1}, 8*int(info.Size()))
+	debug.FreeOSMemory()
+}
+
 // timed keeps each array to the end, so that every load needs fresh memory, as NumPy's does.
 func timed(path string, load func(path string) *xp.Array) {
+	warm(path)
 	arrays, times := []*xp.Array{load(path)}, []float64{}
 	for range 5 {
 		start := time.Now()

@@ -9,6 +9,7 @@ import numpy
 
 def timed(name, load):
     path = os.path.join(sys.argv[1], name)
+    numpy.ones(os.path.getsize(path))  # as warm does in files.go
     arrays, times = [load(path)], []
     for _ in range(5):
         start = time.perf_counter()

@@ -18,6 +18,7 @@ var renamed = map[string]string{
 	"tolist": "Float64s", "item": "Float", "nbytes": "Bytes", "fill": "Set", "ravel": "Flatten",
 	"take_along_axis": "TakeAlong", "diagonal": "Diag", "vstack": "Concat", "hstack": "Concat", "column_stack": "Stack",
 	"random": "Rand", "uniform": "Rand", "normal": "Randn", "standard_normal": "Randn", "default_rng": "Seed",
+	"loadtxt": "Load", "genfromtxt": "Load", "savetxt": "Save", "savez": "SaveAll", "savez_compressed": "SaveCompressed",
 	"double": "Float64", "single": "Float32", "half": "Float16", "intp": "Int64", "bool_": "Bool",
 }
 
