@@ -35,11 +35,11 @@ func (a *Array) Clip(low, high any) *Array {
 	t := a.inner("Clip").DType()
 	open := func(bound any, sign float64) bool {
 		number, ok := call.Number(bound)
-		return bound == nil || ok && number.Type.IsInteger() && !engine.Holds(t, number) && sign*number.Float64() > 0
+		return bound == nil || ok && t.IsInteger() && number.Type.IsInteger() && !engine.Holds(t, number) && sign*number.Float64() > 0
 	}
 	clipped := a
 	if common := a.meeting(low, high); common != t {
-		clipped, t = a.AsType(DType(common)), common
+		clipped = a.AsType(DType(common))
 	}
 	if !open(low, -1) {
 		clipped = applyAs("Clip", kernel.Maximum, clipped, low)

@@ -15,6 +15,7 @@ func TestClipPromotesItsThreeOperandsTogether(t *testing.T) {
 		xp.Ones(2, xp.Bool).Clip(3, []float32{5}).DType(),
 		xp.Ones(2, xp.Int16).Clip(1i, []float32{5}).DType(),
 		xp.Ones(2, xp.Int8).Clip(1000, []int32{2000}))
+	refuses(t, func() { xp.Ones(2, xp.Bool).Clip(-1, []uint16{7}) }, "-1", "uint16")
 }
 
 func TestPutAndAddAtWriteOneNumber(t *testing.T) {

@@ -216,7 +216,9 @@ def add_at(step, a, index, value, axis=0):
     value = value if is_array(value) else written(value, result_type(a, value))
     value = np.broadcast_to(value if a.dtype.kind == "c" else real(value), a[index].shape).copy()
     if not floating(a):
-        np.add.at(a, index, value if a.dtype == bool else value.astype(a.dtype))
+        sums = a.astype(np.int64)
+        np.add.at(sums, index, value.astype(np.int64))
+        a[...] = sums.astype(a.dtype)
         return a
     truth, magnitude, terms = wide(a), size(a), np.zeros(a.shape)
     for total, x in (truth, wide(value)), (magnitude, size(value)), (terms, 1):
