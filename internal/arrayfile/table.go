@@ -23,10 +23,12 @@ type table struct {
 	dialect
 	splitter  splitter
 	want      kernel.DType
+	integers  bool
 	assumed   marks
 	evidence  markEvidence
 	firstLine int
 	rows      int
+	row       []byte   // the one being read
 	chunks    [][]byte // of whole rows
 }
 
@@ -78,7 +80,10 @@ func readTable(file io.Reader, promised byte, want kernel.DType, assumed marks) 
 	if assumed == 0 {
 		assumed = usualMark(d.separator)
 	}
-	t := &table{dialect: d, splitter: splitter{separator: d.separator}, want: want, assumed: assumed, firstLine: sample[d.first].number}
+	t := &table{
+		dialect: d, splitter: splitter{separator: d.separator}, want: want, integers: widest(want) != kernel.Float64,
+		assumed: assumed, firstLine: sample[d.first].number, row: make([]byte, d.columns*cellBytes),
+	}
 	for _, s := range sample[d.first:] {
 		if err := t.addRow(s.line); err != nil {
 			return nil, err
@@ -93,36 +98,64 @@ func readTable(file io.Reader, promised byte, want kernel.DType, assumed marks) 
 }
 
 func (t *table) addRow(l line) error {
-	cells := t.splitter.split(l.text)
-	if empty(cells) {
-		return nil
+	if !t.readPlainRow(l) {
+		cells := t.splitter.split(l.text)
+		if empty(cells) {
+			return nil
+		}
+		if err := t.readCells(l, cells); err != nil {
+			return err
+		}
 	}
+	t.keepRow()
+	return nil
+}
+
+// readPlainRow reads a row of short numbers with nothing around them, in one pass. It gives up on any other.
+func (t *table) readPlainRow(l line) bool {
+	rest := l.text
+	for column := range t.columns {
+		n, end, ok := readShort(rest, t.separator, t.assumed)
+		if last := column == t.columns-1; !ok || last != (end == len(rest)) || !t.setCell(column, n, rest[:end], l.number) {
+			return false
+		} else if !last {
+			rest = rest[end+1:]
+		}
+	}
+	return true
+}
+
+func (t *table) readCells(l line, cells []string) error {
 	if len(cells) != t.columns {
 		return l.errorf("%.40q has %s, but the first row, on line %d, has %d", l.text, countOfCells(len(cells)), t.firstLine, t.columns)
 	}
-	row, integers := t.nextRow(), widest(t.want) != kernel.Float64
 	for column, cell := range cells {
-		n := number{value: math.NaN()}
+		n, ok := number{value: math.NaN()}, true
 		if cell != "" {
-			var ok bool
-			if n, ok = readNumber(cell, t.separator, t.assumed); !ok {
-				return l.errorf("%w", notANumber(cell, column))
-			}
-			t.evidence.note(n, cell, l.number)
-			if t.unnamed != nil {
-				t.unnamed[column] = false
-			}
-		}
-		bits, ok := math.Float64bits(n.value), true
-		if integers {
-			bits, ok = integerBits(n, t.want)
+			n, ok = readNumber(cell, t.separator, t.assumed)
 		}
 		if !ok {
+			return l.errorf("%w", notANumber(cell, column))
+		}
+		if !t.setCell(column, n, cell, l.number) {
 			return l.errorf("%s cannot hold %.40q in column %d; load the table as floats", t.want, cell, column+1)
 		}
-		binary.LittleEndian.PutUint64(row[column*cellBytes:], bits)
 	}
 	return nil
+}
+
+// setCell puts a number in the row being read, and reports whether the wanted dtype can hold it.
+func (t *table) setCell(column int, n number, cell string, lineNumber int) bool {
+	t.evidence.note(n, cell, lineNumber)
+	if t.unnamed != nil && cell != "" {
+		t.unnamed[column] = false
+	}
+	bits, ok := math.Float64bits(n.value), true
+	if t.integers {
+		bits, ok = integerBits(n, t.want)
+	}
+	binary.LittleEndian.PutUint64(t.row[column*cellBytes:], bits)
+	return ok
 }
 
 func countOfCells(n int) string {
@@ -136,15 +169,12 @@ func notANumber(cell string, column int) error {
 	return fmt.Errorf("%.40q in column %d is not a number", cell, column+1)
 }
 
-// nextRow adds a row, and returns its bytes.
-func (t *table) nextRow() []byte {
-	size, last := t.columns*cellBytes, len(t.chunks)-1
+func (t *table) keepRow() {
+	size, last := len(t.row), len(t.chunks)-1
 	if last < 0 || cap(t.chunks[last])-len(t.chunks[last]) < size {
 		t.chunks, last = append(t.chunks, make([]byte, 0, max(size, min(t.rows*size, chunkBytes)))), last+1
 	}
-	end := len(t.chunks[last])
-	t.chunks[last], t.rows = t.chunks[last][:end+size], t.rows+1
-	return t.chunks[last][end:]
+	t.chunks[last], t.rows = append(t.chunks[last], t.row...), t.rows+1
 }
 
 // integerBits returns a number without its fraction, if an integer dtype can hold that.

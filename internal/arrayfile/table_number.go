@@ -28,7 +28,7 @@ type number struct {
 
 // readNumber reads a cell. If its value depends on the decimal mark, that is the assumed one.
 func readNumber(cell string, separator byte, assumed marks) (n number, ok bool) {
-	if n, ok := readShort(cell, assumed); ok {
+	if n, _, ok := readShort(cell, 0, assumed); ok {
 		return n, true
 	}
 	n.text = cell
@@ -51,40 +51,43 @@ func readNumber(cell string, separator byte, assumed marks) (n number, ok bool) 
 
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13}
 
-// readShort reads the usual cell: up to 15 characters after a sign, all digits but for one mark between them. Those
-// digits and a power of ten are exact in float64, so their quotient is rounded correctly. Only such a cell can be ambiguous.
-func readShort(cell string, assumed marks) (n number, ok bool) {
-	body, negative := strings.CutPrefix(cell, "-")
-	if !negative {
-		body = strings.TrimPrefix(body, "+")
+// readShort reads the usual cell, up to a stop or the end of the text: at most 15 characters after a sign, all digits but
+// for one mark between them. Those digits and a power of ten are exact in float64, so their quotient is rounded
+// correctly. Only such a cell can be ambiguous.
+func readShort(text string, stop byte, assumed marks) (n number, end int, ok bool) {
+	if text != "" && (text[0] == '-' || text[0] == '+') {
+		end++
 	}
-	if body == "" || len(body) > 15 {
-		return n, false
-	}
-	var digits int64
-	var decimals int
-	for i := range len(body) {
-		switch c := body[i]; {
+	start, markAt, digits := end, 0, int64(0)
+	for ; end < len(text) && text[end] != stop; end++ {
+		switch c := text[end]; {
 		case c-'0' <= 9:
 			digits = digits*10 + int64(c-'0')
-		case n.marks != 0 || i == 0 || i == len(body)-1 || c != '.' && c != ',':
-			return number{}, false
+		case n.marks != 0 || end == start || c != '.' && c != ',':
+			return n, end, false
 		case c == '.':
-			n.marks, decimals = point, len(body)-1-i
+			n.marks, markAt = point, end
 		default:
-			n.marks, decimals = comma, len(body)-1-i
+			n.marks, markAt = comma, end
 		}
 	}
-	if decimals == 3 && len(body) <= len("123.456") && body[0] != '0' {
+	decimals := 0
+	if n.marks != 0 {
+		decimals = end - 1 - markAt
+	}
+	if end == start || end-start > 15 || n.marks != 0 && decimals == 0 {
+		return n, end, false
+	}
+	if decimals == 3 && markAt-start <= 3 && text[start] != '0' {
 		if n.marks != assumed {
 			decimals = 0
 		}
 		n.marks = either
 	}
-	if n.value = float64(digits) / powersOfTen[decimals]; negative {
+	if n.value = float64(digits) / powersOfTen[decimals]; text[0] == '-' {
 		n.value = -n.value
 	}
-	return n, true
+	return n, end, true
 }
 
 // respelled mends the minus of typesetters, the exponent of Fortran and the signed NaN of C.
