@@ -15,6 +15,7 @@ import (
 // to integers. On a GPU, floats that go to more than 256 rows may be added in an order that differs from run to run.
 //
 // Unlike NumPy, it adds a signed integer and a Uint64 as integers, which wrap, and not by way of Float64.
+// A number that is added to bools counts as a bool, and values may have extra leading axes of length 1, as for Put.
 func (a *Array) AddAt(index, values any, axis ...int) *Array {
 	const name = "AddAt"
 	target, along := tasks.Target(a.inner(name)), optional(name, "axis", axis, 0)

@@ -26,7 +26,8 @@
 // Unlike NumPy, an integer above the range of Int64 meets bools and other numbers as a Uint64, and is no error.
 //
 // Unlike NumPy's, Real and Imag are not views. Functions of Complex64 are computed in double precision and rounded,
-// Log1p keeps the digits of a small complex number, and Sign of a huge one does not overflow.
+// Log1p keeps the digits of a small complex number, and Sign of a huge one does not overflow. Pow takes
+// an exponent of 0.5 for Sqrt, which differs at -0 and -Inf, only if it is a Go number.
 //
 // # Aliasing
 //

@@ -71,6 +71,8 @@ func (a *Array) Take(index any, axis ...int) *Array {
 
 // Filter is a[mask], in row-major order. The mask is of Bool, and has the shape of a's first axes.
 // Elements stay on their devices where the order allows.
+//
+// Unlike NumPy, it refuses a mask of another shape even if the mask has no elements, as does SetWhere.
 func (a *Array) Filter(mask *Array) *Array {
 	inner, selected := a.inner("Filter"), mask.inner("Filter")
 	return produce("Filter", func(op *engine.Op) (*engine.Array, error) { return indexing.Filter(op, inner, selected) })

@@ -1,6 +1,7 @@
 package xarray_test
 
 import (
+	"math"
 	"testing"
 
 	xp "github.com/xrepl-go/xrepl/xarray"
@@ -31,4 +32,9 @@ func TestConcatPromotesFromTheHighestKind(t *testing.T) {
 func TestWhereKeepsTheDigitsOfAHugeInteger(t *testing.T) {
 	same[any](t, "the values", xp.Where([]bool{true, false}, uint64(1<<64-1), 5).Values(), []uint64{1<<64 - 1, 5})
 	refuses(t, func() { xp.Where([]bool{true}, uint64(1<<64-1), -5) }, "-5", "uint64")
+}
+
+func TestPowOfAHalfIsSqrtAndOfNothingIsNoError(t *testing.T) {
+	roots := xp.From([]float64{math.Copysign(0, -1), math.Inf(-1), 9}).Pow(0.5)
+	prints(t, "[-0 NaN 3] []", roots.Float64s(), xp.Arange(0).Pow(-2))
 }

@@ -134,19 +134,21 @@ func aboveInt64(o Operand) bool {
 	return o.Array == nil && o.Number.Type == kernel.Uint64 && !Holds(kernel.Int64, o.Number)
 }
 
-// power refuses a negative integer exponent, as NumPy does, and squares by a multiplication.
+// power refuses a negative integer exponent, as NumPy does, and like it has shorter ways to the powers 2 and 0.5.
 func (op *Op) power(shape []int, signature kernel.Signature, args []*Expr, exponent Operand) (*Expr, error) {
 	lowest := exponent.Number
 	if e := exponent.Array; e == nil && lowest.Complex128() == 2 {
 		base := args[0].Cast(signature.In[0])
 		return Apply(kernel.Mul, base, base), nil
+	} else if e == nil && lowest.Complex128() == 0.5 && (signature.Out == kernel.Float32 || signature.Out == kernel.Float64) {
+		return Apply(kernel.Sqrt, args[0].Cast(signature.Out)), nil
 	} else if e != nil && signature.Out.IsInteger() && e.DType().Kind() == kernel.KindSigned && plan.Size(shape) > 0 {
 		var err error
 		if lowest, err = op.Verdict(e.Form(), Read(e), kernel.Min); err != nil {
 			return nil, err
 		}
 	}
-	if signature.Out.IsInteger() && lowest.Float64() < 0 {
+	if signature.Out.IsInteger() && lowest.Float64() < 0 && plan.Size(shape) > 0 {
 		return nil, fmt.Errorf("an integer cannot be raised to the negative power %v; convert to a float with AsType", lowest)
 	}
 	return call(kernel.Pow, signature, args), nil

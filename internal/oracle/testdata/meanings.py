@@ -193,14 +193,20 @@ def along(a, index, axis):
     return (slice(None),) * axis + (index, ...)
 
 
+def selected(a, mask):
+    refuse(mask.shape != a.shape[: mask.ndim], "the mask has another shape")
+    return a[mask]
+
+
 def set_where(a, mask, value):
-    a[mask.copy()] = np.broadcast_to(fitted(written(value, a.dtype), a[mask].ndim), a[mask].shape)
+    shape = selected(a, mask).shape
+    a[mask.copy()] = np.broadcast_to(fitted(written(value, a.dtype), len(shape)), shape)
     return a
 
 
 def fitted(value, ndim):
     """A value that is written may have more axes than its target, if their length is 1."""
-    return value.reshape(value.shape[-ndim:] if ndim else ()) if value.ndim > ndim else value
+    return value.squeeze(tuple(range(value.ndim - ndim)))
 
 
 def put(a, index, value, axis=0):
@@ -213,8 +219,8 @@ def add_at(step, a, index, value, axis=0):
     index = along(a, index, axis)
     refuse(not a.flags.writeable, "read-only")
     refuse(kind(np.asarray(value).dtype) in "fc" and not floating(a), "floats to integers")
-    value = value if is_array(value) else written(value, result_type(a, value))
-    value = np.broadcast_to(value if a.dtype.kind == "c" else real(value), a[index].shape).copy()
+    value = value if is_array(value) else written(value, result_type(a, value) if floating(a) else a.dtype)
+    value = np.broadcast_to(fitted(value if a.dtype.kind == "c" else real(value), a[index].ndim), a[index].shape).copy()
     if not floating(a):
         sums = a.astype(np.int64)
         np.add.at(sums, index, value.astype(np.int64))
@@ -245,7 +251,7 @@ means(
     Take=lambda a, index, axis=0: a[along(a, index, axis)],
     TakeAlong=lambda a, index, axis: np.take_along_axis(a, along(a, index, axis)[-2], axis),
     Put=put,
-    Filter=lambda a, mask: a[mask],
+    Filter=selected,
     Nonzero=lambda a: np.nonzero(native(a)),
     T=np.transpose,
     Transpose=lambda a, *axes: a.transpose(*axes),
@@ -319,7 +325,8 @@ def complex_arithmetic(f):
 def power(x, y):
     value = promoted(np.power, x, y)
     if value.dtype.kind != "c":
-        return ulps(value, 8)
+        root = (is_array(y) or value.dtype == BF16) and (native(y) == 0.5) & ((native(x) == 0) | (native(x) == -np.inf))  # It depends on NumPy's strides.
+        return ulps(value, 8, root)
     x, y = wide(cast(x, value.dtype)), wide(cast(y, value.dtype))
     growth = np.abs(y) * (1 + np.abs(np.log(np.where(x == 0, 1, x))))
     near = ulps(value, 16 * (1 + np.where(np.isfinite(growth), growth, 0)), ~np.isfinite(growth) | (growth > np.log(limits(value.dtype).max)))
@@ -357,7 +364,7 @@ def where(condition, x, y):
 
 
 def clip(a, low, high):
-    t = promoted(lambda *given: np.result_type(*given).type(0), *(x for x in (a, low, high) if x is not None)).dtype
+    t = result_type(*(0 if type(x) is int else x for x in (a, low, high) if x is not None))
     if a.dtype.kind in "iu":
         low = None if type(low) is int and low <= np.iinfo(a.dtype).min else low
         high = None if type(high) is int and high >= np.iinfo(a.dtype).max else high
