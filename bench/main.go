@@ -66,13 +66,29 @@ func operations(n, side int) {
 	})
 }
 
+// algorithms times the operations that rest on a device's routines.
+func algorithms(n, side int) {
+	a := random(n)
+	timed("cumsum", 10, func() { _ = a.CumSum() })
+	timed("sort", 3, func() { _ = a.Sort() })
+	square := random(side/2, side/2)
+	timed(fmt.Sprint("matmul ", side/2), 2, func() { _ = square.MatMul(square) })
+	cube := randomCube()
+	timed(fmt.Sprintf("fftn %d^3 complex64", cube.Len()), 3, func() { _ = cube.FFT() })
+}
+
+// randomCube has about as many bytes as the other arrays.
+func randomCube() *xp.Array {
+	edge := 1 << ((*power - 1) / 3)
+	return xp.Complex(random(edge, edge, edge), random(edge, edge, edge)).Eval()
+}
+
 // exchanges times what moves among several devices, each beside the plain copy that it is judged by.
 func exchanges(n, side int) {
 	rows := random(side, side)
 	timed("rows to columns", 10, func() { _ = rows.Reshard(xp.Split(1)) })
 
-	edge := 1 << ((*power - 1) / 3)
-	cube := random(edge, edge, edge).AsType(xp.Complex64).Reshard(xp.Pencil(1, 2))
+	cube := randomCube().Reshard(xp.Pencil(1, 2))
 	timed("copy of the cube", 10, func() { _ = cube.Copy() })
 	timed("pencils", 10, func() { _ = cube.Reshard(xp.Pencil(0, 2)) })
 	timed("pencils, reordered", 10, func() { _ = cube.Reshard(xp.Pencil(0, 2).Order(2, 0, 1)) })
@@ -121,6 +137,7 @@ func main() {
 		return
 	}
 	operations(1<<*power, 1<<(*power/2))
+	algorithms(1<<*power, 1<<(*power/2))
 	if xp.NumDevices() > 1 {
 		exchanges(1<<*power, 1<<(*power/2))
 		scheduling()
