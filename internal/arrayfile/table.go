@@ -2,6 +2,7 @@ package arrayfile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"io"
@@ -28,6 +29,8 @@ type table struct {
 	evidence  markEvidence
 	firstLine int
 	rows      int
+	used      []bool   // the columns that have a name or a value
+	holes     []int    // for integers, the line of each column's first empty cell
 	row       []byte   // the one being read
 	chunks    [][]byte // of whole rows
 }
@@ -47,7 +50,9 @@ func loadTable(in *input, promised byte, want kernel.DType, take Take) error {
 			return err
 		}
 	}
-	t.dropMargins()
+	if err := t.dropMargins(); err != nil {
+		return err
+	}
 	chunks := make([]io.Reader, len(t.chunks))
 	for i, chunk := range t.chunks {
 		chunks[i] = bytes.NewReader(chunk)
@@ -83,6 +88,10 @@ func readTable(file io.Reader, promised byte, want kernel.DType, assumed marks) 
 	t := &table{
 		dialect: d, splitter: splitter{separator: d.separator}, want: want, integers: widest(want) != kernel.Float64,
 		assumed: assumed, firstLine: sample[d.first].number, row: make([]byte, d.columns*cellBytes),
+		used: make([]bool, d.columns), holes: make([]int, d.columns),
+	}
+	for column, name := range d.names {
+		t.used[column] = name != ""
 	}
 	for _, s := range sample[d.first:] {
 		if err := t.addRow(s.line); err != nil {
@@ -100,7 +109,7 @@ func readTable(file io.Reader, promised byte, want kernel.DType, assumed marks) 
 func (t *table) addRow(l line) error {
 	if !t.readPlainRow(l) {
 		cells := t.splitter.split(l.text)
-		if empty(cells) {
+		if empty(cells) && (t.columns > 1 || !l.isEmptyCell()) {
 			return nil
 		}
 		if err := t.readCells(l, cells); err != nil {
@@ -137,18 +146,26 @@ func (t *table) readCells(l line, cells []string) error {
 		if !ok {
 			return l.errorf("%w", notANumber(cell, column))
 		}
-		if !t.setCell(column, n, cell, l.number) {
-			return l.errorf("%s cannot hold %.40q in column %d; load the table as floats", t.want, cell, column+1)
+		switch {
+		case t.setCell(column, n, cell, l.number):
+		case cell == "" && !t.used[column]: // the column may yet prove to be a margin
+			t.holes[column] = cmp.Or(t.holes[column], l.number)
+		default:
+			return t.cannotHold(l, cell, column)
 		}
 	}
 	return nil
 }
 
+func (t *table) cannotHold(l line, cell string, column int) error {
+	return l.errorf("%s cannot hold %.40q in column %d; load the table as floats", t.want, cell, column+1)
+}
+
 // setCell puts a number in the row being read, and reports whether the wanted dtype can hold it.
 func (t *table) setCell(column int, n number, cell string, lineNumber int) bool {
 	t.evidence.note(n, cell, lineNumber)
-	if t.unnamed != nil && cell != "" {
-		t.unnamed[column] = false
+	if cell != "" {
+		t.used[column] = true
 	}
 	bits, ok := math.Float64bits(n.value), true
 	if t.integers {
@@ -194,19 +211,35 @@ func integerBits(n number, t kernel.DType) (uint64, bool) {
 	return uint64(int64(whole)), whole >= -math.Ldexp(1, size-1) && whole < math.Ldexp(1, size-1)
 }
 
-// dropMargins removes the columns that have neither a name in the header nor a value in any row.
-func (t *table) dropMargins() {
-	if !slices.Contains(t.unnamed, true) {
-		return
+// dropMargins removes the columns that have neither a name in the header nor a value in any row. Without a header
+// it removes only those at the edges, such as the one after a separator that ends every line.
+func (t *table) dropMargins() error {
+	if t.names == nil {
+		first, last := slices.Index(t.used, true), len(t.used)-1
+		for !t.used[last] {
+			last--
+		}
+		for column := first; column < last; column++ {
+			t.used[column] = true
+		}
+	}
+	for column, hole := range t.holes {
+		if hole > 0 && t.used[column] {
+			return t.cannotHold(line{number: hole}, "", column)
+		}
+	}
+	if !slices.Contains(t.used, false) {
+		return nil
 	}
 	for i, chunk := range t.chunks {
 		kept := chunk[:0]
 		for cell := range len(chunk) / cellBytes {
-			if !t.unnamed[cell%t.columns] {
+			if t.used[cell%t.columns] {
 				kept = append(kept, chunk[cell*cellBytes:][:cellBytes]...)
 			}
 		}
 		t.chunks[i] = kept
 	}
-	t.columns = len(slices.DeleteFunc(t.unnamed, func(margin bool) bool { return margin }))
+	t.columns = len(slices.DeleteFunc(t.used, func(used bool) bool { return !used }))
+	return nil
 }

@@ -3,9 +3,12 @@ package arrayfile
 import (
 	"cmp"
 	"errors"
+	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 const (
@@ -54,7 +57,7 @@ func readSample(lines *lineReader) (sample []sampled, err error) {
 		if !ok {
 			break
 		}
-		if strings.Trim(l.text, separators+`"`) == "" {
+		if strings.Trim(l.text, separators+`"`) == "" && !l.isEmptyCell() {
 			continue
 		}
 		s := sampled{line: l}
@@ -70,30 +73,37 @@ func readSample(lines *lineReader) (sample []sampled, err error) {
 	return sample, lines.err
 }
 
-// chooseSeparator takes the one that finds the most numbers in whole rows, and then the most at all.
+// chooseSeparator takes the one that finds the most numbers in whole rows. Of equals it takes the first that parts
+// the rows, so that a header's "Sensor 1" cannot turn tabs into spaces, and else the one that finds the most at all.
 func chooseSeparator(sample []sampled, promised byte) byte {
-	score := func(separator byte) (inRows, all int) {
+	score := func(separator byte) (inRows, others int) {
+		severalNumbers, alwaysParted := false, true
 		for _, s := range sample {
-			t := s.by(separator)
-			if all += t.numbers; t.isRow() {
+			if t := s.by(separator); t.isRow() {
 				inRows += t.numbers
+				severalNumbers, alwaysParted = severalNumbers || t.numbers > 1, alwaysParted && t.cells > 1
+			} else if separator != ' ' || !strings.Contains(s.text, "\t") {
+				others += t.numbers
 			}
 		}
-		return inRows, all
+		if severalNumbers || alwaysParted && inRows > 0 {
+			others = math.MaxInt
+		}
+		return inRows, others
 	}
 	return slices.MaxFunc(append([]byte{promised}, separators...), func(a, b byte) int {
-		rowsA, allA := score(a)
-		rowsB, allB := score(b)
-		return cmp.Or(rowsA-rowsB, allA-allB)
+		rowsA, othersA := score(a)
+		rowsB, othersB := score(b)
+		return cmp.Or(rowsA-rowsB, othersA-othersB)
 	})
 }
 
 // dialect is how a table is written.
 type dialect struct {
 	separator byte
-	first     int    // the index of the first row in the sample
-	columns   int    // the cells of that row
-	unnamed   []bool // the columns whose cell in the header is empty; nil without a header
+	first     int      // the index of the first row in the sample
+	columns   int      // the cells of that row
+	names     []string // the header's cells; nil without a header
 }
 
 func findDialect(sample []sampled, promised byte) (dialect, error) {
@@ -103,6 +113,9 @@ func findDialect(sample []sampled, promised byte) (dialect, error) {
 		return d, d.noRows(sample)
 	}
 	d.columns = sample[d.first].by(d.separator).cells
+	for d.columns == 1 && d.first > 0 && sample[d.first-1].isEmptyCell() {
+		d.first--
+	}
 	heading, rows := sample[:d.first], sample[d.first:]
 	if d.columns > maxColumns {
 		return d, rows[0].errorf("it has more cells than the limit of %d", maxColumns)
@@ -119,13 +132,38 @@ func findDialect(sample []sampled, promised byte) (dialect, error) {
 		}
 	}
 	if len(heading) > 0 {
-		d.unnamed = d.unnamedBy(heading[len(heading)-1])
+		d.names = d.namesIn(heading[len(heading)-1])
 	}
-	if promised == '\t' && d.separator == ',' && d.columns == 2 && header < 0 &&
-		!slices.ContainsFunc(rows, func(s sampled) bool { return !s.by('\t').isRow() }) {
-		return d, rows[0].errorf("%.40q is ambiguous in a .tsv file: it could be two cells, or one with a decimal comma; name the file .csv for two, or use decimal points", rows[0].text)
+	switch {
+	case d.separator == ',' && d.columns == 2 && header < 0 && suggestsDecimalCommas(heading, rows, promised):
+		return d, rows[0].errorf("%.40q is ambiguous: it could be two cells, or one with a decimal comma; "+
+			"put a header such as x,y above two columns, or use decimal points", rows[0].text)
+	case d.separator == ' ' && !slices.ContainsFunc(rows, needsSpaces):
+		spaced := rows[max(0, slices.IndexFunc(rows, func(s sampled) bool { return !s.by('\t').isRow() }))]
+		return d, spaced.errorf("%.40q is ambiguous: among tabs, a space could part cells or thousands; "+
+			"save the numbers without thousands separators", spaced.text)
 	}
 	return d, nil
+}
+
+// needsSpaces reports whether a row cannot be read as cells between tabs, with spaces between their thousands.
+func needsSpaces(s sampled) bool {
+	return s.by('\t').cells < 2 || !(&splitter{separator: ';'}).tally(strings.ReplaceAll(s.text, "\t", ";")).isRow()
+}
+
+var (
+	oneName        = regexp.MustCompile(`^[^\s,]+( ?[(\[][^,]*[)\]])?$`) // and perhaps its unit
+	paddedFraction = regexp.MustCompile(`,0\d`)
+)
+
+// suggestsDecimalCommas reports whether every row, such as 1,5, could be one number, and something hints that it is:
+// a spreadsheet saves a single column with no separator to tell by.
+func suggestsDecimalCommas(heading, rows []sampled, promised byte) bool {
+	if slices.ContainsFunc(rows, func(s sampled) bool { return !s.by('\t').isRow() && !s.isEmptyCell() }) {
+		return false
+	}
+	return promised == '\t' || len(heading) > 0 && oneName.MatchString(heading[len(heading)-1].text) ||
+		slices.ContainsFunc(rows, func(s sampled) bool { return paddedFraction.MatchString(s.text) })
 }
 
 func (d dialect) cells(s sampled) []string { return (&splitter{separator: d.separator}).split(s.text) }
@@ -166,7 +204,7 @@ func isWord(cell string) bool {
 			digits++
 		}
 	}
-	if start != "" && allDigits(start[:1]) {
+	if first, _ := utf8.DecodeRuneInString(start); unicode.IsDigit(first) || letters == 0 && digits > 0 {
 		return letters > digits
 	}
 	return start != "" && !failedCell.MatchString(cell) && !slices.Contains(placeholders, strings.ToLower(cell))
@@ -195,15 +233,12 @@ func (d dialect) noRows(sample []sampled) error {
 	return errors.New("it has no row of numbers")
 }
 
-// unnamedBy returns the columns that a header leaves without a name. It may lack the rows' last separator.
-func (d dialect) unnamedBy(header sampled) []bool {
-	t := header.by(d.separator)
-	if t.words < 2 || t.cells != d.columns && t.cells != d.columns-1 {
+// namesIn returns a cell for each column, if a line is a header. It may lack the rows' last separator.
+func (d dialect) namesIn(s sampled) []string {
+	t, cells := s.by(d.separator), d.cells(s)
+	paddedTitle := t.words == 1 && cells[0] != ""
+	if t.words == 0 || paddedTitle || t.cells != d.columns && t.cells != d.columns-1 {
 		return nil
 	}
-	unnamed := slices.Repeat([]bool{true}, d.columns)
-	for column, cell := range d.cells(header) {
-		unnamed[column] = cell == ""
-	}
-	return unnamed
+	return append(cells, "")[:d.columns]
 }

@@ -33,6 +33,9 @@ func (l line) errorf(format string, args ...any) error {
 	return fmt.Errorf("line %d: %w", l.number, fmt.Errorf(format, args...))
 }
 
+// isEmptyCell reports whether l is how pandas and Python write a row whose only cell is empty.
+func (l line) isEmptyCell() bool { return l.text == `""` }
+
 // lineReader gives the lines of a table that are neither blank nor comments.
 type lineReader struct {
 	scanner *bufio.Scanner
@@ -101,9 +104,12 @@ func indexLineEnd(data []byte) (start int) {
 	return start
 }
 
-// failedCell matches what a spreadsheet writes for a value that it lacks, such as #N/A, #DIV/0! and #####.
+// failedCell matches what a spreadsheet writes for a value that it lacks, such as #N/A, #N/D, #DIV/0! and #####.
 // At the start of a row, that must not pass for a comment.
-var failedCell = regexp.MustCompile(`^(#(N/A|NV|NA|[\p{Lu}/0¡¿]+[!?])($|[,;|\s])|###+[,;|\t]\s*[-+]?\d)`)
+var failedCell = regexp.MustCompile(`^(#(\p{Lu}/\p{Lu}|NV|NA|YOK|HIÁNYZIK|[\p{Lu}/0¡¿]+[!?])($|[,;|\s])|###+[,;|\t]\s*[-+]?\d)`)
+
+// remark matches the start of a comment such as #note after a row. A spreadsheet's errors are in capitals.
+var remark = regexp.MustCompile(` #\pL\p{Ll}`)
 
 func withoutComment(text string) string {
 	if strings.IndexByte(text, '#') < 0 {
@@ -114,6 +120,9 @@ func withoutComment(text string) string {
 	}
 	for _, opening := range []string{" # ", "\t# "} {
 		text, _, _ = strings.Cut(text, opening)
+	}
+	if at := remark.FindStringIndex(text); at != nil {
+		return text[:at[0]]
 	}
 	return text
 }
