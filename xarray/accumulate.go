@@ -46,7 +46,7 @@ func (a *Array) BinCount(minLength int) *Array {
 
 // Histogram counts all elements in bins of equal width from low to high, with NumPy's edges. A bin holds
 // its lower edge, and the last its upper one too. NaN and values outside the range are not counted.
-// The counts are Int64, and each of a's devices must have room for them all.
+// The counts are Int64, and lie as those of BinCount do.
 //
 // Unlike NumPy, it returns the counts alone. The edges are Linspace(low, high, bins+1), in a's dtype if that is a float.
 func (a *Array) Histogram(bins int, low, high float64) *Array {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/device"
@@ -19,6 +20,12 @@ func OnPressure(drop func() bool) (remove func()) {
 		defer process.Unlock()
 		process.droppers = slices.DeleteFunc(process.droppers, func(other *func() bool) bool { return other == &drop })
 	}
+}
+
+// IsFull reports whether an error says that a device is out of memory.
+func IsFull(err error) bool {
+	var full *device.FullError
+	return errors.As(err, &full)
 }
 
 // relieve makes room on a full device, by a stronger means at each attempt, and reports whether

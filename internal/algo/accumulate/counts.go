@@ -124,5 +124,25 @@ func Histogram(op *engine.Op, a *engine.Array, bins int, low, high float64) (*en
 	if !e.rise() {
 		return nil, fmt.Errorf("%d bins from %v to %v are too many: their edges are not all different in %v", bins, low, high, e.dtype)
 	}
-	return count(op, a, e.bin(engine.Read(a).Cast(e.dtype)), f)
+	keys := e.bin(engine.Read(a).Cast(e.dtype))
+	if a.Size() > 0 && f.Homes.IsSplit(f.Shape) {
+		return binApart(op, a, keys, f)
+	}
+	return count(op, a, keys, f)
+}
+
+// binApart is countApart for keys that are computed where a lies, and may name one bin more than f has.
+func binApart(op *engine.Op, a *engine.Array, keys *engine.Expr, f engine.Form) (*engine.Array, error) {
+	computed, err := op.Compute(a.Form(), keys)
+	if err != nil {
+		return nil, err
+	}
+	defer op.Free(computed)
+	longer := []int{f.Shape[0] + 1}
+	counts, err := countApart(op, computed, engine.Form{Shape: longer, Homes: plan.SplitEvenly(longer, 0, f.Homes.Devices())})
+	if err != nil {
+		return nil, err
+	}
+	defer op.Free(counts)
+	return op.Reshard(counts.Part(plan.Whole(f.Shape)), f)
 }

@@ -36,6 +36,9 @@ func direction(kind device.FourierKind) device.FourierKind {
 
 // local transforms axes that no block cuts, from complex values to complex values.
 func (w *work) local(kind device.FourierKind, axes []int) {
+	if w.err != nil {
+		return // the array may lack the axes
+	}
 	if w.own && w.form.DType == w.precision {
 		w.step(func(s *engine.Step) {
 			for _, block := range w.places {

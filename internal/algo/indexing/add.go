@@ -50,38 +50,88 @@ func Add(op *engine.Op, add Addition) (err error) {
 		return err
 	}
 	const bytesOfKeys, copiesOfRow = 64, 4
-	n := p.index.Size()
-	limit := max(1, add.Room/(bytesOfKeys+copiesOfRow*plan.Size(add.Shape)/n*kernel.Sum.Accumulator(add.Addend).Size()))
-	for _, run := range plan.Whole([]int{n}).Slabs(0, n, limit) {
-		round := adder{p, add.Addend, max(1, add.Room/p.keys.Size())}
-		if round.index = p.index.Part(run); p.source != nil {
-			round.source = p.source.Part(plan.Whole(p.source.Shape()).With(p.axis, run[0]))
+	each := bytesOfKeys + copiesOfRow*plan.Size(add.Shape)/p.index.Size()*kernel.Sum.Accumulator(add.Addend).Size()
+	return p.intoFewBlocks(func(p putter) error {
+		all := adder{putter: p, addend: add.Addend, room: add.Room}
+		if p.index.Size() <= max(1, add.Room/each) {
+			return all.round()
 		}
-		if err := op.Step(round.add); err != nil {
+		return all.inRounds(each)
+	})
+}
+
+// inRounds adds an index whose entries take each bytes of scratch. A round cannot be taken back, so all that may find
+// a device full comes before the first: the target is opened, as one write, and the room for a round is tried.
+func (p adder) inRounds(each int) error {
+	for {
+		err := p.op.Step(p.open)
+		if err == nil {
+			break
+		}
+		if p.room /= 2; p.room < each/2 || !engine.IsFull(err) {
+			return err
+		}
+	}
+	for first, n := 0, p.index.Size(); first < n; {
+		run := plan.Span(first, min(n, first+max(1, p.room/each)))
+		part := p
+		if part.index = p.index.Part(plan.Region{run}); p.source != nil {
+			part.source = p.source.Part(plan.Whole(p.source.Shape()).With(p.axis, run))
+		}
+		switch err := part.round(); {
+		case err == nil:
+			first += run.Count
+		case engine.IsFull(err) && run.Count > 1:
+			p.room /= 2
+		default:
 			return err
 		}
 	}
 	return nil
 }
 
+// open readies the whole target for the rounds, if each device that has a part in them has their scratch to spare.
+func (p *adder) open(s *engine.Step) error {
+	homes, err := s.Targets(p.target)
+	if err != nil {
+		return err
+	}
+	if homes = slices.Concat(homes, p.parts()); p.source != nil {
+		homes = append(homes, p.source.Homes()...)
+	}
+	for _, id := range homes.Devices() {
+		s.Scratch(id, 2*int64(p.room)) // for the rows, and for a band's keys
+	}
+	p.opened = s.Modify(p.target, []plan.Region{plan.Whole(p.target.Shape())})
+	return nil
+}
+
 // adder adds the rows of one round.
 type adder struct {
 	putter
-	addend   kernel.DType
-	bandRows int // the most rows of a band, which needs a key for each
+	addend kernel.DType
+	room   int            // the bytes of scratch to aim for on a device
+	opened []engine.Place // of the target, if there are several rounds
 }
 
-// bands cuts the homes into parts without a common element.
+// bands cuts the homes into parts without a common element. A band needs room for a key for each of its rows.
 func (p adder) bands(homes plan.Placement) (bands plan.Placement) {
 	for i, set := range homes.Owned() {
 		for _, region := range set {
 			along := region[p.axis : p.axis+1]
-			for _, rows := range along.Slabs(0, along.Size(), p.bandRows) {
+			for _, rows := range along.Slabs(0, along.Size(), max(1, p.room/p.keys.Size())) {
 				bands = append(bands, plan.Home{Device: homes[i].Device, Region: region.With(p.axis, rows[0])})
 			}
 		}
 	}
 	return bands
+}
+
+func (p adder) round() error {
+	return p.carry(func(q putter, s *engine.Step) error {
+		p.putter = q
+		return p.add(s)
+	})
 }
 
 func (p adder) add(s *engine.Step) error {
@@ -113,7 +163,11 @@ func (p adder) add(s *engine.Step) error {
 	if err := s.Flush(); err != nil {
 		return err
 	}
-	p.write(arrivals, s.Modify(p.target, written))
+	places := p.opened
+	if places == nil {
+		places = s.Modify(p.target, written)
+	}
+	p.write(arrivals, places)
 	return nil
 }
 
@@ -123,10 +177,10 @@ func (p adder) addRepeats(a *arrival, name bool) engine.Place {
 	sums, each := s.Temporary(a.Device, wide.Size(), a.rows.region), rows{a.ordinals.Extent, 0}
 	a.rows.store(s, sums, engine.Constant(kernel.Sum.Neutral(wide)))
 	s.Phase(func() {
-		slots, ordinals := vector(s, a.Device, kernel.Int64, n), engine.Load(p.keys, a.ordinals)
+		slots, ordinals := s.Vector(a.Device, kernel.Int64, n), engine.Load(p.keys, a.ordinals)
 		each.store(s, slots, ordinals.Cast(kernel.Int64))
 		s.Call(a.Device, device.KeepLast{N: n, Keys: a.ordinals.Access.Buffer, KeyType: p.keys})
-		lasts := vector(s, a.Device, p.keys, a.Region[p.axis].Count) // only the rows that are named are set, and read
+		lasts := s.Vector(a.Device, p.keys, a.Region[p.axis].Count) // only the rows that are named are set, and read
 		each.scatter(s, lasts, ordinals, engine.Position([]int{n}, []int{1}).Cast(p.keys), exchange.Purpose{})
 		each.store(s, slots, engine.Gather(p.keys, each.among(lasts), engine.Load(kernel.Int64, slots)).Cast(kernel.Int64))
 		s.Call(a.Device, device.Accumulate{
@@ -134,7 +188,7 @@ func (p adder) addRepeats(a *arrival, name bool) engine.Place {
 			Keys: slots.Access.Buffer, Values: p.addends(a).Access.Buffer, Type: p.addend, Sums: sums.Access.Buffer,
 		})
 		if name && n <= fewRows {
-			a.named = download(s, a.ordinals, p.keys)
+			a.named = s.ReadBack(a.ordinals, p.keys)
 		}
 	})
 	return sums
@@ -178,7 +232,7 @@ func (p adder) write(arrivals []arrival, places []engine.Place) {
 			r := rowsOf(common, p.axis, a.total())
 			values, ordinals := fresh.Part(r.region), a.ordinals
 			if on := places[i].Access.Device; on != a.Device {
-				values, ordinals = s.Temporary(on, t.Size(), r.region), vector(s, on, p.keys, a.total())
+				values, ordinals = s.Temporary(on, t.Size(), r.region), s.Vector(on, p.keys, a.total())
 				rowPieces, keyPieces = append(rowPieces, engine.Piece(values, fresh.Part(r.region))), append(keyPieces, engine.Piece(ordinals, a.ordinals))
 			}
 			index := renumber(r.each(p.keys, ordinals), a.Region[p.axis], common[p.axis])

@@ -207,7 +207,7 @@ func spanned(p engine.Place) (v engine.Place, origin int) {
 		reach := (along.Count - 1) * p.Access.Strides[axis]
 		length, origin = length+max(reach, -reach), origin+max(-reach, 0)
 	}
-	v = segment(p, -origin, length)
+	v = p.Segment(-origin, length)
 	v.Access.Strides = []int{1}
 	return v, origin
 }

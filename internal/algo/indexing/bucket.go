@@ -8,7 +8,6 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/engine"
-	"github.com/xrepl-go/xrepl/internal/exchange"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
@@ -19,24 +18,6 @@ func keyType(lengths ...int) kernel.DType {
 		return kernel.Int32
 	}
 	return kernel.Int64
-}
-
-// vector returns scratch for n elements.
-func vector(s *engine.Step, on int, t kernel.DType, n int) engine.Place {
-	return s.Temporary(on, t.Size(), plan.Region{plan.Span(0, n)})
-}
-
-// segment returns count elements of a vector from first on, as a vector of their own.
-func segment(v engine.Place, first, count int) engine.Place {
-	v.Extent, v.Access.Offset = plan.Region{plan.Span(0, count)}, v.Access.Offset+first
-	return v
-}
-
-// download returns memory that holds a vector once the step has been flushed.
-func download(s *engine.Step, v engine.Place, t kernel.DType) []byte {
-	data := make([]byte, v.Extent.Size()*t.Size())
-	s.Download([]exchange.Piece{engine.Piece(engine.InGo(v.Extent), v)}, data, t, exchange.Purpose{Cargo: exchange.Overhead})
-	return data
 }
 
 // run is the keys that fell in one range, in their order.
@@ -63,9 +44,9 @@ func bucket(s *engine.Step, keys engine.Place, from, t kernel.DType, ranges []pl
 	layers := layersOf(ranges)
 	for i := range layers {
 		l := &layers[i]
-		counts := vector(s, on, kernel.Int64, len(l.ranges))
-		if l.places = vector(s, on, t, n); from != kernel.Bool {
-			l.ordinals = vector(s, on, t, n)
+		counts := s.Vector(on, kernel.Int64, len(l.ranges))
+		if l.places = s.Vector(on, t, n); from != kernel.Bool {
+			l.ordinals = s.Vector(on, t, n)
 		}
 		routine := device.Bucket{
 			N: n, Keys: keys.Access.Buffer, KeyType: from, OutType: t,
@@ -75,7 +56,7 @@ func bucket(s *engine.Step, keys engine.Place, from, t kernel.DType, ranges []pl
 			routine.Bins = append(routine.Bins, device.Bin(r))
 		}
 		s.Call(on, routine)
-		l.counts = download(s, counts, kernel.Int64)
+		l.counts = s.ReadBack(counts, kernel.Int64)
 	}
 	return layers
 }
@@ -112,7 +93,7 @@ func (b buckets) in(r plan.Range) run {
 			}
 		}
 		if first, count := l.firsts[at], l.firsts[at+1]-l.firsts[at]; count > 0 {
-			return run{count, segment(l.places, first, count), segment(l.ordinals, first, count)}
+			return run{count, l.places.Segment(first, count), l.ordinals.Segment(first, count)}
 		}
 	}
 	return run{}

@@ -1,11 +1,11 @@
 package indexing
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/exchange"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
@@ -43,6 +43,14 @@ func (d deal) packedRow(row *engine.Expr) *engine.Expr {
 	return engine.Apply(kernel.Add, engine.Apply(kernel.Add, share, turn), by(kernel.Mod, row, d.run))
 }
 
+// within returns the place of a block among the shares of a packed copy.
+func (d deal) within(shares []engine.Place, block plan.Region, axis int) engine.Place {
+	row := block[axis].Start + d.phase
+	at := shares[row/d.run%len(shares)].Access
+	at.Offset = (row/d.run/len(shares)*d.run + row%d.run) * at.Strides[axis]
+	return engine.Place{Extent: block, Access: at}
+}
+
 // pack copies a's blocks, within their devices, to where packedRow says. The other rows hold nothing.
 func (d deal) pack(op *engine.Op, a *engine.Array, f engine.Form, axis int) (packed *engine.Array, err error) {
 	shape := splice(f.Shape, axis, 1, d.share*len(d.devices))
@@ -51,9 +59,7 @@ func (d deal) pack(op *engine.Op, a *engine.Array, f engine.Form, axis int) (pac
 		packed, shares = s.NewArray(engine.Form{DType: f.DType, Shape: shape, Homes: plan.SplitEvenly(shape, axis, d.devices)})
 		portions := make([]engine.Portion, len(f.Homes))
 		for i, home := range f.Homes {
-			at := shares[i%len(shares)].Access
-			at.Offset = (i/len(shares)*d.run + (home.Region[axis].Start+d.phase)%d.run) * at.Strides[axis]
-			portions[i] = engine.Portion{Source: a, Place: engine.Place{Extent: home.Region, Access: at}}
+			portions[i] = engine.Portion{Source: a, Place: d.within(shares, home.Region, axis)}
 		}
 		s.Deliver(portions)
 		return nil
@@ -88,11 +94,86 @@ func fromFewBlocks(op *engine.Op, a *engine.Array, axis, wanted int, take func(*
 			result, err = take(packed, d.packedRow)
 			op.Free(packed)
 		}
-		if full := (*device.FullError)(nil); !errors.As(err, &full) {
+		if !engine.IsFull(err) {
 			return result, err
 		}
 	}
-	return take(a, func(row *engine.Expr) *engine.Expr { return row })
+	return take(a, sameRow)
 }
 
 type renumbering func(row *engine.Expr) *engine.Expr
+
+func sameRow(row *engine.Expr) *engine.Expr { return row }
+
+// carry runs the step of a write, whose values come from few blocks.
+func (p putter) carry(build func(putter, *engine.Step) error) error {
+	run := func(source *engine.Array, row renumbering) (*engine.Array, error) {
+		q := p
+		if q.source, q.sourceRow = source, row; source != nil {
+			q.keys = keyType(p.target.Shape()[p.axis], source.Shape()[p.axis])
+		}
+		return nil, p.op.Step(func(s *engine.Step) error { return build(q, s) })
+	}
+	var err error
+	if p.source == nil {
+		_, err = run(nil, sameRow)
+	} else {
+		_, err = fromFewBlocks(p.op, p.source, p.axis, p.index.Size(), run)
+	}
+	return err
+}
+
+// unpack copies a packed array back into the one that it was made from.
+func (d deal) unpack(op *engine.Op, packed, a *engine.Array, axis int) error {
+	return op.Step(func(s *engine.Step) error {
+		var shares []engine.Place
+		for _, home := range packed.Homes() {
+			shares = append(shares, engine.Locate(packed, home.Region, home.Device)[0])
+		}
+		var pieces []exchange.Piece
+		for _, place := range s.Overwrite(a) {
+			pieces = append(pieces, engine.Piece(place, d.within(shares, place.Extent, axis)))
+		}
+		s.Move(pieces, a.DType(), op.Purpose(exchange.Elements))
+		return nil
+	})
+}
+
+// Packing pays, and is likely to write no block in vain, from this many indices for each block.
+const indicesToPack = 16
+
+// intoFewBlocks calls write with p, whose target is computed. A write costs a few launches for each block, so where
+// many rows of thousands of dealt runs are named, it goes to a packed copy instead, if there is room for one.
+func (p putter) intoFewBlocks(write func(putter) error) error {
+	f := p.target.Form()
+	if d, ok := dealOf(f, p.axis); ok && p.index.Size() >= indicesToPack*len(f.Homes) && onlyAtHome(p.op, p.target, f) {
+		if err := p.intoPacked(d, f, write); !engine.IsFull(err) {
+			return err
+		}
+	}
+	return write(p)
+}
+
+func (p putter) intoPacked(d deal, f engine.Form, write func(putter) error) (err error) {
+	q := p
+	if q.target, err = d.pack(p.op, p.target, f, p.axis); err != nil {
+		return err
+	}
+	defer p.op.Free(q.target)
+	q.keys = keyType(q.target.Shape()[p.axis], p.index.Size())
+	shape, rows := p.index.Shape(), d.packedRow(fromFront(p.index, f.Shape[p.axis])).Cast(q.keys)
+	err = p.op.Step(func(s *engine.Step) error {
+		var places []engine.Place
+		q.index, places = s.NewArray(engine.Form{DType: q.keys, Shape: shape, Homes: p.parts()})
+		s.Run(engine.Job{Shape: shape, Value: rows, Targets: places, Why: p.op.Purpose(exchange.Overhead)})
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	defer p.op.Free(q.index)
+	if err := write(q); err != nil {
+		return err
+	}
+	return d.unpack(p.op, q.target, p.target, p.axis)
+}

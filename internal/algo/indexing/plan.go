@@ -87,10 +87,10 @@ func (h homeHoldings) Holding(i int) plan.Holding {
 
 // bucket sorts an inbox's indices by the parts of send that have their rows.
 func (p *Plan) bucket(op *engine.Op, s *engine.Step, index *engine.Array, b inbox, parts []plan.Source) buckets {
-	keys, targets := vector(s, b.reach.Device, p.keys, b.total()), make([]engine.Place, len(b.blocks))
+	keys, targets := s.Vector(b.reach.Device, p.keys, b.total()), make([]engine.Place, len(b.blocks))
 	for i, block := range b.blocks {
 		own := p.recv.Homes[block].Region[:p.indexAxes]
-		targets[i] = engine.Place{Extent: own, Access: segment(keys, b.firsts[i], own.Size()).Access}
+		targets[i] = engine.Place{Extent: own, Access: keys.Segment(b.firsts[i], own.Size()).Access}
 		targets[i].Access.Strides = plan.RowMajor(own.Shape())
 	}
 	value := fromFront(index, p.send.Shape[0]).Cast(p.keys)
@@ -174,7 +174,7 @@ func (p *Plan) placesOf(op *engine.Op, routes []route) (places []int, err error)
 	vectors := make([][]byte, len(routes))
 	err = op.Step(func(s *engine.Step) error {
 		for i, r := range routes {
-			vectors[i] = download(s, r.places, p.keys)
+			vectors[i] = s.ReadBack(r.places, p.keys)
 		}
 		return nil
 	})

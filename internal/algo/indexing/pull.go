@@ -96,13 +96,13 @@ func (p puller) join(group []request) (joined request, keys, outs []exchange.Pie
 	for _, r := range group {
 		total += r.keys.Extent.Size()
 	}
-	joined.keys = vector(p.step, on, p.keys, total)
+	joined.keys = p.step.Vector(on, p.keys, total)
 	joined.out = p.step.Temporary(on, p.source.DType().Size(), rowsOf(group[0].out.Extent, p.axis, total).region)
 	at := 0
 	for _, r := range group {
 		count := r.keys.Extent.Size()
 		own := engine.Place{Extent: r.out.Extent, Access: joined.out.At(r.out.Extent.With(p.axis, plan.Span(at, at+count)))}
-		keys, outs = append(keys, engine.Piece(segment(joined.keys, at, count), r.keys)), append(outs, engine.Piece(r.out, own))
+		keys, outs = append(keys, engine.Piece(joined.keys.Segment(at, count), r.keys)), append(outs, engine.Piece(r.out, own))
 		at += count
 	}
 	return joined, keys, outs
@@ -127,7 +127,7 @@ func (p puller) carryOut(orders []order) {
 			o.rows.scatter(s, o.out, o.rows.each(p.keys, o.places), value, exchange.Purpose{})
 			continue
 		}
-		o.asked = vector(s, o.from.Access.Device, p.keys, o.count)
+		o.asked = s.Vector(o.from.Access.Device, p.keys, o.count)
 		o.delivered = s.Temporary(o.out.Access.Device, t.Size(), o.rows.region)
 		remote, asks = append(remote, o), append(asks, engine.Piece(o.asked, o.ordinals))
 	}

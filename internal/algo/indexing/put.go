@@ -38,7 +38,7 @@ func Put(op *engine.Op, a, index *engine.Array, values engine.Operand, axis int)
 	if err := op.Settle(a); err != nil {
 		return err
 	}
-	return op.Step(p.put)
+	return p.intoFewBlocks(func(p putter) error { return p.carry(putter.put) })
 }
 
 // putter writes rows at a flat index. They come from the puller's source, which has one for each
@@ -48,7 +48,8 @@ type putter struct {
 	target, index *engine.Array
 	row           *engine.Array // has length 1 on the axis
 	constant      *engine.Expr
-	repeats       bool // every value of a repeated index is wanted
+	sourceRow     renumbering // of a place in the index
+	repeats       bool        // every value of a repeated index is wanted
 }
 
 // arrange sets the source or the row from values that broadcast to shape.
@@ -119,7 +120,7 @@ func (p putter) put(s *engine.Step) error {
 	for i := range arrivals {
 		a := &arrivals[i]
 		if a.total() <= fewRows && len(arrivals) <= fewBlocks {
-			a.named = download(s, a.ordinals, p.keys)
+			a.named = s.ReadBack(a.ordinals, p.keys)
 		}
 		if p.source != nil {
 			a.values = s.Temporary(a.Device, p.source.DType().Size(), a.rows.region)
@@ -184,9 +185,9 @@ func (p putter) sendTo(homes plan.Placement) ([]arrival, error) {
 			total += runs[i].count
 		}
 		if total > 0 {
-			a := arrival{Home: home, rows: rowsOf(home.Region, p.axis, total), ordinals: vector(s, home.Device, p.keys, total)}
+			a := arrival{Home: home, rows: rowsOf(home.Region, p.axis, total), ordinals: s.Vector(home.Device, p.keys, total)}
 			if p.source != nil {
-				a.sources = vector(s, home.Device, p.keys, total)
+				a.sources = s.Vector(home.Device, p.keys, total)
 			}
 			arrivals, pieces = append(arrivals, a), append(pieces, a.collect(runs)...)
 			finish = append(finish, func() { p.dropRepeats(a, parts, runs) })
@@ -215,9 +216,9 @@ func (a arrival) collect(runs []run) (pieces []exchange.Piece) {
 		if r.count == 0 {
 			continue
 		}
-		pieces = append(pieces, engine.Piece(segment(a.ordinals, at, r.count), r.ordinals))
+		pieces = append(pieces, engine.Piece(a.ordinals.Segment(at, r.count), r.ordinals))
 		if a.sources.Extent != nil {
-			pieces = append(pieces, engine.Piece(segment(a.sources, at, r.count), r.places))
+			pieces = append(pieces, engine.Piece(a.sources.Segment(at, r.count), r.places))
 		}
 		at += r.count
 	}
@@ -235,10 +236,10 @@ func (p putter) dropRepeats(a arrival, parts plan.Placement, runs []run) {
 		if r.count == 0 || p.source == nil {
 			continue
 		}
-		sources := segment(a.sources, at, r.count)
-		lost := engine.Apply(kernel.Lt, engine.Load(p.keys, segment(a.ordinals, at, r.count)), integer(0))
+		sources := a.sources.Segment(at, r.count)
+		lost := engine.Apply(kernel.Lt, engine.Load(p.keys, a.ordinals.Segment(at, r.count)), integer(0))
 		source := engine.Apply(kernel.Add, engine.Load(p.keys, sources), integer(parts[i].Region[0].Start))
-		rows{sources.Extent, 0}.store(p.step, sources, engine.Apply(kernel.Where, lost, integer(-1), source).Cast(p.keys))
+		rows{sources.Extent, 0}.store(p.step, sources, engine.Apply(kernel.Where, lost, integer(-1), p.sourceRow(source)).Cast(p.keys))
 		at += r.count
 	}
 }

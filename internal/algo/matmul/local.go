@@ -25,7 +25,7 @@ func (p product) byBLAS() bool {
 // usable reports whether a device can multiply a factor in the places where it lies, over a region of the space.
 func (p product) usable(side int, places []engine.Place, region plan.Region, on int) bool {
 	f := p.factors[side]
-	if len(places) != 1 || places[0].Access.Device != on || f.DType() != p.dtype {
+	if p.stages[side] || len(places) != 1 || places[0].Access.Device != on || f.DType() != p.dtype {
 		return false
 	}
 	_, ok := p.matrix(1+side, f.access(places[0], region), region.Shape())

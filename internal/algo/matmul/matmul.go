@@ -1,9 +1,6 @@
 package matmul
 
 import (
-	"errors"
-
-	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
@@ -18,6 +15,7 @@ const (
 // product is one multiplication in progress.
 type product struct {
 	space
+	lockstep
 	op    *engine.Op
 	dtype kernel.DType
 }
@@ -28,7 +26,7 @@ func Multiply(op *engine.Op, a, b *engine.Array, layout *plan.Layout) (*engine.A
 	if err != nil {
 		return nil, err
 	}
-	p := product{s, op, kernel.Promote(a.DType(), b.DType())}
+	p := product{space: s, op: op, dtype: kernel.Promote(a.DType(), b.DType())}
 	var wanted engine.Form
 	if layout != nil {
 		if wanted, err = op.Place(p.dtype, s.result(), *layout); err != nil {
@@ -47,7 +45,7 @@ func Multiply(op *engine.Op, a, b *engine.Array, layout *plan.Layout) (*engine.A
 		return p.compute(deal, hint)
 	}
 	if p.combinable(deal) {
-		if result, err := p.compute(deal, hint); !isFull(err) {
+		if result, err := p.compute(deal, hint); !engine.IsFull(err) {
 			return result, err
 		}
 	}
@@ -71,11 +69,14 @@ func (p product) capacity(id int) int {
 	return int(usage.Limit) / p.dtype.Size()
 }
 
+// room returns how many elements a panel may have on a device.
+func (p product) room(id, share int) int { return min(p.capacity(id)/share, maxPanel/p.dtype.Size()) }
+
 // arrange gives the product in a form. It computes it there, unless the operands' own deal and a reshard move less.
 func (p product) arrange(own plan.Reduction, f engine.Form) (*engine.Array, error) {
 	direct := p.into(f.Homes)
 	if p.lacking(own)+p.delivery(own, f.Homes) < p.lacking(direct) {
-		if result, err := p.computeAs(own, f); !isFull(err) {
+		if result, err := p.computeAs(own, f); !engine.IsFull(err) {
 			return result, err
 		}
 	}
@@ -121,17 +122,21 @@ func (p product) computeAs(deal plan.Reduction, f engine.Form) (*engine.Array, e
 func (p product) compute(deal plan.Reduction, hint plan.Layout) (*engine.Array, error) {
 	f := engine.Form{DType: p.dtype, Shape: p.result(), Homes: deal.Homes, Hint: hint}
 	result, err := p.computeInPanels(deal, f, usualShare)
-	if isFull(err) {
+	if engine.IsFull(err) {
 		return p.computeInPanels(deal, f, leastShare)
 	}
 	return result, err
 }
 
 func (p product) computeInPanels(deal plan.Reduction, f engine.Form, share int) (*engine.Array, error) {
-	r := run{product: p, deal: deal, loads: p.workloads(deal)}
-	for _, w := range r.loads {
-		room := min(p.capacity(w.device)/share, maxPanel/p.dtype.Size())
-		r.panels = append(r.panels, p.panels(w, w.bounds(plan.Whole(p.shape)), room))
+	r := run{product: p, deal: deal}
+	if p.roundsTwice(deal) {
+		r.planInLockstep(share)
+	} else {
+		r.loads = p.workloads(deal)
+		for _, w := range r.loads {
+			r.panels = append(r.panels, p.panels(w, w.bounds(plan.Whole(p.shape)), p.room(w.device, share)))
+		}
 	}
 	if deal.Partial || !p.dtype.IsHalf() || !r.cutsInner() {
 		return r.fill(f)
@@ -146,7 +151,3 @@ func (p product) computeInPanels(deal plan.Reduction, f engine.Form, share int) 
 	return p.op.Compute(f, engine.Read(wide).Cast(p.dtype))
 }
 
-func isFull(err error) bool {
-	var full *device.FullError
-	return errors.As(err, &full)
-}

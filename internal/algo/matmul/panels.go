@@ -37,7 +37,9 @@ func (p product) workloads(deal plan.Reduction) (loads []*workload) {
 			byDevice[home.Device], loads = w, append(loads, w)
 		}
 		for _, region := range deal.Inputs[block] {
-			w.terms = append(w.terms, term{block, region, !fills(deal.Inputs[block], home.Region)})
+			for _, cell := range p.cells(region) {
+				w.terms = append(w.terms, term{block, cell, !fills(deal.Inputs[block], home.Region)})
+			}
 		}
 	}
 	for _, w := range loads {

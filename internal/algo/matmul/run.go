@@ -38,7 +38,7 @@ func (r *run) fill(f engine.Form) (result *engine.Array, err error) {
 	if err != nil {
 		return nil, err
 	}
-	rounds := 0
+	rounds := 1 // the first also clears
 	for _, panels := range r.panels {
 		rounds = max(rounds, len(panels))
 	}

@@ -129,15 +129,15 @@ func (t *table) read(probes []probe, counts map[int]int) map[int][]byte {
 	t.step(func(s *engine.Step) error {
 		packed, devices := map[int]engine.Place{}, slices.Sorted(maps.Keys(counts))
 		for _, id := range devices {
-			packed[id] = vector(s, id, dtype, counts[id])
+			packed[id] = s.Vector(id, dtype, counts[id])
 		}
 		pieces := make([]exchange.Piece, len(probes))
 		for i, p := range probes {
-			pieces[i] = copyOf(segment(packed[p.from.Access.Device], p.first, p.places.Count), p.from)
+			pieces[i] = copyOf(packed[p.from.Access.Device].Segment(p.first, p.places.Count), p.from)
 		}
 		s.Move(pieces, dtype, exchange.Purpose{})
 		for _, id := range devices {
-			data[id] = download(s, packed[id], dtype)
+			data[id] = s.ReadBack(packed[id], dtype)
 		}
 		return nil
 	})

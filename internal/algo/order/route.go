@@ -15,7 +15,7 @@ func (s *searcher) askSpans(step *engine.Step, queries []*query) error {
 	}
 	packed, replies, sent := make([]engine.Place, len(queries)), make([]engine.Place, len(queries)), make([]int, len(queries))
 	for i, q := range queries {
-		packed[i], replies[i] = vector(step, q.device, s.dtype, q.size), vector(step, q.device, kernel.Int64, q.size)
+		packed[i], replies[i] = step.Vector(q.device, s.dtype, q.size), step.Vector(q.device, kernel.Int64, q.size)
 		store(step, packed[i], engine.Gather(s.dtype, indexed(q.values), engine.Load(kernel.Int64, q.places)))
 	}
 	var asks, answers []exchange.Piece
@@ -28,11 +28,11 @@ func (s *searcher) askSpans(step *engine.Step, queries []*query) error {
 		if total == 0 {
 			continue
 		}
-		asked, found, at := vector(step, span.Access.Device, s.dtype, total), vector(step, span.Access.Device, kernel.Int64, total), 0
+		asked, found, at := step.Vector(span.Access.Device, s.dtype, total), step.Vector(span.Access.Device, kernel.Int64, total), 0
 		for i, q := range queries {
 			if count := q.count(n); count > 0 {
-				asks = append(asks, copyOf(segment(asked, at, count), segment(packed[i], sent[i], count)))
-				answers = append(answers, copyOf(segment(replies[i], sent[i], count), segment(found, at, count)))
+				asks = append(asks, copyOf(asked.Segment(at, count), packed[i].Segment(sent[i], count)))
+				answers = append(answers, copyOf(replies[i].Segment(sent[i], count), found.Segment(at, count)))
 				at, sent[i] = at+count, sent[i]+count
 			}
 		}
@@ -47,7 +47,7 @@ func (s *searcher) askSpans(step *engine.Step, queries []*query) error {
 	}
 	step.Move(answers, kernel.Int64, s.op.Purpose(exchange.Overhead))
 	for i, q := range queries {
-		q.answers = vector(step, q.device, kernel.Int64, q.size)
+		q.answers = step.Vector(q.device, kernel.Int64, q.size)
 		step.Run(engine.Job{
 			Shape: []int{q.size}, Value: engine.Load(kernel.Int64, replies[i]), Index: engine.Load(kernel.Int64, q.places),
 			Targets: []engine.Place{indexed(q.answers)},
@@ -64,20 +64,20 @@ func (s *searcher) route(step *engine.Step, queries []*query) {
 	}
 	var pieces []exchange.Piece
 	for i, q := range queries {
-		fences[i] = vector(step, q.device, s.dtype, len(s.spans)-1)
+		fences[i] = step.Vector(q.device, s.dtype, len(s.spans)-1)
 		for n, span := range s.spans[:len(s.spans)-1] {
-			pieces = append(pieces, copyOf(segment(fences[i], n, 1), segment(span, span.Extent.Size()-1, 1)))
+			pieces = append(pieces, copyOf(fences[i].Segment(n, 1), span.Segment(span.Extent.Size()-1, 1)))
 		}
 	}
 	step.Move(pieces, s.dtype, s.op.Purpose(exchange.Overhead))
 	for i, q := range queries {
-		spans, counts := s.search(step, fences[i], q.values), vector(step, q.device, kernel.Int64, len(bins))
-		q.places = vector(step, q.device, kernel.Int64, q.size)
+		spans, counts := s.search(step, fences[i], q.values), step.Vector(q.device, kernel.Int64, len(bins))
+		q.places = step.Vector(q.device, kernel.Int64, q.size)
 		step.Call(q.device, device.Bucket{
 			N: q.size, Keys: spans.Access.Buffer, KeyType: kernel.Int64, Bins: bins,
 			Places: q.places.Access.Buffer, OutType: kernel.Int64, Counts: counts.Access.Buffer,
 		})
-		q.counts = download(step, counts, kernel.Int64)
+		q.counts = step.ReadBack(counts, kernel.Int64)
 	}
 }
 

@@ -141,7 +141,7 @@ func (q *query) parts(v engine.Place) (parts []engine.Place) {
 func (s *searcher) answer(step *engine.Step, queries []*query) error {
 	var parts []engine.Place
 	for _, q := range queries {
-		q.values = vector(step, q.device, s.dtype, q.size)
+		q.values = step.Vector(q.device, s.dtype, q.size)
 		parts = append(parts, q.parts(q.values)...)
 	}
 	step.Run(s.job(s.values, parts))
@@ -163,7 +163,7 @@ func (s *searcher) answer(step *engine.Step, queries []*query) error {
 // search returns the counts of values among sorted. Both are dense buffers on one device.
 func (s *searcher) search(step *engine.Step, sorted, values engine.Place) engine.Place {
 	on, n := sorted.Access.Device, values.Extent.Size()
-	counts := vector(step, on, kernel.Int64, n)
+	counts := step.Vector(on, kernel.Int64, n)
 	step.Call(on, device.Search{
 		Length: sorted.Extent.Size(), N: n, Type: s.dtype, Sorted: sorted.Access.Buffer, Values: values.Access.Buffer, Counts: counts.Access.Buffer,
 	})
@@ -177,7 +177,7 @@ func (s *searcher) askHolders(step *engine.Step, queries []*query) {
 	for i, q := range queries {
 		own := slices.IndexFunc(s.spans, func(p engine.Place) bool { return p.Access.Device == q.device })
 		if holders[i] = s.spans[max(own, 0)]; own < 0 {
-			there := vector(step, holders[i].Access.Device, s.dtype, q.size)
+			there := step.Vector(holders[i].Access.Device, s.dtype, q.size)
 			pieces, q.values = append(pieces, copyOf(there, q.values)), there
 		}
 	}

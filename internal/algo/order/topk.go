@@ -50,13 +50,13 @@ func best(op *engine.Op, a *engine.Array, k int) *table {
 	if own.err != nil || len(own.form.Homes) == wholeBlocks(bands) {
 		return own
 	}
-	defer own.free()
 	chosen := own.leaders(bands, k)
-	defer chosen.free()
+	own.free()
 	t := &table{op: op, form: sortingForm(chosen.form, axis), axis: axis, falling: true, err: chosen.err}
 	if t.err == nil {
 		t.keys, t.payload = t.copied(chosen.keys.Array), t.copied(chosen.payload.Array)
 	}
+	chosen.free()
 	if slices.ContainsFunc(bands, band.interleaved) {
 		t.byPayload((*table).sort)
 	}

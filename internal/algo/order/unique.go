@@ -62,7 +62,7 @@ func (t *table) markFirsts(s *engine.Step, marks []engine.Place) {
 	for _, place := range marks {
 		along := place.Extent[0]
 		if along.Start == 0 {
-			starts = append(starts, segment(place, 0, 1))
+			starts = append(starts, place.Segment(0, 1))
 		}
 		if first := max(along.Start, 1); first < along.Stop() {
 			rests = append(rests, laidOut(place, first-along.Start, plan.Region{plan.Span(first-1, along.Last())}))
