@@ -150,4 +150,3 @@ func (p product) computeInPanels(deal plan.Reduction, f engine.Form, share int) 
 	defer p.op.Free(wide)
 	return p.op.Compute(f, engine.Read(wide).Cast(p.dtype))
 }
-

@@ -71,7 +71,7 @@ func builtIn(path string) map[string]string {
 			"Array.Format":       "Format prints the values as String does for %v and %s, and applies any other verb, such as %.2f, to each.",
 			"Array.Ge":           "Ge reports where x >= y.\nThe receiver is x.",
 			"Array.Gt":           "Gt reports where x > y.\nThe receiver is x.",
-			"Array.Histogram":    "Histogram counts all elements in bins of equal width from low to high, with NumPy's edges. A bin holds\nits lower edge, and the last its upper one too. NaN and values outside the range are not counted.\nThe counts are Int64, and each of a's devices must have room for them all.\n\nUnlike NumPy, it returns the counts alone. The edges are Linspace(low, high, bins+1), in a's dtype if that is a float.",
+			"Array.Histogram":    "Histogram counts all elements in bins of equal width from low to high, with NumPy's edges. A bin holds\nits lower edge, and the last its upper one too. NaN and values outside the range are not counted.\nThe counts are Int64, and lie as those of BinCount do.\n\nUnlike NumPy, it returns the counts alone. The edges are Linspace(low, high, bins+1), in a's dtype if that is a float.",
 			"Array.Hypot":        "Hypot returns Sqrt(x*x + y*y), without overflow on the way.\nThe receiver is x.",
 			"Array.IFFT":         "IFFT is the inverse of FFT, as numpy.fft.ifftn is: it divides by the lengths of the axes.",
 			"Array.IRFFT":        "IRFFT is the inverse of RFFT, as numpy.fft.irfftn is. The last of the axes gets length n, for which\na is cut or padded with zeros to n/2+1 values. Imaginary parts that no real values could give are ignored.\n\nUnlike NumPy, it has no default for n, and refuses a last axis of length 0.",
