@@ -29,10 +29,11 @@ SEED ?= 1
 oracle:
 	go test ./internal/oracle -count 1 -timeout 0 -v -run Programs -seed $(SEED) -programs 10000
 
-# The packages that start goroutines, or that several may call at once.
+# The packages that start goroutines, or that several may call at once; of the large ones, the tests that do.
 race:
-	go test -race ./cuda/... ./collective/... ./xarray/... ./interp \
-		./internal/cpu/... ./internal/device/... ./internal/engine/... ./internal/exchange/... ./internal/ranks/... ./internal/tasks/... ./internal/terminal/...
+	go test -race ./cuda/internal/gpu ./cuda/internal/nvrtc ./collective ./internal/cpu ./internal/device/... ./internal/engine \
+		./internal/exchange ./internal/ranks ./internal/tasks ./internal/terminal/...
+	go test -race ./xarray ./interp -run 'Task|Wait|Failure|Atomic|Delayed|Interrupt|Goroutine|Panic|MapBlocks|TestScripts'
 
 # The scripts are programs of one file each, which ./... leaves out.
 lint:

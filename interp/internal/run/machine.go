@@ -148,7 +148,7 @@ func (m *Machine) outlive(current *epoch, watch <-chan time.Time) error {
 
 func (m *Machine) unwind(stopped *epoch, ended <-chan error) error {
 	select {
-	case <-ended: //nolint:errcheck // the cause of the stop is the error
+	case <-ended: // the cause of the stop is the error
 	case <-time.After(grace):
 		stopped.abandoned.Store(true)
 		m.Stop(context.Cause(stopped)) // for deferred calls that do not end
