@@ -58,6 +58,26 @@ func agreesWithLoops(t *testing.T, l *Library) {
 
 func TestGonumAgreesWithLoops(t *testing.T) { agreesWithLoops(t, new(Library)) }
 
+func TestGonumKeepsTheDigitsOfALongSum(t *testing.T) {
+	const k = 1<<21 + 1
+	for _, transposed := range []bool{false, true} {
+		g := device.Gemm{Batch: 1, M: 2, N: 1, K: k, Type: kernel.Float32, OutType: kernel.Float32}
+		if g.A, g.B.Lead, g.C.Lead = (device.Matrix{Transposed: transposed, Lead: k}), 1, 1; transposed {
+			g.A.Lead = 2
+		}
+		a, b, c := make([]byte, 8*k), make([]byte, 4*k), make([]byte, 8)
+		for i := range k {
+			elements[float32](a)[g.A.At(0, i)], elements[float32](a)[g.A.At(1, i)], elements[float32](b)[i] = 1, float32(2*i/k), 0.1
+		}
+		new(Library).Multiply(g, a, b, c)
+		for row, want := range []float64{0.1 * k, 0.1 * (k / 2)} {
+			if got := float64(elements[float32](c)[row]); math.Abs(got/want-1) > 5e-5 {
+				t.Errorf("row %d is %v, want %v", row, got, want)
+			}
+		}
+	}
+}
+
 func TestOpenBLASAgreesWithLoops(t *testing.T) {
 	if Find().Path == "" {
 		t.Skip("this needs OpenBLAS")

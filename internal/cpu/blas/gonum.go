@@ -38,12 +38,36 @@ func runGonum[T number](p product, gemm gemmOf[T]) {
 		byLoops(&p, a, b, c)
 		return
 	}
+	if p.K > longestSum && p.M*p.N <= largestHalved {
+		byHalves(p, gemm)
+		return
+	}
 	var beta T
 	if p.Add {
 		beta = 1
 	}
 	gemm(transpose(p.A.Transposed), transpose(p.B.Transposed), p.M, p.N, p.K, 1, a, p.A.Lead, b, p.B.Lead, beta, c, p.C.Lead)
 	addSkipped(p, a, b, c)
+}
+
+// gonum adds along K one term after another, which in float32 loses whole digits over millions of terms.
+const (
+	longestSum    = 1 << 12
+	largestHalved = 1 << 18 // elements of C, of which each level of halving needs a copy
+)
+
+// byHalves adds up the products of the two halves of K.
+func byHalves[T number](p product, gemm gemmOf[T]) {
+	size, first, second := p.Type.Size(), p, p
+	first.K = p.K / 2
+	second.K, second.Add, second.C.Lead = p.K-first.K, false, p.N
+	second.a, second.b, second.c = p.a[p.A.At(0, first.K)*size:], p.b[p.B.At(first.K, 0)*size:], make([]byte, p.M*p.N*size)
+	runGonum(first, gemm)
+	runGonum(second, gemm)
+	c := elements[T](p.c)
+	for at, term := range elements[T](second.c) {
+		c[p.C.At(at/p.N, at%p.N)] += term
+	}
 }
 
 func byLoops[T number](p *product, a, b, c []T) {
