@@ -69,7 +69,12 @@ type stop struct{ cause error }
 
 func (s stop) Error() string { return s.cause.Error() }
 
-func (e *epoch) stop() stop { return stop{context.Cause(e)} }
+// stop returns the panic of a cancelled epoch. A goroutine that the context has woken may be ahead of Stop,
+// and those that its unwinding wakes must not run on.
+func (e *epoch) stop() stop {
+	e.stopped.Store(true)
+	return stop{context.Cause(e)}
+}
 
 // NewMachine returns a machine that passes to orphan the failures of goroutines between runs.
 func NewMachine(orphan func(error)) *Machine {
