@@ -35,11 +35,11 @@ race:
 		./internal/exchange ./internal/ranks ./internal/tasks ./internal/terminal/...
 	go test -race ./xarray ./interp -run 'Task|Wait|Failure|Atomic|Delayed|Interrupt|Goroutine|Panic|MapBlocks|TestScripts'
 
-# The scripts are programs of one file each, which ./... leaves out.
+# The scripts and bench/files.go are programs of one file each, which ./... leaves out.
 lint:
 	go vet ./...
 	golangci-lint run ./...
-	for script in scripts/*.go; do golangci-lint run $$script || exit; done
+	for script in scripts/*.go bench/files.go; do golangci-lint run $$script || exit; done
 
 lint-cuda: need-toolkit
 	$(with_cuda) go vet -tags cuda ./...

@@ -146,6 +146,12 @@ func TestTheProtocolKeepsEveryElementValidWhereItShouldBe(t *testing.T) {
 	})
 }
 
+func TestASmallShiftedWriteComputesItsValueWhereItIsWritten(t *testing.T) {
+	a := xp.Arange(25, xp.Replicated()).Eval()
+	s := xp.Measure(func() { localTo(xp.Host, a.Slice(":4")).Set(a.Slice("1:5").Add(10)) })
+	prints(t, "32 Shared [11 12 13 14 4]", s.HostMoved, a.Slice(4).StateOn(xp.Host), a.Slice(":5").Ints())
+}
+
 func TestEvictingFreesTheDeviceAndKeepsTheValues(t *testing.T) {
 	on(t, 2, 1<<20)
 	a := xp.Arange(1<<18, xp.Int32, xp.Cyclic(0, 1<<16).On(0)).Eval()

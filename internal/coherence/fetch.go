@@ -75,6 +75,30 @@ func (d *Directory[B]) Lacks(need Need) plan.Set {
 	return plan.SetOf(need.Region).Without(valid...)
 }
 
+// Held counts the elements of a need that are valid on its device. It is quicker than Lacks.
+func (d *Directory[B]) Held(need Need) (count int) {
+	homes := 0
+	for i, e := range d.Near(need.Region) {
+		if e.Device != need.Device {
+			continue
+		}
+		if i < d.blocks {
+			homes++
+		}
+		if homes > 1 { // only homes can overlap each other
+			return need.Region.Size() - d.Lacks(need).Size()
+		}
+		for _, valid := range e.Valid {
+			common := 1
+			for axis, along := range valid {
+				common *= along.Intersect(need.Region[axis]).Count
+			}
+			count += common
+		}
+	}
+	return count
+}
+
 // Stale reports whether a need is not valid on its device, or not in each entry there that has room for it.
 func (d *Directory[B]) Stale(need Need) bool {
 	for _, e := range d.Near(need.Region) {

@@ -41,7 +41,7 @@ func (d *Directory[B]) validState(entry int, region plan.Region) State {
 
 // StateOn returns the state of a region on a device, over all of its entries.
 func (d *Directory[B]) StateOn(device int, region plan.Region) State {
-	if len(d.Lacks(Need{device, region})) > 0 {
+	if d.Held(Need{device, region}) < region.Size() {
 		return Invalid
 	}
 	for _, e := range d.Near(region) {

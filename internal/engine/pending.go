@@ -213,10 +213,15 @@ func unlessFull(err error) error {
 }
 
 // Compute returns a computed array with the values of e, over the indices of f.Shape.
-func (op *Op) Compute(f Form, e *Expr) (a *Array, err error) {
+func (op *Op) Compute(f Form, e *Expr) (*Array, error) {
 	if err := op.Ready(e, f.Shape); err != nil {
 		return nil, err
 	}
+	return op.computeReady(f, e)
+}
+
+// computeReady is Compute after Ready. A second Ready would take e for an expression that is used again.
+func (op *Op) computeReady(f Form, e *Expr) (a *Array, err error) {
 	f.DType = e.dtype
 	err = op.Step(func(s *Step) error {
 		var places []Place

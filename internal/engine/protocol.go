@@ -16,7 +16,7 @@ func (op *Op) StateOn(a *Array, on int) (coherence.State, error) {
 
 func (st *storage) stateOn(on int, region plan.Region) coherence.State {
 	switch {
-	case len(st.lacks(on, region)) > 0:
+	case st.held(on, region) < region.Size():
 		return coherence.Invalid
 	case st.expr != nil:
 		return coherence.Pending
@@ -26,10 +26,10 @@ func (st *storage) stateOn(on int, region plan.Region) coherence.State {
 	return st.dir.StateOn(on, region)
 }
 
-// lacks returns the part of a region that a device does not hold, and would not once it is computed.
-func (st *storage) lacks(on int, region plan.Region) plan.Set {
+// held counts the elements of a region that a device holds, or will once they are computed.
+func (st *storage) held(on int, region plan.Region) int {
 	if st.dir != nil {
-		return st.dir.Lacks(coherence.Need{Device: on, Region: region})
+		return st.dir.Held(coherence.Need{Device: on, Region: region})
 	}
 	var own []plan.Region
 	for _, home := range st.Homes {
@@ -37,13 +37,12 @@ func (st *storage) lacks(on int, region plan.Region) plan.Set {
 			own = append(own, home.Region)
 		}
 	}
-	return plan.SetOf(region).Without(own...)
+	return region.Size() - plan.SetOf(region).Without(own...).Size()
 }
 
 // BytesValid returns how much of a a device holds, or will hold once a is computed.
 func (op *Op) BytesValid(a *Array, on int) int64 {
-	shown := a.view.Shown()
-	return int64((shown.Size() - a.base.lacks(on, shown).Size()) * a.DType().Size())
+	return int64(a.base.held(on, a.view.Shown()) * a.DType().Size())
 }
 
 func (op *Op) checkUse(a *Array, on int) error {

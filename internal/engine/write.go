@@ -29,7 +29,7 @@ func (op *Op) Write(a *Array, e *Expr) error {
 	}
 	e = e.Cast(st.DType)
 	if shifted && 2*a.Size() < st.touched(a.view.Shown()) {
-		copied, err := op.Compute(Form{Shape: a.Shape(), Homes: a.Homes()}, e)
+		copied, err := op.computeReady(Form{Shape: a.Shape(), Homes: a.Homes()}, e)
 		if err != nil {
 			return err
 		}
