@@ -4,7 +4,6 @@ import (
 	"github.com/xrepl-go/xrepl/internal/algo/accumulate"
 	"github.com/xrepl-go/xrepl/internal/call"
 	"github.com/xrepl-go/xrepl/internal/engine"
-	"github.com/xrepl-go/xrepl/internal/tasks"
 )
 
 // AddAt is numpy.add.at, along axis 0 by default: it adds values to a[index], once for each time that the
@@ -18,11 +17,9 @@ import (
 // A number that is added to bools counts as a bool, and values may have extra leading axes of length 1, as for Put.
 func (a *Array) AddAt(index, values any, axis ...int) *Array {
 	const name = "AddAt"
-	target, along := tasks.Target(a.inner(name)), optional(name, "axis", axis, 0)
+	along := optional(name, "axis", axis, 0)
 	index, values = argument(name, index), argument(name, values)
-	check(name, target.Writable())
-	check(name, engine.Do(name, func(op *engine.Op) error {
-		op.WillWrite(target)
+	return a.modify(name, func(op *engine.Op, target *engine.Array) error {
 		rows, err := call.Array(op, index)
 		if err != nil {
 			return err
@@ -32,8 +29,7 @@ func (a *Array) AddAt(index, values any, axis ...int) *Array {
 			return err
 		}
 		return accumulate.AddAt(op, target, rows, operand, along)
-	}))
-	return a
+	})
 }
 
 // BinCount returns how often each of 0, 1, 2 and so on occurs in a vector of integers or bools: up to its

@@ -43,15 +43,23 @@ func (a *Array) Put(index, values any, axis ...int) *Array {
 }
 
 func (a *Array) write(name string, value any, run func(*engine.Op, *engine.Array, engine.Operand) error) *Array {
-	target, value := tasks.Target(a.inner(name)), argument(name, value)
-	check(name, target.Writable())
-	check(name, engine.Do(name, func(op *engine.Op) error {
-		op.WillWrite(target)
+	value = argument(name, value)
+	return a.modify(name, func(op *engine.Op, target *engine.Array) error {
 		operand, err := call.Written(op, value, target.DType())
 		if err != nil {
 			return err
 		}
 		return run(op, target, operand)
+	})
+}
+
+// modify runs an operation that writes a, where the calling task writes it, and returns a.
+func (a *Array) modify(name string, run func(op *engine.Op, target *engine.Array) error) *Array {
+	target := tasks.Target(a.inner(name))
+	check(name, target.Writable())
+	check(name, engine.Do(name, func(op *engine.Op) error {
+		op.WillWrite(target)
+		return run(op, target)
 	}))
 	return a
 }

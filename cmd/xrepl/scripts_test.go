@@ -17,6 +17,14 @@ func scriptPath(t *testing.T, name string) string {
 	return path
 }
 
+func scripts(t *testing.T, pattern string) []string {
+	paths, _ := filepath.Glob("../../scripts/" + pattern)
+	if len(paths) == 0 {
+		t.Fatalf("no script matches %s", pattern)
+	}
+	return paths
+}
+
 // compile builds a script as "go run" does.
 func compile(t *testing.T, script string) string {
 	binary := filepath.Join(t.TempDir(), "script")
@@ -33,11 +41,7 @@ func compile(t *testing.T, script string) string {
 
 // Each script checks its own result, and ends with a line that starts with "ok: ".
 func TestScriptsPassInterpretedAndCompiled(t *testing.T) {
-	paths, _ := filepath.Glob("../../scripts/*.go")
-	if len(paths) == 0 {
-		t.Fatal("no scripts")
-	}
-	for _, path := range paths {
+	for _, path := range scripts(t, "*.go") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			script := scriptPath(t, filepath.Base(path))
@@ -56,11 +60,7 @@ func TestScriptsPassInterpretedAndCompiled(t *testing.T) {
 
 // These are cells in array notation, which only xrepl runs.
 func TestProgramsCheckTheirResultsAndSayWhatMoved(t *testing.T) {
-	paths, _ := filepath.Glob("../../scripts/*.xrepl")
-	if len(paths) == 0 {
-		t.Fatal("no programs")
-	}
-	for _, path := range paths {
+	for _, path := range scripts(t, "*.xrepl") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			for _, count := range []string{":1", ":3", ":4"} {

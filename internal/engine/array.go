@@ -149,14 +149,32 @@ func (op *Op) Block(a *Array, i int) (*Array, error) {
 		return nil, fmt.Errorf("there is no block %d: the array has %d", i, len(homes))
 	}
 	i = (i + len(homes)) % len(homes)
-	view := a.view.Part(homes[i].Region)
+	return a.block(homes[i], from[i]), nil
+}
+
+// Blocks computes and combines a, and returns what Block gives for each of its blocks.
+func (op *Op) Blocks(a *Array) ([]*Array, error) {
+	if err := op.Settle(a); err != nil {
+		return nil, err
+	}
+	homes, from := a.blocks()
+	blocks := make([]*Array, len(homes))
+	for i, home := range homes {
+		blocks[i] = a.block(home, from[i])
+	}
+	return blocks, nil
+}
+
+// block returns the view of a home of a, which is a part of that block of its base.
+func (a *Array) block(home plan.Home, from int) *Array {
+	view := a.view.Part(home.Region)
 	switch {
 	case a.local:
-		return a, nil
+		return a
 	case a.base.partial != nil:
-		return &Array{a.base.partial.parts[from[i]].base, view, scope{only: 1, refusal: a.refusal}}, nil
+		return &Array{a.base.partial.parts[from].base, view, scope{only: 1, refusal: a.refusal}}
 	}
-	return &Array{a.base, view, scope{only: from[i] + 1, refusal: a.refusal}}, nil
+	return &Array{a.base, view, scope{only: from + 1, refusal: a.refusal}}
 }
 
 // MadeAt notes the line of the user's that has made a's storage, unless one is known. An error in

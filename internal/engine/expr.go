@@ -37,6 +37,12 @@ func Read(a *Array) *Expr {
 // Constant returns one value everywhere. It becomes an argument of the kernel, not a part of its code.
 func Constant(s kernel.Scalar) *Expr { return &Expr{form: kernel.Param, dtype: s.Type, scalar: s} }
 
+// Integer returns an Int64 constant.
+func Integer(v int) *Expr { return Constant(kernel.Int(int64(v))) }
+
+// Number returns a constant of dtype t.
+func Number(v float64, t kernel.DType) *Expr { return Constant(kernel.Float(v).Cast(t)) }
+
 // Position returns the Int64 Σ index[i]·weights[i] over a shape.
 func Position(shape, weights []int) *Expr {
 	return &Expr{form: kernel.Position, dtype: kernel.Int64, place: Place{plan.Whole(shape), device.Access{Strides: weights}}}

@@ -38,6 +38,11 @@ func (s *Step) Run(j Job) {
 	}
 }
 
+// Store computes a value over a place's own indices.
+func (s *Step) Store(at Place, value *Expr) {
+	s.Run(Job{Shape: at.Extent.Bounds(), Value: value, Targets: []Place{at}})
+}
+
 func (s *Step) launch(at Place, program *kernel.Program, l *lowering, boxes []device.Box, counted bool) {
 	s.Launch(at.Access.Device, &device.Launch{Program: program, Scalars: l.scalars, Boxes: boxes}, counted)
 }

@@ -1,11 +1,9 @@
 package engine
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
-	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/exchange"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
@@ -206,7 +204,7 @@ func (op *Op) unfuse(e *Expr, fused int, seen map[*storage]bool) error {
 }
 
 func unlessFull(err error) error {
-	if full := (*device.FullError)(nil); errors.As(err, &full) {
+	if IsFull(err) {
 		return nil
 	}
 	return err

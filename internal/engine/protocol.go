@@ -16,14 +16,14 @@ func (op *Op) StateOn(a *Array, on int) (coherence.State, error) {
 
 func (st *storage) stateOn(on int, region plan.Region) coherence.State {
 	switch {
+	case st.dir != nil:
+		return st.worth(st.dir.StateOn(on, region))
 	case st.held(on, region) < region.Size():
 		return coherence.Invalid
 	case st.expr != nil:
 		return coherence.Pending
-	case st.partial != nil || st.part != 0:
-		return coherence.Partial
 	}
-	return st.dir.StateOn(on, region)
+	return coherence.Partial
 }
 
 // held counts the elements of a region that a device holds, or will once they are computed.

@@ -106,15 +106,12 @@ func (r reducer) run(places []Place, inputs []plan.Set) {
 func (r reducer) fold(j Job, place Place, inputs plan.Set, located [][][]Place) {
 	wide := r.how.Accumulator(r.value.dtype)
 	identity := Constant(r.how.Identity(wide))
-	store := func(e *Expr, at Place) {
-		r.step.Run(Job{Shape: at.Extent.Bounds(), Value: e, Targets: []Place{at}})
-	}
 	if len(inputs) == 0 {
-		store(identity.Cast(r.into), place)
+		r.step.Store(place, identity.Cast(r.into))
 		return
 	}
 	total := r.step.Temporary(place.Access.Device, wide.Size(), place.Extent)
-	store(identity, total)
+	r.step.Store(total, identity)
 	j.reduce = &reduction{Reduction: r.how, axes: j.reduce.axes, into: wide, fold: true}
 	l, program := j.compile()
 	var boxes []device.Box
@@ -122,7 +119,7 @@ func (r reducer) fold(j Job, place Place, inputs plan.Set, located [][][]Place) 
 		boxes = append(boxes, j.boxes(r.spread(total, region), located[n])...)
 	}
 	r.step.launch(total, program, l, boxes, true)
-	store(Load(wide, total).Cast(r.into), place)
+	r.step.Store(place, Load(wide, total).Cast(r.into))
 }
 
 // spread returns, for each element of a region of the operand, the place of the result that it goes into.

@@ -23,9 +23,6 @@ func (f *Failure) Error() string { return f.reason + " (" + report(f.doings) + "
 // Unwrap returns the error with which a rank panicked, or ErrInterrupted, or nil.
 func (f *Failure) Unwrap() error { return f.cause }
 
-// Panicked reports whether the cause is a rank's panic.
-func (f *Failure) Panicked() bool { return f.panicked }
-
 func report(doings []string) string {
 	var groups [][]int // of ranks, in the order of their first
 	at := map[string]int{}

@@ -32,10 +32,8 @@ func (k Key) uniform(shape []int, digits int, t kernel.DType) *engine.Expr {
 	if digits <= 32 {
 		whole = whole.Cast(kernel.Uint32)
 	}
-	return engine.Apply(kernel.Mul, whole.Cast(t), number(math.Ldexp(1, -digits), t))
+	return engine.Apply(kernel.Mul, whole.Cast(t), engine.Number(math.Ldexp(1, -digits), t))
 }
-
-func number(v float64, t kernel.DType) *engine.Expr { return engine.Constant(kernel.Float(v).Cast(t)) }
 
 // digits is the bits of each float's significand.
 var digits = map[kernel.DType]int{kernel.BFloat16: 8, kernel.Float16: 11, kernel.Float32: 24, kernel.Float64: 53}
@@ -64,9 +62,9 @@ func Normal(op *engine.Op, f engine.Form, key Key) (*engine.Array, error) {
 		return nil, err
 	}
 	// Floats are densest near zero, where the tails come from: so even float32 takes 53 bits for the radius.
-	u := engine.Apply(kernel.Add, key.uniform(f.Shape, 53, t), number(0x1p-54, t))
-	radius := engine.Apply(kernel.Sqrt, engine.Apply(kernel.Mul, engine.Apply(kernel.Log, u), number(-2, t)))
-	angle := engine.Apply(kernel.Mul, (^key).uniform(f.Shape, digits[t], t), number(2*math.Pi, t))
+	u := engine.Apply(kernel.Add, key.uniform(f.Shape, 53, t), engine.Number(0x1p-54, t))
+	radius := engine.Apply(kernel.Sqrt, engine.Apply(kernel.Mul, engine.Apply(kernel.Log, u), engine.Number(-2, t)))
+	angle := engine.Apply(kernel.Mul, (^key).uniform(f.Shape, digits[t], t), engine.Number(2*math.Pi, t))
 	return op.Define(f, engine.Apply(kernel.Mul, radius, engine.Apply(kernel.Cos, angle)).Cast(f.DType))
 }
 
@@ -100,7 +98,7 @@ func Permutation(op *engine.Op, f engine.Form, key Key) (*engine.Array, error) {
 		return nil, err
 	}
 	if n > shortPermutation {
-		return op.Define(f, engine.Apply(kernel.Permute, key.constant(), position(f.Shape), integer(n)).Cast(f.DType))
+		return op.Define(f, engine.Apply(kernel.Permute, key.constant(), position(f.Shape), engine.Integer(n)).Cast(f.DType))
 	}
 	data := make([]byte, n*f.DType.Size())
 	for i, v := range rand.New(rand.NewPCG(uint64(key), ^uint64(key))).Perm(n) {

@@ -13,8 +13,6 @@ import (
 
 func position(shape []int) *engine.Expr { return engine.Position(shape, plan.RowMajor(shape)) }
 
-func integer(v int) *engine.Expr { return engine.Constant(kernel.Int(int64(v))) }
-
 // Progression is the values First, Second, and so on at equal steps: Count of them.
 type Progression struct {
 	First, Second kernel.Scalar
@@ -90,7 +88,7 @@ func Arange(op *engine.Op, f engine.Form, p Progression) (*engine.Array, error) 
 	value := engine.Apply(kernel.Add, engine.Constant(first), offset)
 	if working.Kind() >= kernel.KindFloat {
 		// NumPy stores the second value as it is given, and first + step may round to another.
-		value = engine.Apply(kernel.Where, engine.Apply(kernel.Eq, position(f.Shape), integer(1)), engine.Constant(second), value)
+		value = engine.Apply(kernel.Where, engine.Apply(kernel.Eq, position(f.Shape), engine.Integer(1)), engine.Constant(second), value)
 	}
 	return op.Define(f, value.Cast(t))
 }
@@ -105,7 +103,7 @@ func Linspace(op *engine.Op, f engine.Form, start, stop float64) (*engine.Array,
 	at, gaps := position(f.Shape), max(plan.Size(f.Shape)-1, 1)
 	offset := engine.Apply(kernel.Mul, at.Cast(kernel.Float64), engine.Constant(kernel.Float((stop-start)/float64(gaps))))
 	value := engine.Apply(kernel.Add, offset, engine.Constant(kernel.Float(start)))
-	value = engine.Apply(kernel.Where, engine.Apply(kernel.Eq, at, integer(gaps)), engine.Constant(kernel.Float(stop)), value)
+	value = engine.Apply(kernel.Where, engine.Apply(kernel.Eq, at, engine.Integer(gaps)), engine.Constant(kernel.Float(stop)), value)
 	if f.DType.IsInteger() {
 		value = engine.Apply(kernel.Floor, value)
 	}
@@ -114,5 +112,5 @@ func Linspace(op *engine.Op, f engine.Form, start, stop float64) (*engine.Array,
 
 // Eye returns a matrix with ones on its diagonal.
 func Eye(op *engine.Op, f engine.Form) (*engine.Array, error) {
-	return op.Define(f, engine.Apply(kernel.Eq, engine.Position(f.Shape, []int{1, -1}), integer(0)).Cast(f.DType))
+	return op.Define(f, engine.Apply(kernel.Eq, engine.Position(f.Shape, []int{1, -1}), engine.Integer(0)).Cast(f.DType))
 }

@@ -80,7 +80,7 @@ func Frequencies(op *engine.Op, f engine.Form, spacing float64) (*engine.Array, 
 		return nil, fmt.Errorf("frequencies are fractions, which %v cannot hold", f.DType)
 	}
 	n, k := f.Shape[0], index(f.Shape, 0)
-	signed := engine.Apply(kernel.Where, engine.Apply(kernel.Lt, k, integer((n+1)/2)), k, engine.Apply(kernel.Sub, k, integer(n)))
+	signed := engine.Apply(kernel.Where, engine.Apply(kernel.Lt, k, engine.Integer((n+1)/2)), k, engine.Apply(kernel.Sub, k, engine.Integer(n)))
 	return op.Define(f, engine.Apply(kernel.Mul, signed.Cast(kernel.Float64), float(1/(float64(n)*spacing))).Cast(f.DType))
 }
 

@@ -87,7 +87,7 @@ func (m matrix) filter(n int, kind device.FourierKind) *engine.Expr {
 	weights := make([]int, len(shape))
 	weights[m.axis], weights[m.axis+1] = m.columns, 1
 	j := engine.Position(shape, weights)
-	distance := engine.Apply(kernel.Minimum, engine.Apply(kernel.Minimum, j, engine.Apply(kernel.Sub, integer(length), j)), integer(n))
-	weight := engine.Apply(kernel.Where, engine.Apply(kernel.Lt, distance, integer(n)), float(1/float64(length)), float(0))
+	distance := engine.Apply(kernel.Minimum, engine.Apply(kernel.Minimum, j, engine.Apply(kernel.Sub, engine.Integer(length), j)), engine.Integer(n))
+	weight := engine.Apply(kernel.Where, engine.Apply(kernel.Lt, distance, engine.Integer(n)), float(1/float64(length)), float(0))
 	return scaled(engine.Apply(kernel.Conj, chirp(distance, n, kind)), weight)
 }

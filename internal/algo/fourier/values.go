@@ -8,7 +8,6 @@ import (
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
-func integer(v int) *engine.Expr   { return engine.Constant(kernel.Int(int64(v))) }
 func float(v float64) *engine.Expr { return engine.Constant(kernel.Float(v)) }
 
 // index returns the index along one axis.
@@ -36,7 +35,7 @@ func scaled(z, factor *engine.Expr) *engine.Expr {
 // atEnds is true for the values of a half spectrum that are their own mirror images.
 func atEnds(shape []int, p pass) *engine.Expr {
 	k := index(shape, p.axis)
-	return engine.Apply(kernel.Or, engine.Apply(kernel.Eq, k, integer(0)), engine.Apply(kernel.Eq, engine.Apply(kernel.Add, k, k), integer(p.n)))
+	return engine.Apply(kernel.Or, engine.Apply(kernel.Eq, k, engine.Integer(0)), engine.Apply(kernel.Eq, engine.Apply(kernel.Add, k, k), engine.Integer(p.n)))
 }
 
 // realEnds drops the imaginary parts that the spectrum of real values cannot have.
@@ -46,7 +45,7 @@ func realEnds(z *engine.Expr, shape []int, p pass) *engine.Expr {
 
 // root returns exp(∓2πi·k/n) as Complex128, for whole numbers 0 <= k < n. The angle stays within half a turn.
 func root(k *engine.Expr, n int, kind device.FourierKind) *engine.Expr {
-	k = engine.Apply(kernel.Where, engine.Apply(kernel.Gt, k, integer(n/2)), engine.Apply(kernel.Sub, k, integer(n)), k)
+	k = engine.Apply(kernel.Where, engine.Apply(kernel.Gt, k, engine.Integer(n/2)), engine.Apply(kernel.Sub, k, engine.Integer(n)), k)
 	unit := 2 * math.Pi / float64(n)
 	if kind == device.Forward {
 		unit = -unit
@@ -57,7 +56,7 @@ func root(k *engine.Expr, n int, kind device.FourierKind) *engine.Expr {
 
 // chirp returns exp(∓πi·j²/n) for 0 <= j <= n <= maxLength. The square is reduced in two halves, neither of which overflows.
 func chirp(j *engine.Expr, n int, kind device.FourierKind) *engine.Expr {
-	half, period := integer(1<<20), integer(2*n)
+	half, period := engine.Integer(1<<20), engine.Integer(2*n)
 	high := engine.Apply(kernel.Mod, engine.Apply(kernel.Mul, j, engine.Apply(kernel.FloorDiv, j, half)), period)
 	low := engine.Apply(kernel.Mul, j, engine.Apply(kernel.Mod, j, half))
 	return root(engine.Apply(kernel.Mod, engine.Apply(kernel.Add, engine.Apply(kernel.Mul, high, half), low), period), 2*n, kind)

@@ -25,7 +25,7 @@ func TestChirpsStayExactWhereSquaresOverflow(t *testing.T) {
 			if err != nil {
 				return err
 			}
-			a, err := op.Compute(f, chirp(integer(j), n, device.Forward))
+			a, err := op.Compute(f, chirp(engine.Integer(j), n, device.Forward))
 			if err == nil {
 				got, err = op.Item(a, exchange.Elements)
 			}

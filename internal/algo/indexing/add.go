@@ -251,7 +251,7 @@ func renumber(ordinals *engine.Expr, from, to plan.Range) *engine.Expr {
 	if from == to {
 		return ordinals
 	}
-	offset := engine.Apply(kernel.Add, engine.Apply(kernel.Mul, ordinals, integer(from.Step)), integer(from.Start-to.Start))
-	between := engine.Apply(kernel.Ne, engine.Apply(kernel.Mod, offset, integer(to.Step)), integer(0))
-	return engine.Apply(kernel.Where, between, integer(-1), engine.Apply(kernel.FloorDiv, offset, integer(to.Step)))
+	offset := engine.Apply(kernel.Add, engine.Apply(kernel.Mul, ordinals, engine.Integer(from.Step)), engine.Integer(from.Start-to.Start))
+	between := engine.Apply(kernel.Ne, engine.Apply(kernel.Mod, offset, engine.Integer(to.Step)), engine.Integer(0))
+	return engine.Apply(kernel.Where, between, engine.Integer(-1), engine.Apply(kernel.FloorDiv, offset, engine.Integer(to.Step)))
 }

@@ -184,7 +184,7 @@ func (p picker) orders(b bundle) (orders []order) {
 		}
 		from, origin := spanned(piece)
 		o := order{run: r, rows: rowsOf(from.Extent, 0, r.count), from: from, out: out}
-		offset, places := integer(origin), engine.Load(p.keys, r.places)
+		offset, places := engine.Integer(origin), engine.Load(p.keys, r.places)
 		for axis, stride := range piece.Access.Strides {
 			at := coordinate(places, b.out.Extent.Shape(), axis)
 			if axis == p.axis {
@@ -192,7 +192,7 @@ func (p picker) orders(b bundle) (orders []order) {
 			} else if piece.Extent[axis].Count == 1 {
 				continue
 			}
-			offset = engine.Apply(kernel.Add, offset, engine.Apply(kernel.Mul, at, integer(stride)))
+			offset = engine.Apply(kernel.Add, offset, engine.Apply(kernel.Mul, at, engine.Integer(stride)))
 		}
 		o.rows.store(p.step, r.ordinals, offset)
 		orders = append(orders, o)
@@ -215,10 +215,10 @@ func spanned(p engine.Place) (v engine.Place, origin int) {
 // coordinate returns the index on one axis of the elements at some places in the row-major order of a shape.
 func coordinate(place *engine.Expr, shape []int, axis int) *engine.Expr {
 	if axis < len(shape)-1 {
-		place = engine.Apply(kernel.FloorDiv, place, integer(plan.Size(shape[axis+1:])))
+		place = engine.Apply(kernel.FloorDiv, place, engine.Integer(plan.Size(shape[axis+1:])))
 	}
 	if axis > 0 {
-		place = engine.Apply(kernel.Mod, place, integer(shape[axis]))
+		place = engine.Apply(kernel.Mod, place, engine.Integer(shape[axis]))
 	}
 	return place
 }

@@ -11,8 +11,6 @@ import (
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
-func integer(v int) *engine.Expr { return engine.Constant(kernel.Int(int64(v))) }
-
 // check refuses an index that is not of integers, and names its first value that an axis lacks.
 func check(op *engine.Op, index *engine.Array, axis, length int) error {
 	if index.DType() == kernel.Bool {
@@ -25,8 +23,8 @@ func check(op *engine.Op, index *engine.Array, axis, length int) error {
 		return err
 	}
 	shape, value := index.Shape(), engine.Read(index)
-	bad := engine.Apply(kernel.Or, engine.Apply(kernel.Lt, value, integer(-length)), engine.Apply(kernel.Ge, value, integer(length)))
-	where := engine.Apply(kernel.Where, bad, engine.Position(shape, plan.RowMajor(shape)), integer(math.MaxInt))
+	bad := engine.Apply(kernel.Or, engine.Apply(kernel.Lt, value, engine.Integer(-length)), engine.Apply(kernel.Ge, value, engine.Integer(length)))
+	where := engine.Apply(kernel.Where, bad, engine.Position(shape, plan.RowMajor(shape)), engine.Integer(math.MaxInt))
 	first, err := op.Verdict(index.Form(), where, kernel.Min)
 	if err != nil || first.Int64() == math.MaxInt {
 		return err
@@ -47,8 +45,8 @@ func fromFront(index *engine.Array, length int) *engine.Expr {
 	if index.DType().Kind() == kernel.KindUnsigned {
 		return value
 	}
-	negative := engine.Apply(kernel.Lt, value, integer(0))
-	return engine.Apply(kernel.Where, negative, engine.Apply(kernel.Add, value, integer(length)), value)
+	negative := engine.Apply(kernel.Lt, value, engine.Integer(0))
+	return engine.Apply(kernel.Where, negative, engine.Apply(kernel.Add, value, engine.Integer(length)), value)
 }
 
 // keysOf computes a region of an index or a mask, whose shape is given, as a dense vector on a device.

@@ -54,7 +54,7 @@ func (m masker) coordinates(s *engine.Step, of engine.Form) ([]*engine.Array, er
 		indices[axis], homes = s.NewArray(f)
 		for i, selected := range selections {
 			if selected.count > 0 {
-				place := engine.Apply(kernel.Add, engine.Load(m.keys, selected.places).Cast(kernel.Int64), integer(m.slabs[i].Region[0].Start*row))
+				place := engine.Apply(kernel.Add, engine.Load(m.keys, selected.places).Cast(kernel.Int64), engine.Integer(m.slabs[i].Region[0].Start*row))
 				r := rowsOf(selected.region, 0, selected.count)
 				r.store(s, engine.Place{Extent: r.region, Access: homes[i].Access}, coordinate(place, of.Shape, axis))
 			}

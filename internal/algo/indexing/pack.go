@@ -35,7 +35,7 @@ func dealOf(f engine.Form, axis int) (deal, bool) {
 
 // packedRow returns where a row lies once each device's runs are laid end to end, and the devices' shares too.
 func (d deal) packedRow(row *engine.Expr) *engine.Expr {
-	by := func(op *kernel.Op, e *engine.Expr, n int) *engine.Expr { return engine.Apply(op, e, integer(n)) }
+	by := func(op *kernel.Op, e *engine.Expr, n int) *engine.Expr { return engine.Apply(op, e, engine.Integer(n)) }
 	row = by(kernel.Add, row, d.phase)
 	block := by(kernel.FloorDiv, row, d.run)
 	share := by(kernel.Mul, by(kernel.Mod, block, len(d.devices)), d.share)

@@ -237,9 +237,9 @@ func (p putter) dropRepeats(a arrival, parts plan.Placement, runs []run) {
 			continue
 		}
 		sources := a.sources.Segment(at, r.count)
-		lost := engine.Apply(kernel.Lt, engine.Load(p.keys, a.ordinals.Segment(at, r.count)), integer(0))
-		source := engine.Apply(kernel.Add, engine.Load(p.keys, sources), integer(parts[i].Region[0].Start))
-		rows{sources.Extent, 0}.store(p.step, sources, engine.Apply(kernel.Where, lost, integer(-1), p.sourceRow(source)).Cast(p.keys))
+		lost := engine.Apply(kernel.Lt, engine.Load(p.keys, a.ordinals.Segment(at, r.count)), engine.Integer(0))
+		source := engine.Apply(kernel.Add, engine.Load(p.keys, sources), engine.Integer(parts[i].Region[0].Start))
+		rows{sources.Extent, 0}.store(p.step, sources, engine.Apply(kernel.Where, lost, engine.Integer(-1), p.sourceRow(source)).Cast(p.keys))
 		at += r.count
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/exchange"
 	"github.com/xrepl-go/xrepl/internal/plan"
@@ -135,7 +134,7 @@ func (t taker) fill(homes []engine.Place) error {
 func inRounds(op *engine.Op, longest int, round func(s *engine.Step, from, to int) error) error {
 	for done, limit := 0, longest; done < longest; {
 		err := op.Step(func(s *engine.Step) error { return round(s, done, done+limit) })
-		if full := (*device.FullError)(nil); errors.As(err, &full) && limit > max(1, longest/maxRounds) {
+		if engine.IsFull(err) && limit > max(1, longest/maxRounds) {
 			limit = (limit + 3) / 4
 			continue
 		}

@@ -26,11 +26,11 @@ func Median(op *engine.Op, a *engine.Array, axes []int, keepDims bool) (*engine.
 		wide = kernel.Float32
 	}
 	return r.between(op, (r.length-1)/2, r.length/2, func(low, high *engine.Expr) *engine.Expr {
-		total, count := engine.Apply(kernel.Add, number(0, wide), low.Cast(wide)), 1.0
+		total, count := engine.Apply(kernel.Add, engine.Number(0, wide), low.Cast(wide)), 1.0
 		if r.length%2 == 0 {
 			total, count = engine.Apply(kernel.Add, total, high.Cast(wide)), 2
 		}
-		return engine.Apply(kernel.Div, total, number(count, wide)).Cast(t)
+		return engine.Apply(kernel.Div, total, engine.Number(count, wide)).Cast(t)
 	})
 }
 
@@ -59,13 +59,11 @@ func Quantile(op *engine.Op, a *engine.Array, q float64, axes []int, keepDims bo
 			gap = engine.Apply(kernel.Sub, high.Cast(kernel.Uint64), low.Cast(kernel.Uint64)).Cast(t) // which cannot overflow
 		}
 		if fraction < 0.5 {
-			return engine.Apply(kernel.Add, low.Cast(t), engine.Apply(kernel.Mul, gap, number(fraction, t)))
+			return engine.Apply(kernel.Add, low.Cast(t), engine.Apply(kernel.Mul, gap, engine.Number(fraction, t)))
 		}
-		return engine.Apply(kernel.Sub, high.Cast(t), engine.Apply(kernel.Mul, gap, number(1-fraction, t)))
+		return engine.Apply(kernel.Sub, high.Cast(t), engine.Apply(kernel.Mul, gap, engine.Number(1-fraction, t)))
 	})
 }
-
-func number(v float64, t kernel.DType) *engine.Expr { return engine.Constant(kernel.Float(v).Cast(t)) }
 
 // ranking is a reduction that depends on the elements of certain ranks.
 type ranking struct {

@@ -16,7 +16,7 @@ func (s *searcher) askSpans(step *engine.Step, queries []*query) error {
 	packed, replies, sent := make([]engine.Place, len(queries)), make([]engine.Place, len(queries)), make([]int, len(queries))
 	for i, q := range queries {
 		packed[i], replies[i] = step.Vector(q.device, s.dtype, q.size), step.Vector(q.device, kernel.Int64, q.size)
-		store(step, packed[i], engine.Gather(s.dtype, indexed(q.values), engine.Load(kernel.Int64, q.places)))
+		step.Store(packed[i], engine.Gather(s.dtype, indexed(q.values), engine.Load(kernel.Int64, q.places)))
 	}
 	var asks, answers []exchange.Piece
 	var searches []func()
@@ -38,7 +38,7 @@ func (s *searcher) askSpans(step *engine.Step, queries []*query) error {
 		}
 		searches = append(searches, func() {
 			within := engine.Load(kernel.Int64, s.search(step, span, asked))
-			store(step, found, engine.Apply(kernel.Add, within, engine.Constant(kernel.Int(int64(span.Extent[0].Start)))))
+			step.Store(found, engine.Apply(kernel.Add, within, engine.Constant(kernel.Int(int64(span.Extent[0].Start)))))
 		})
 	}
 	step.Move(asks, s.dtype, s.op.Purpose(exchange.Elements))
@@ -90,8 +90,4 @@ func (q *query) count(span int) int {
 func indexed(v engine.Place) engine.Place {
 	v.Access.Strides, v.Access.Pitch, v.Access.Limit = []int{0}, 1, v.Extent.Size()
 	return v
-}
-
-func store(s *engine.Step, v engine.Place, value *engine.Expr) {
-	s.Run(engine.Job{Shape: v.Extent.Shape(), Value: value, Targets: []engine.Place{v}})
 }

@@ -111,7 +111,7 @@ func (c chain) run(s *engine.Step) *engine.Array {
 			if inTurn {
 				c.scan(s, l)
 			} else if l.carry.Extent != nil && l.total.Extent != nil {
-				store(s, l.total, engine.Apply(c.how.Op(), engine.Load(c.wide(), l.carry), engine.Load(c.wide(), l.total)))
+				s.Store(l.total, engine.Apply(c.how.Op(), engine.Load(c.wide(), l.carry), engine.Load(c.wide(), l.total)))
 			}
 		}
 	}
@@ -161,7 +161,7 @@ func (c chain) begin(s *engine.Step, l *link, inTurn bool) {
 	case last:
 	case inTurn:
 		if l.total = l.carry; first {
-			store(s, l.carry, engine.Constant(c.how.Neutral(c.wide())))
+			s.Store(l.carry, engine.Constant(c.how.Neutral(c.wide())))
 		}
 	default:
 		l.total = section()
@@ -200,8 +200,4 @@ func (c chain) scan(s *engine.Step, l *link) {
 		How: c.how, Type: c.form.DType, Outer: l.out.Extent.Size() / (l.along.Count * inner), Length: l.along.Count, Inner: inner,
 		In: l.in.Access.Buffer, InOffset: l.in.Access.Offset, Out: l.out.Access.Buffer, Carry: l.carry.Access.Buffer,
 	})
-}
-
-func store(s *engine.Step, at engine.Place, value *engine.Expr) {
-	s.Run(engine.Job{Shape: at.Extent.Bounds(), Value: value, Targets: []engine.Place{at}})
 }
