@@ -130,7 +130,8 @@ func (m *Machine) await(current *epoch, f func()) error {
 		case <-current.Done():
 			return m.unwind(current, ended)
 		case <-watch:
-			if m.deadlocked(current) && current.census.live.Load() > 0 {
+			// f may have ended meanwhile, and left goroutines blocked, as a Go program may.
+			if m.deadlocked(current) && current.census.live.Load() > 0 && len(ended) == 0 {
 				m.Stop(errDeadlock)
 			}
 		}
