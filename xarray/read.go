@@ -23,6 +23,9 @@ func read[T element](name string, a *Array, t kernel.DType) []T {
 	check(name, engine.Do(name, func(op *engine.Op) error { return op.CheckGoMemory(int64(inner.Size() * t.Size())) }))
 	check(name, inner.Await())
 	return must(name, func(op *engine.Op) ([]T, error) {
+		if op.Dry() {
+			return []T{}, op.Stream(inner, exchange.Elements, nil, nil)
+		}
 		values := make([]T, inner.Size())
 		bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*t.Size())
 		if own == t {

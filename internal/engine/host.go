@@ -146,6 +146,9 @@ func (st *storage) holders(region plan.Region) (devices []int) {
 // Stream hands a's elements to Go in row-major order, a slab at a time, and leaves no copy. If into is
 // not nil, it has room for them all, and the slabs are its parts. A partial array is combined on the way.
 func (op *Op) Stream(a *Array, cargo exchange.Cargo, into []byte, take func(first int, slab []byte) error) error {
+	if op.Dry() && a.Size() > 0 {
+		return op.Unknown(ErrNoValues)
+	}
 	if err := op.Eval(a); err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ import (
 const maxExcerpt = 1 << 20
 
 // Snapshot describes a's blocks, with up to edge values from each end of each. It changes nothing,
-// and counts as no traffic. With an edge of zero it touches no device.
+// and counts as no traffic. With an edge of zero it touches no device; dry devices give no values.
 func (a *Array) Snapshot(edge int) (shot snapshot.Array, err error) {
 	err = Do("Snapshot", func(op *Op) error {
 		shot, err = op.Snapshot(a, edge)
@@ -26,6 +26,9 @@ func (a *Array) Snapshot(edge int) (shot snapshot.Array, err error) {
 
 // Snapshot is Array.Snapshot within an operation.
 func (op *Op) Snapshot(a *Array, edge int) (snapshot.Array, error) {
+	if op.Dry() {
+		edge = 0
+	}
 	st := a.base.storage
 	shot := snapshot.Array{
 		DType: st.DType, Shape: a.Shape(), Bytes: a.Bytes(), Layout: op.Layout(a).String(),

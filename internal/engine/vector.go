@@ -18,7 +18,17 @@ func (p Place) Segment(first, count int) Place {
 }
 
 // ReadBack returns memory that holds a place's elements once the step has been flushed. They count as overhead.
+// On dry devices the step fails.
 func (s *Step) ReadBack(p Place, t kernel.DType) []byte {
+	if s.op.Dry() {
+		s.Fail(s.op.Unknown(ErrDataDecides))
+		return nil
+	}
+	return s.ReadVerdict(p, t)
+}
+
+// ReadVerdict is ReadBack for the outcome of a check, which is zeros if that has passed. On dry devices, it has.
+func (s *Step) ReadVerdict(p Place, t kernel.DType) []byte {
 	data := make([]byte, p.Extent.Size()*t.Size())
 	s.Download([]exchange.Piece{Piece(InGo(p.Extent), p)}, data, t, exchange.Purpose{Cargo: exchange.Overhead})
 	return data

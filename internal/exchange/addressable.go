@@ -15,7 +15,7 @@ func (b *Batch) FillInPlace(to device.Access, points, size int, why Purpose, fil
 		if err != nil {
 			return err
 		}
-		b.usedGoMemory(to.Device, device.Host, to.Device, len(memory), why)
+		b.usedGoMemory(to.Device, device.Host, to.Device, points*size, why)
 		b.fabric.ledger.step++
 		return fill(memory)
 	})

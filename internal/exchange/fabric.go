@@ -15,17 +15,21 @@ type Fabric struct {
 	ledger   *Ledger
 	pacer    pacer
 	backlogs []float64 // the work given to each device since it was last drained
-	tag      uint64    // of the last message
+	dry      bool
+	tag      uint64 // of the last message
 }
 
 // NewFabric joins the devices.
 func NewFabric(host device.Device, devices []device.Device, ledger *Ledger) *Fabric {
 	all := slices.Concat([]device.Device{host}, devices)
-	return &Fabric{Budget: device.NewBudget(all...), devices: all, ledger: ledger, backlogs: make([]float64, len(all)), pacer: pacer{now: time.Now}}
+	return &Fabric{Budget: device.NewBudget(all...), devices: all, ledger: ledger, backlogs: make([]float64, len(all)), pacer: pacer{now: time.Now}, dry: host.Info().Dry}
 }
 
 // Count returns the number of devices, without Host.
 func (f *Fabric) Count() int { return len(f.devices) - 1 }
+
+// Dry reports whether the devices hold no values. Work is then planned and counted, but touches no Go memory.
+func (f *Fabric) Dry() bool { return f.dry }
 
 // Device returns the device with that ID, which may be Host.
 func (f *Fabric) Device(id int) device.Device { return f.devices[id-device.Host] }

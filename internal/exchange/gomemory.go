@@ -14,38 +14,61 @@ func (b *Batch) Upload(pieces []Piece, data []byte, t kernel.DType, why Purpose)
 	size := t.Size()
 	for _, p := range pieces {
 		box, d := p.box(), b.fabric.Device(p.To.Device)
-		message := window(data, &box, from, size)
-		if message == nil {
-			message = make([]byte, box.Points()*size)
-			eachRun(&box, from, size, func(at int, run device.Span) { copy(message[at:], data[run.Offset:][:run.Bytes]) })
+		var message []byte
+		if !b.fabric.dry {
+			message = outgoing(data, &box, size)
 		}
 		b.queue(func() {
-			eachRun(&box, to, size, func(at int, run device.Span) { d.Upload(run, message[at:][:run.Bytes]) })
-			b.usedGoMemory(p.To.Device, device.Host, p.To.Device, len(message), why)
+			if !b.fabric.dry {
+				eachRun(&box, to, size, func(at int, run device.Span) { d.Upload(run, message[at:][:run.Bytes]) })
+			}
+			b.usedGoMemory(p.To.Device, device.Host, p.To.Device, box.Points()*size, why)
 		})
 	}
 	b.queue(func() { b.fabric.ledger.step++ })
 }
 
+// outgoing returns the elements of data that a box reads, as one run.
+func outgoing(data []byte, box *device.Box, size int) []byte {
+	message := window(data, box, from, size)
+	if message == nil {
+		message = make([]byte, box.Points()*size)
+		eachRun(box, from, size, func(at int, run device.Span) { copy(message[at:], data[run.Offset:][:run.Bytes]) })
+	}
+	return message
+}
+
 // Download adds copies from devices to Go memory, which holds them after Flush. Each piece's To is a place in data.
+// From dry devices they are only counted, and data stays as it is.
 func (b *Batch) Download(pieces []Piece, data []byte, t kernel.DType, why Purpose) {
 	size := t.Size()
 	for _, p := range pieces {
 		box, d := p.box(), b.fabric.Device(p.From.Device)
-		message := window(data, &box, to, size)
-		if message == nil {
-			message = make([]byte, box.Points()*size)
-			b.arrivals = append(b.arrivals, func() {
-				eachRun(&box, to, size, func(at int, run device.Span) { copy(data[run.Offset:][:run.Bytes], message[at:]) })
-			})
+		var message []byte
+		if !b.fabric.dry {
+			message = b.incoming(data, &box, size)
 		}
 		packed := b.pack(box, size)
 		b.queue(func() {
-			eachRun(&packed, from, size, func(at int, run device.Span) { d.Download(message[at:][:run.Bytes], run) })
-			b.usedGoMemory(p.From.Device, p.From.Device, device.Host, len(message), why)
+			if !b.fabric.dry {
+				eachRun(&packed, from, size, func(at int, run device.Span) { d.Download(message[at:][:run.Bytes], run) })
+			}
+			b.usedGoMemory(p.From.Device, p.From.Device, device.Host, box.Points()*size, why)
 		})
 	}
 	b.queue(func() { b.fabric.ledger.step++ })
+}
+
+// incoming returns one run for the elements that a box writes, which are in data after Flush.
+func (b *Batch) incoming(data []byte, box *device.Box, size int) []byte {
+	if direct := window(data, box, to, size); direct != nil {
+		return direct
+	}
+	message := make([]byte, box.Points()*size)
+	b.arrivals = append(b.arrivals, func() {
+		eachRun(box, to, size, func(at int, run device.Span) { copy(data[run.Offset:][:run.Bytes], message[at:]) })
+	})
+	return message
 }
 
 // pack returns box with its source made dense on the device, if that pays and there is room.

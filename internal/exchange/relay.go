@@ -12,7 +12,7 @@ type relay struct {
 // relay copies through Go memory, between devices that have no other route. As many messages as fit in a chunk are
 // all asked for before the first is waited for, so the contributions to a sum cost the host one delay, not one each.
 func (b *Batch) relay(relays []relay) error {
-	for len(relays) > 0 {
+	for len(relays) > 0 && !b.fabric.dry {
 		n, bytes := 1, relays[0].src.Bytes
 		for ; n < len(relays) && bytes+relays[n].src.Bytes <= relayChunk; n++ {
 			bytes += relays[n].src.Bytes
@@ -70,7 +70,7 @@ func (b *Batch) relayInChunks(r relay) error {
 // relayRuns is relay for elements that are scattered at an end, and that there is no room to pack.
 func (b *Batch) relayRuns(l *link, size int) error {
 	src, dst := b.fabric.Device(l.from), b.fabric.Device(l.to)
-	for i := range l.boxes {
+	for i := 0; i < len(l.boxes) && !b.fabric.dry; i++ {
 		box := &l.boxes[i]
 		message := make([]byte, box.Points()*size)
 		eachRun(box, from, size, func(at int, run device.Span) { src.Download(message[at:][:run.Bytes], run) })

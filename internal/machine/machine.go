@@ -9,6 +9,7 @@ import (
 	"github.com/xrepl-go/xrepl/cuda"
 	"github.com/xrepl-go/xrepl/internal/cpu"
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/dry"
 )
 
 // defaultCount makes one GPU, or a laptop, a small machine of several devices.
@@ -28,7 +29,7 @@ type Machine struct {
 	Choice  string // which devices, and why: "gpu:4 (one GPU, shared by 4 devices)"
 }
 
-// Open opens the devices that a spec names: auto, gpu, gpu:N, cpu or cpu:N. Memory is each one's limit
+// Open opens the devices that a spec names: auto, gpu, gpu:N, cpu, cpu:N, dry or dry:N. Memory is each one's limit
 // in bytes, but not Host's. An empty spec and a memory of 0 mean the environment's, else the default.
 func Open(spec string, memory int64) (*Machine, error) {
 	asked, err := resolve(spec)
@@ -51,6 +52,10 @@ func Open(spec string, memory int64) (*Machine, error) {
 		return nil, err
 	}
 	m, total := &Machine{Choice: fmt.Sprintf("%s (%s)", chosen, why)}, cpu.MachineMemory()
+	if chosen.kind == dries {
+		m.Devices, m.Host = dry.Open(chosen.count, cmp.Or(memory, dry.Memory))
+		return m, nil
+	}
 	if chosen.kind == cpus {
 		m.Devices = cpu.Open(chosen.count, cmp.Or(memory, total/deviceShare/int64(chosen.count)))
 	} else if m.Devices, err = cuda.Open(chosen.count, memory); err != nil {
@@ -73,8 +78,11 @@ func fewHardwareQueues() (restore func()) {
 
 // choose settles the kind and the number of devices. It looks for GPUs only if they matter, as that takes time.
 func choose(asked request, countGPUs func() (int, error)) (chosen request, why string, err error) {
-	if asked.kind == cpus {
+	switch asked.kind {
+	case cpus:
 		return request{cpus, cmp.Or(asked.count, defaultCount)}, "as asked", nil
+	case dries:
+		return request{dries, cmp.Or(asked.count, defaultCount)}, "they plan, and hold no values", nil
 	}
 	found, err := countGPUs()
 	switch {

@@ -22,9 +22,10 @@ const (
 type kind string
 
 const (
-	auto kind = "auto"
-	gpus kind = "gpu"
-	cpus kind = "cpu"
+	auto  kind = "auto"
+	gpus  kind = "gpu"
+	cpus  kind = "cpu"
+	dries kind = "dry"
 )
 
 // request is a spec, read.
@@ -61,8 +62,8 @@ func resolve(spec string) (request, error) {
 func parse(spec string) (request, error) {
 	name, number, counted := strings.Cut(strings.ToLower(spec), ":")
 	r := request{kind: kind(strings.TrimSpace(name))}
-	if r.kind != gpus && r.kind != cpus && (r.kind != auto || counted) {
-		return r, fmt.Errorf("unknown devices %q; choose auto, gpu, gpu:N or cpu:N", spec)
+	if r.kind != gpus && r.kind != cpus && r.kind != dries && (r.kind != auto || counted) {
+		return r, fmt.Errorf("unknown devices %q; choose auto, gpu, gpu:N, cpu:N or dry:N", spec)
 	}
 	if counted {
 		count, err := strconv.Atoi(strings.TrimSpace(number))
