@@ -26,7 +26,7 @@ enum Ending {
 
 // A barrier for a team whose threads are not in step. None leaves before the others: those that have ended come to
 // each barrier too. So all that they wrote is seen, and a fault ends the team at the next barrier, and at no earlier one.
-// Returns how many have ended, or ANY_STOPPED. It is not inlined, so that all threads wait at one instruction.
+// Returns how many have ended, or ANY_STOPPED. It is not inlined, so that all threads wait at one instruction of PTX.
 constexpr unsigned ANY_STOPPED = ~0u;
 template <bool CHECKED> __device__ __noinline__ unsigned rendezvous(bool ended, bool stopped) {
   const unsigned count = meet(ended);
