@@ -112,6 +112,9 @@ func (s *Session) runGo(source syntax.Cell, watch *stopwatch) error {
 	}
 	s.steps = append(s.steps, result.step(cell.Mentions))
 	s.commit(cell, result)
+	for _, output := range result.shown {
+		s.show(output)
+	}
 	for _, line := range result.lines {
 		s.print(line)
 	}

@@ -32,7 +32,8 @@ type result struct {
 	before  map[types.Object]sighting
 	values  []reflect.Value // of the last expression, if it is shown
 	traffic exchange.Stats
-	lines   []string
+	shown   []Rich   // tables and the last expression
+	lines   []string // about changes and traffic, which follow
 }
 
 // A sighting is a named array before a cell. It must not keep the array from being freed meanwhile.
@@ -151,10 +152,11 @@ func (r *result) compare() (shown []namedArray, changes []string) {
 	return shown, changes
 }
 
+// table shows an array. One without a name is the cell's result.
 func (r *result) table(name string, array *engine.Array) error {
 	shot, err := array.Snapshot(display.Edge)
 	if err == nil {
-		r.lines = append(r.lines, display.Table(name, shot, r.style()))
+		r.shown = append(r.shown, Rich{Text: display.Table(name, shot, r.style()), Result: name == ""})
 	}
 	return err
 }
@@ -185,6 +187,10 @@ func (r *result) text(value reflect.Value) string {
 
 // showValues shows the last expression, but no array whose table stands above already.
 func (r *result) showValues(tabled []*engine.Array) error {
+	label, prefix := r.output, r.output+": "
+	if r.options.Show != nil {
+		label, prefix = "", ""
+	}
 	var texts []string
 	for _, value := range r.values {
 		array := arrayIn(value)
@@ -192,13 +198,13 @@ func (r *result) showValues(tabled []*engine.Array) error {
 		if array == nil {
 			texts = append(texts, r.text(value))
 		} else if !slices.ContainsFunc(tabled, same) {
-			if err := r.table(r.output, array); err != nil {
+			if err := r.table(label, array); err != nil {
 				return err
 			}
 		}
 	}
 	if texts != nil {
-		r.lines = append(r.lines, r.output+": "+strings.Join(texts, " "))
+		r.shown = append(r.shown, Rich{Text: prefix + strings.Join(texts, " "), Result: true})
 	}
 	return nil
 }

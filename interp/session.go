@@ -23,6 +23,9 @@ type Options struct {
 	Color          bool
 	Width          func() int // columns; nil or 0 is unlimited
 
+	// Show takes tables, pictures and results, in order with what is written to Stdout and Stderr. If it is nil,
+	// their text is written to Stdout.
+	Show func(Rich)
 	// Propose offers text as the next input, for %load. If it is nil, the text is run at once.
 	Propose func(cell string)
 	// Interactive lends the terminal to a program such as an editor or a shell command, and returns
