@@ -18,9 +18,16 @@ type Meter struct {
 func StartMeter() *Meter { return &Meter{meter: process.ledger.Start(false)} }
 
 // StartWatch returns a meter that also keeps the pending arrays that nothing has used, for Complete.
-// One that itemises lists each transfer.
-func StartWatch(itemises bool) *Meter {
-	m := &Meter{meter: process.ledger.Start(itemises)}
+// One that itemises lists each transfer, and keeps the whole journal.
+func StartWatch(itemises bool) *Meter { return watch(process.ledger.Start(itemises)) }
+
+// StartSpillingWatch returns a watch that itemises, and hands the earlier parts of a long journal to spill.
+func StartSpillingWatch(spill func(part []exchange.Entry)) *Meter {
+	return watch(process.ledger.StartSpilling(spill))
+}
+
+func watch(meter *exchange.Meter) *Meter {
+	m := &Meter{meter: meter}
 	process.Lock()
 	defer process.Unlock()
 	m.unused, process.watchers = map[*storage]*Array{}, append(process.watchers, m)

@@ -15,8 +15,8 @@ func (b *Batch) FillInPlace(to device.Access, points, size int, why Purpose, fil
 		if err != nil {
 			return err
 		}
-		b.usedGoMemory(to.Device, device.Host, to.Device, points*size, why)
 		b.fabric.ledger.step++
+		b.usedGoMemory(to.Device, device.Host, to.Device, points*size, why)
 		return fill(memory)
 	})
 }

@@ -29,8 +29,12 @@ type Batch struct {
 
 type launch struct {
 	*device.Launch
-	on              int
-	counted, forked bool
+	on       int
+	counted  bool
+	carries  bool // it only serves a move, which has its own entries in a journal
+	forked   bool
+	beside   int      // steps, if it is forked
+	combines *Purpose // of the step whose transfers it takes in, or nil
 }
 
 // Begin returns an empty batch. It ends with Close, after which Restart makes it empty again.
@@ -112,6 +116,13 @@ func (b *Batch) launch() error {
 	if l.counted {
 		b.fabric.ledger.worked(1, 0)
 	}
+	if ledger := b.fabric.ledger; ledger.journals() && !l.carries {
+		e := demandOf(l.Launch)
+		if e.Device, e.Counted, e.Beside = l.on, l.counted, l.beside; l.combines != nil {
+			e.Purpose, e.Step = *l.combines, ledger.step
+		}
+		ledger.note(e)
+	}
 	return nil
 }
 
@@ -126,7 +137,11 @@ func (b *Batch) Call(on int, r device.Routine) {
 	scratch := b.Scratch(on, bytes)
 	b.queue(func() {
 		d.Call(r, scratch.Buffer)
-		b.fabric.ledger.worked(1, 0)
+		if b.fabric.ledger.worked(1, 0); b.fabric.ledger.journals() {
+			e := demandOfRoutine(r)
+			e.Device, e.Counted = on, true
+			b.fabric.ledger.note(e)
+		}
 	})
 }
 

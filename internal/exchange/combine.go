@@ -19,24 +19,17 @@ func (b *Batch) CanRead(on, from int) bool { return b.fabric.CanRead(on, from) }
 // dtype t from the peers that CanRead allows. Those count as transfers, though they are never stored on the way.
 // No kernel may read what one on another device writes.
 func (b *Batch) Combine(pieces []Piece, launches []*device.Launch, t kernel.DType, why Purpose) {
-	b.Move(pieces, t, why)
 	if len(launches) == 0 || b.err != nil {
+		b.Move(pieces, t, why)
 		return
 	}
-	links := peerLoads(launches)
-	b.queue(func() { b.order(links, func(l *link) (int, int) { return l.from, l.to }) })
+	loads := peerLoads(launches)
+	b.move(linksOf(pieces), loads, t.Size(), why)
+	b.queue(func() { b.order(loads, func(l *link) (int, int) { return l.from, l.to }) })
 	for _, l := range launches {
-		b.Launch(l.Boxes[0].Operands[kernel.Output].Device, l, true)
+		b.add(launch{Launch: l, on: l.Boxes[0].Operands[kernel.Output].Device, counted: true, combines: &why})
 	}
-	b.queue(func() {
-		b.order(links, func(l *link) (int, int) { return l.to, l.from })
-		if len(pieces) == 0 {
-			b.fabric.ledger.step++
-		}
-		for _, l := range links {
-			b.fabric.ledger.moved(l.from, l.to, int64(l.points*t.Size()), why)
-		}
-	})
+	b.queue(func() { b.order(loads, func(l *link) (int, int) { return l.to, l.from }) })
 }
 
 // peerLoads returns what the launches read of other devices.

@@ -3,6 +3,7 @@
 // Work is gathered in a [Batch], which leases its memory and compiles its kernels as it is built, and
 // queues nothing until it is flushed. So a batch that cannot run has changed nothing. The [Ledger] is
 // written by the same commands that queue the transfers: it holds what happened, not what was meant.
+// A meter that itemises also gets a journal, with an [Entry] for each kernel, copy and transfer.
 //
 // The engine's lock guards all of this, but for the meters and the waits that are handed out.
 package exchange

@@ -12,6 +12,7 @@ const fewPoints = 32
 // Upload adds copies from Go memory to devices. Each piece's From is a place in data.
 func (b *Batch) Upload(pieces []Piece, data []byte, t kernel.DType, why Purpose) {
 	size := t.Size()
+	b.queue(func() { b.fabric.ledger.step++ })
 	for _, p := range pieces {
 		box, d := p.box(), b.fabric.Device(p.To.Device)
 		var message []byte
@@ -25,7 +26,6 @@ func (b *Batch) Upload(pieces []Piece, data []byte, t kernel.DType, why Purpose)
 			b.usedGoMemory(p.To.Device, device.Host, p.To.Device, box.Points()*size, why)
 		})
 	}
-	b.queue(func() { b.fabric.ledger.step++ })
 }
 
 // outgoing returns the elements of data that a box reads, as one run.
@@ -42,6 +42,7 @@ func outgoing(data []byte, box *device.Box, size int) []byte {
 // From dry devices they are only counted, and data stays as it is.
 func (b *Batch) Download(pieces []Piece, data []byte, t kernel.DType, why Purpose) {
 	size := t.Size()
+	b.queue(func() { b.fabric.ledger.step++ })
 	for _, p := range pieces {
 		box, d := p.box(), b.fabric.Device(p.From.Device)
 		var message []byte
@@ -56,7 +57,6 @@ func (b *Batch) Download(pieces []Piece, data []byte, t kernel.DType, why Purpos
 			b.usedGoMemory(p.From.Device, p.From.Device, device.Host, box.Points()*size, why)
 		})
 	}
-	b.queue(func() { b.fabric.ledger.step++ })
 }
 
 // incoming returns one run for the elements that a box writes, which are in data after Flush.

@@ -3,6 +3,7 @@ package exchange
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/xrepl-go/xrepl/internal/device"
 )
@@ -37,6 +38,7 @@ type Stats struct {
 	Between                    int // transfers between devices
 	Flows                      []Flow
 	Transfers                  []Transfer // only if the meter itemises
+	Journal                    []Entry    // likewise; all work in the order of queueing, but what has been spilled
 	Kernels, Compiles          int
 }
 
@@ -44,23 +46,40 @@ type Stats struct {
 type Meter struct {
 	stats       Stats
 	tally       Tally
-	itemises    bool
-	step, steps int // the ledger's number of the last step with a transfer, and how many there were
+	journal     *journal // nil unless it itemises
+	step, steps int      // the ledger's number of the last step with a transfer, and how many there were
 }
 
 // Ledger tells each running meter of each transfer and launch. Without a meter it keeps nothing.
 // Meters can start and stop on any goroutine, also while an operation waits for a device.
 type Ledger struct {
-	mu     sync.Mutex
-	meters []*Meter
-	step   int
+	mu        sync.Mutex
+	meters    []*Meter
+	step      int          // goes up before each step's first transfer
+	itemising atomic.Int32 // meters
 }
 
-// Start returns a running meter. One that itemises lists each transfer, and so grows as it runs.
+// Start returns a running meter. One that itemises lists each transfer and keeps a journal, and so grows as it runs.
 func (l *Ledger) Start(itemises bool) *Meter {
+	if itemises {
+		return l.start(&journal{})
+	}
+	return l.start(nil)
+}
+
+// StartSpilling returns a meter that itemises, and keeps its journal short: it hands the earlier parts to spill, each with
+// whole steps. That runs under the ledger's lock, and must not keep them.
+func (l *Ledger) StartSpilling(spill func(part []Entry)) *Meter {
+	return l.start(&journal{spill: spill})
+}
+
+func (l *Ledger) start(j *journal) *Meter {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	m := &Meter{step: -1, itemises: itemises}
+	m := &Meter{step: -1, journal: j}
+	if j != nil {
+		l.itemising.Add(1)
+	}
 	l.meters = append(l.meters, m)
 	return m
 }
@@ -68,7 +87,11 @@ func (l *Ledger) Start(itemises bool) *Meter {
 // Stop ends a meter, and returns what it counted.
 func (l *Ledger) Stop(m *Meter) Stats {
 	l.mu.Lock()
-	l.meters = slices.DeleteFunc(l.meters, func(other *Meter) bool { return other == m })
+	if at := slices.Index(l.meters, m); at >= 0 {
+		if l.meters = slices.Delete(l.meters, at, at+1); m.journal != nil {
+			l.itemising.Add(-1)
+		}
+	}
 	l.mu.Unlock()
 	return l.Read(m)
 }
@@ -78,7 +101,9 @@ func (l *Ledger) Read(m *Meter) Stats {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	stats := m.stats
-	stats.Flows = m.tally.Flows()
+	if stats.Flows = m.tally.Flows(); m.journal != nil {
+		stats.Journal = slices.Clip(m.journal.entries)
+	}
 	return stats
 }
 
@@ -89,6 +114,9 @@ func (l *Ledger) moved(from, to int, bytes int64, why Purpose) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, m := range l.meters {
+		if m.journal != nil {
+			m.journal.add(Entry{Activity: Sends, Purpose: why, Device: from, To: to, Bytes: bytes, Step: l.step})
+		}
 		switch {
 		case why.Cargo == Overhead:
 			m.stats.Overhead += bytes
@@ -103,8 +131,22 @@ func (l *Ledger) moved(from, to int, bytes int64, why Purpose) {
 			m.step, m.steps = l.step, m.steps+1
 		}
 		transfer := Transfer{from, to, bytes, m.steps, why.Reason}
-		if m.tally.Add(transfer); m.itemises {
+		if m.tally.Add(transfer); m.journal != nil {
 			m.stats.Transfers = append(m.stats.Transfers, transfer)
+		}
+	}
+}
+
+// journals reports whether it is worth working out an entry for note.
+func (l *Ledger) journals() bool { return l.itemising.Load() > 0 }
+
+// note adds a kernel or a copy to the journals.
+func (l *Ledger) note(e Entry) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, m := range l.meters {
+		if m.journal != nil {
+			m.journal.add(e)
 		}
 	}
 }

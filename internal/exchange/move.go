@@ -60,7 +60,11 @@ func (b *Batch) Move(pieces []Piece, t kernel.DType, why Purpose) {
 		b.overlap.moves = append(b.overlap.moves, move{pieces, t, why})
 		return
 	}
-	links, size := linksOf(pieces), t.Size()
+	b.move(linksOf(pieces), nil, t.Size(), why)
+}
+
+// move adds a step. The loads are more of its transfers, which the caller's kernels carry out.
+func (b *Batch) move(links, loads []*link, size int, why Purpose) {
 	for _, l := range links {
 		l.route = b.routeOf(l, size)
 		l.byRuns = b.frugal && l.route == device.Relay && (!l.dense(from) || !l.dense(to))
@@ -70,12 +74,35 @@ func (b *Batch) Move(pieces []Piece, t kernel.DType, why Purpose) {
 		b.round(round, staging, size)
 	}
 	b.queue(func() {
-		b.fabric.ledger.step++
+		if b.fabric.ledger.step++; b.fabric.ledger.journals() {
+			b.noteCopies(links, loads, size, why)
+		}
 		for _, l := range links {
 			b.fabric.pacer.work += float64(l.points)
 			b.fabric.ledger.moved(l.from, l.to, int64(l.points*size), why)
 		}
+		for _, l := range loads {
+			b.fabric.ledger.moved(l.from, l.to, int64(l.points*size), why)
+		}
 	})
+}
+
+// noteCopies adds to the journals what a step copies within devices, which runs beside its transfers.
+func (b *Batch) noteCopies(links, loads []*link, size int, why Purpose) {
+	if why.Cargo == Glance {
+		return
+	}
+	beside := 0
+	if len(loads) > 0 || slices.ContainsFunc(links, func(l *link) bool { return l.from != l.to }) {
+		beside = 1
+	}
+	for _, l := range links {
+		if l.from == l.to {
+			e := demandOf(&device.Launch{Program: copiers[size], Boxes: l.boxes})
+			e.Activity, e.Device, e.Purpose, e.Beside = Copies, l.from, why, beside
+			b.fabric.ledger.note(e)
+		}
+	}
 }
 
 // round adds the work of links that run at once.
@@ -220,6 +247,6 @@ var copiers = func() map[int]*kernel.Program {
 
 func (b *Batch) copyAll(work map[int][]device.Box, size int) {
 	for _, id := range slices.Sorted(maps.Keys(work)) {
-		b.Launch(id, &device.Launch{Program: copiers[size], Boxes: work[id]}, false)
+		b.add(launch{Launch: &device.Launch{Program: copiers[size], Boxes: work[id]}, on: id, carries: true})
 	}
 }

@@ -53,7 +53,7 @@ func (b *Batch) Overlap(work []Work, counted bool) {
 		}
 		if interior, edges := t.split(w); points(interior) >= minInterior {
 			l := &device.Launch{Program: w.Program, Scalars: w.Scalars, Boxes: interior}
-			b.add(launch{Launch: l, on: w.On, counted: counted && edges == nil, forked: true})
+			b.add(launch{Launch: l, on: w.On, counted: counted && edges == nil, forked: true, beside: t.steps})
 			w.Boxes, forked = edges, append(forked, w.On)
 		}
 	}
@@ -79,6 +79,7 @@ func points(boxes []device.Box) (n int) {
 type transit struct {
 	written map[buffer]bool // false for one that is only read
 	devices map[int]bool
+	steps   int // moves between devices
 }
 
 type buffer struct {
@@ -88,8 +89,11 @@ type buffer struct {
 
 // transitOf returns a transit without devices if a move is relayed, since that can fail between a fork and its join.
 func (b *Batch) transitOf(moves []move) *transit {
-	t := &transit{map[buffer]bool{}, map[int]bool{}}
+	t := &transit{written: map[buffer]bool{}, devices: map[int]bool{}}
 	for _, m := range moves {
+		if slices.ContainsFunc(m.pieces, func(p Piece) bool { return p.From.Device != p.To.Device }) {
+			t.steps++
+		}
 		for _, p := range m.pieces {
 			src, dst := buffer{p.From.Device, p.From.Buffer}, buffer{p.To.Device, p.To.Buffer}
 			if src.device != dst.device && b.fabric.Device(dst.device).RouteFrom(src.device) == device.Relay {
