@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/xrepl-go/xrepl/internal/bytesize"
+	"github.com/xrepl-go/xrepl/internal/cost"
 	"github.com/xrepl-go/xrepl/internal/display"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/exchange"
@@ -29,6 +30,7 @@ type Stats struct {
 	Compiles  int        // kernels compiled, not found in a cache
 
 	Elapsed time.Duration // wall time, with the devices waited for
+	Modeled time.Duration // no measurement: the time that the machine of --topology or XREPL_TOPOLOGY would take
 }
 
 // Measure runs f, computes each Pending array that f made and no later operation used, and waits.
@@ -36,14 +38,16 @@ type Stats struct {
 func Measure(f func()) Stats {
 	NumDevices() // opening the devices is no part of f's time
 	check("Measure", engine.Sync())
-	meter := engine.StartWatch(true)
+	clock := cost.NewClock(engine.Topology())
+	meter := engine.StartSpillingWatch(clock.Run)
 	defer meter.Stop()
 	start := time.Now()
 	f()
 	check("Measure", engine.Do("Measure", meter.Complete))
 	check("Measure", engine.Sync())
 	elapsed, counted := time.Since(start), meter.Stop()
-	s := Stats{counted.Moved, counted.HostMoved, counted.Overhead, nil, counted.Kernels, counted.Compiles, elapsed}
+	clock.Run(counted.Journal)
+	s := Stats{counted.Moved, counted.HostMoved, counted.Overhead, nil, counted.Kernels, counted.Compiles, elapsed, clock.Total()}
 	for _, t := range counted.Transfers {
 		s.Transfers = append(s.Transfers, Transfer(t))
 	}
@@ -52,8 +56,8 @@ func Measure(f func()) Stats {
 
 // String returns the totals, and the bytes for each pair of devices with their reasons.
 func (s Stats) String() string {
-	totals := fmt.Sprintf("moved %s between devices and %s to and from the host; overhead %s; %d kernels, %d compiled; %v\n",
-		bytesize.Format(s.Moved), bytesize.Format(s.HostMoved), bytesize.Format(s.Overhead), s.Kernels, s.Compiles, s.Elapsed)
+	totals := fmt.Sprintf("moved %s between devices and %s to and from the host; overhead %s; %d kernels, %d compiled; %v; modelled %v\n",
+		bytesize.Format(s.Moved), bytesize.Format(s.HostMoved), bytesize.Format(s.Overhead), s.Kernels, s.Compiles, s.Elapsed, s.Modeled)
 	var tally exchange.Tally
 	for _, t := range s.Transfers {
 		tally.Add(exchange.Transfer(t))

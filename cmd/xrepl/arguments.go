@@ -12,6 +12,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/bench"
 	"github.com/xrepl-go/xrepl/internal/machine"
 	"github.com/xrepl-go/xrepl/internal/terminal"
+	"github.com/xrepl-go/xrepl/internal/topology"
 )
 
 // invocation is a command line, read.
@@ -20,6 +21,7 @@ type invocation struct {
 	operands []string // a script and its arguments, the code of -e, or rows to time
 	devices  string
 	memory   int64
+	topology *topology.Topology
 	log2     int // of the values in a large array of bench
 	color    terminal.ColorMode
 	check    bool
@@ -42,6 +44,7 @@ func parseArguments(args []string) (invocation, error) {
 	flags.Var(&in.color, "color", "")
 	flags.Func("e", "", func(code string) error { cells = append(cells, code); return nil })
 	flags.Func("log2", "", in.setLog2)
+	modelled := flags.String("topology", "", "")
 	memory, version := flags.String("device-memory", "", ""), flags.Bool("version", false, "")
 
 	err := flags.Parse(args)
@@ -61,6 +64,9 @@ func parseArguments(args []string) (invocation, error) {
 		return in, err
 	}
 	if in.memory, err = machine.ParseMemory(*memory); err != nil {
+		return in, err
+	}
+	if in.topology, err = topology.Load(*modelled); err != nil {
 		return in, err
 	}
 	return in, machine.Check(in.devices)

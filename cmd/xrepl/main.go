@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime"
 
+	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/terminal"
 	"github.com/xrepl-go/xrepl/interp"
 )
@@ -34,6 +35,7 @@ func run(args []string) (status int) {
 		fmt.Fprintf(os.Stderr, "xrepl: %v\nRun \"xrepl help\" for the commands and flags.\n", err)
 		return statusUsage
 	}
+	_ = engine.SetTopology(in.topology) // no device is open yet, so it has room for all
 	console := terminal.Console{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Color: in.color, Check: in.check}
 	if err = commands[in.command](console, in); err == nil {
 		return 0

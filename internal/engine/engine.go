@@ -44,6 +44,9 @@ func open(spec string, memory int64) error {
 	if err != nil {
 		return err
 	}
+	if err := checkTopology(len(m.Devices)); err != nil {
+		return errors.Join(err, exchange.NewFabric(m.Host, m.Devices, nil).Close())
+	}
 	process.memory = memory
 	return install(m)
 }

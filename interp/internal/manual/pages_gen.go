@@ -313,6 +313,7 @@ func builtIn(path string) map[string]string {
 			"Stats.Elapsed":      "wall time, with the devices waited for",
 			"Stats.HostMoved":    "bytes of elements to and from Host or Go values",
 			"Stats.Kernels":      "launches that compute, over all devices",
+			"Stats.Modeled":      "no measurement: the time that the machine of --topology or XREPL_TOPOLOGY would take",
 			"Stats.Moved":        "bytes of elements from one device to another, by whatever route",
 			"Stats.Overhead":     "bytes of indices, counts and other bookkeeping",
 			"Stats.String":       "String returns the totals, and the bytes for each pair of devices with their reasons.",
