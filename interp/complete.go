@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/xrepl-go/xrepl/internal/topology"
 	"github.com/xrepl-go/xrepl/interp/internal/check"
 	"github.com/xrepl-go/xrepl/interp/internal/cursor"
 	"github.com/xrepl-go/xrepl/interp/internal/outline"
@@ -52,6 +53,8 @@ func (s *Session) Complete(cell string, cursor int) Completion {
 		return s.completeShell(c)
 	case m.name == "%edit":
 		return merge(completeArgument(text, c.start), choose(start, text, s.editable()))
+	case m.name == "%topology":
+		return merge(completeArgument(text, c.start), choose(start, text, topology.Presets()))
 	case m.operand == fileOperand:
 		return completeArgument(text, c.start)
 	}

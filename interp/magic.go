@@ -59,6 +59,8 @@ func magics() []magic {
 		{"%memory", "", noOperand, "show the use of each device's memory", "It first frees the arrays that nothing refers to.", (*Session).showMemory},
 		{"%traffic", "", noOperand, "show the bytes between each pair of devices, and why",
 			"First for the last cell, then for all cells so far. Tables and printing count as no traffic.", (*Session).showTraffic},
+		{"%topology", "[-p] [NAME]", fileOperand, "draw or choose the machine of modelled times",
+			"NAME is nvlink, pcie, cluster or a file, and holds from then on. With -p it only prints that topology's file, to start your own from.", (*Session).topology},
 		{"%tasks", "", noOperand, "list the latest tasks, with their devices, states and dependencies", "", (*Session).showTasks},
 		{"%kernel", "FUNCTION", codeOperand, "show the CUDA that a kernel is compiled to",
 			"FUNCTION is any expression that gives one for Map, For or Teams. It needs no GPU.", (*Session).showKernel},
