@@ -103,6 +103,7 @@ func (s *Session) runGo(source syntax.Cell, watch *stopwatch) error {
 	}
 	defer s.discard(backups)
 
+	report := s.watch(cell, source.Text)
 	result := &result{Session: s, source: source, cell: cell.Cell, output: s.nextOutput(), before: s.survey()}
 	if err := s.run(cell, result, watch); err != nil {
 		cell.restoreFunctions()
@@ -118,6 +119,7 @@ func (s *Session) runGo(source syntax.Cell, watch *stopwatch) error {
 	for _, line := range result.lines {
 		s.print(line)
 	}
+	report()
 	return nil
 }
 

@@ -38,13 +38,13 @@ func (s *Session) Complete(cell string, cursor int) Completion {
 		return s.completeCode(text)
 	}
 	operand := text[c.start:]
-	m, known := findMagic(c.name)
+	m, known := s.findMagic(c.name)
 	switch start := len(text) - len(strings.TrimLeftFunc(operand, unicode.IsSpace)); {
 	case c.name[0] == '%' && strings.HasSuffix(text, c.name) && operand == "":
-		return choose(len(text)-len(c.name), text, magicNames())
+		return choose(len(text)-len(c.name), text, s.magicNames())
 	case !known:
 	case (m.name == "?" || m.name == "%help") && strings.HasPrefix(operand, "%"):
-		return choose(start, text, magicNames())
+		return choose(start, text, s.magicNames())
 	case m.operand == codeOperand, m.name == "%help":
 		return s.completeCode(c.code().Text)
 	case m.operand == switchOperand:
@@ -84,9 +84,9 @@ func lastMagic(text string) (_ string, last command, ok bool) {
 	return string(blanked), last, false
 }
 
-func magicNames() []string {
+func (s *Session) magicNames() []string {
 	var names []string
-	for _, m := range magics() {
+	for _, m := range s.magics() {
 		if m.name[0] == '%' {
 			names = append(names, m.name)
 		}

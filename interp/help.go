@@ -15,11 +15,11 @@ var ipythonMagics = map[string]string{
 	"%cat": "!cat", "%cd": `os.Chdir("FOLDER")`, "%env": `os.Setenv("NAME", "VALUE")`, "%%time": "%time", "%%timeit": "%timeit",
 }
 
-func unknownMagic(name string) error {
+func (s *Session) unknownMagic(name string) error {
 	if name == "%" {
 		return errors.New("a magic's name follows the % at once, as in %help")
 	}
-	if meant := cmp.Or(ipythonMagics[name], suggest.Closest(name, append(magicNames(), "%exit"))); meant != "" {
+	if meant := cmp.Or(ipythonMagics[name], suggest.Closest(name, append(s.magicNames(), "%exit"))); meant != "" {
 		return fmt.Errorf("unknown magic %s; did you mean %s?", name, meant)
 	}
 	return fmt.Errorf("unknown magic %s; %%help lists them", name)
@@ -27,7 +27,7 @@ func unknownMagic(name string) error {
 
 func (s *Session) help(c command) error {
 	if c.text != "" {
-		if _, ok := findMagic("%" + c.text); ok {
+		if _, ok := s.findMagic("%" + c.text); ok {
 			c.text = "%" + c.text
 		}
 		return s.explainName(c)
@@ -36,7 +36,7 @@ func (s *Session) help(c command) error {
 		"the standard library need no import: try a := xp.Arange(20), and then a[1:] * 2.\n" +
 		"The last expression is shown, and kept as _ and Out[n]. A final ; shows nothing.\n\n"))
 	var rows []string
-	for _, m := range magics() {
+	for _, m := range s.magics() {
 		rows = append(rows, "  "+m.signature()+"\t"+m.summary)
 	}
 	s.printColumns(rows)

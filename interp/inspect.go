@@ -21,8 +21,8 @@ import (
 func (s *Session) Inspect(cell string, cursor int) string {
 	rest := strings.TrimLeftFunc(cell[min(max(cursor, 0), len(cell)):], isWordRune)
 	text, c, isMagic := lastMagic(cell[:len(cell)-len(rest)])
-	if m, known := findMagic(c.name); isMagic {
-		if about, ok := findMagic(c.text); ok && m.operand != shellOperand {
+	if m, known := s.findMagic(c.name); isMagic {
+		if about, ok := s.findMagic(c.text); ok && m.operand != shellOperand {
 			return s.magicPage(about)
 		}
 		if !known {
@@ -50,12 +50,12 @@ func (s *Session) explainName(c command) error {
 	if name == "" {
 		return s.help(command{})
 	}
-	if m, ok := findMagic(name); ok && s.checker.Names()[name] == nil {
+	if m, ok := s.findMagic(name); ok && s.checker.Names()[name] == nil {
 		s.print(s.magicPage(m))
 		return nil
 	}
 	if name[0] == '%' {
-		return unknownMagic(name)
+		return s.unknownMagic(name)
 	}
 	site := cursor.At(name)
 	if site.Start == 0 || site.Kind == cursor.Member && strings.HasPrefix(name, site.Operand+".") {
@@ -68,7 +68,7 @@ func (s *Session) explainName(c command) error {
 		s.print(about)
 		return nil
 	}
-	if m, ok := findMagic("%" + name); ok {
+	if m, ok := s.findMagic("%" + name); ok {
 		s.print(s.magicPage(m))
 		return nil
 	}

@@ -45,7 +45,9 @@ type command struct {
 }
 
 // magics returns the table, in the order of %help.
-func magics() []magic {
+func (s *Session) magics() []magic { return append(ownMagics(), s.added...) }
+
+func ownMagics() []magic {
 	return []magic{
 		{"%help", "[NAME]", wordsOperand, "list the magics, or describe one", "", (*Session).help},
 		{"?", "NAME", codeOperand, "show the signature and documentation; also NAME?",
@@ -85,11 +87,11 @@ func magics() []magic {
 	}
 }
 
-func findMagic(name string) (magic, bool) {
+func (s *Session) findMagic(name string) (magic, bool) {
 	if name == "%exit" || name == "%quit" || name == "quit" {
 		name = "exit"
 	}
-	all := magics()
+	all := s.magics()
 	if i := slices.IndexFunc(all, func(m magic) bool { return m.name == name }); i >= 0 {
 		return all[i], true
 	}
@@ -157,9 +159,9 @@ func bare(source syntax.Cell) (c command, ok bool) {
 }
 
 func (s *Session) runMagic(c command) error {
-	m, ok := findMagic(c.name)
+	m, ok := s.findMagic(c.name)
 	if !ok {
-		return c.locate(unknownMagic(c.name))
+		return c.locate(s.unknownMagic(c.name))
 	}
 	if m.operand != codeOperand && m.operand != shellOperand {
 		c.text = withoutComment(c.text)

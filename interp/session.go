@@ -45,6 +45,7 @@ type Options struct {
 type Session struct {
 	workspace
 	settings
+	guest
 	options  Options
 	machine  *run.Machine
 	library  *host.Library
@@ -118,7 +119,10 @@ func (s *Session) Execute(cell string) error {
 		s.quitDueIn++
 	}
 	if s.options.ReadLine != nil {
-		return s.launches.withHint(err)
+		err = s.launches.withHint(err)
+	}
+	if s.ended != nil {
+		return s.ended(text, err)
 	}
 	return err
 }

@@ -1,3 +1,3 @@
-// Package effects finds what a checked cell does with a session's variables: which it mentions, and
-// which it assigns to by name.
+// Package effects finds what a checked cell does with a session's names: which it mentions, which it assigns
+// to by name, and on which it depends.
 package effects
