@@ -57,6 +57,13 @@ func readScript(path string) ([]byte, error) {
 	return source, nil
 }
 
+func writeFile(path string, data []byte) error {
+	if err := arrayfile.Replace(path, func(w io.Writer) error { _, err := w.Write(data); return err }); err != nil {
+		return fileError("write", path, err)
+	}
+	return nil
+}
+
 func (c command) needsFile() error {
 	return fmt.Errorf("%s needs the name of a file, as in %s work.go", c.name, c.name)
 }
@@ -77,8 +84,8 @@ func (s *Session) save(c command) error {
 		return fmt.Errorf("%s exists, and this session did not write it as it is; %%save -f %s replaces it", path, strings.TrimSpace(name))
 	}
 	script := []byte(savedHeading + scriptOf(s.steps))
-	if err := arrayfile.Replace(path, func(w io.Writer) error { _, err := w.Write(script); return err }); err != nil {
-		return fileError("write", path, err)
+	if err := writeFile(path, script); err != nil {
+		return err
 	}
 	s.saved = append(s.saved, sha256.Sum256(script))
 	s.print(fmt.Sprintf("saved %s in %s", counted(len(s.steps), "cell"), path))

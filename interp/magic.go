@@ -64,6 +64,8 @@ func ownMagics() []magic {
 		{"%topology", "[-p] [NAME]", fileOperand, "draw or choose the machine of modelled times",
 			"NAME is nvlink, pcie, cluster or a file, and holds from then on. With -p it only prints that topology's file, to start your own from.", (*Session).topology},
 		{"%tasks", "", noOperand, "list the latest tasks, with their devices, states and dependencies", "", (*Session).showTasks},
+		{"%plot", "[-o FILE] ARRAY", codeOperand, "draw a line or a heat map, with the blocks",
+			"FILE ends in .png or .svg. A large array is reduced on its devices first, which changes no state and counts as no traffic.", (*Session).plot},
 		{"%kernel", "FUNCTION", codeOperand, "show the CUDA that a kernel is compiled to",
 			"FUNCTION is any expression that gives one for Map, For or Teams. It needs no GPU.", (*Session).showKernel},
 		{"%debug", "[STATEMENT]", codeOperand, "replay the launch that failed, or step through a statement's",

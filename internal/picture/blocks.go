@@ -1,0 +1,106 @@
+package picture
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/plan"
+	"github.com/xrepl-go/xrepl/internal/snapshot"
+)
+
+const (
+	maxTiles  = 256 // with more blocks, each device's are drawn as one
+	maxLayers = 8
+	maxListed = 8 // devices in a legend
+)
+
+// A tile is the box around a block, or around all those of a device.
+type tile struct {
+	box    plan.Region
+	ink    ink
+	name   string
+	sparse bool // it lacks some elements of the box
+	layer  int  // the tiles of a layer do not overlap
+}
+
+// tiling is how an array's blocks are drawn.
+type tiling struct {
+	tiles  []tile
+	layers int
+	legend []entry
+}
+
+func tilingOf(a snapshot.Array) (t tiling) {
+	blocks := slices.DeleteFunc(slices.Clone(a.Blocks), func(b snapshot.Block) bool { return b.Region.Empty() })
+	var firsts []snapshot.Block // of each device
+	tileOf, counts := map[int]int{}, map[int]int{}
+	for _, b := range blocks {
+		if counts[b.Device]++; counts[b.Device] == 1 {
+			firsts, tileOf[b.Device] = append(firsts, b), len(t.tiles)
+		} else if len(blocks) > maxTiles {
+			merged := &t.tiles[tileOf[b.Device]]
+			merged.box, merged.sparse = around(merged.box, b.Region), true
+			continue
+		}
+		box := around(b.Region, b.Region)
+		t.tiles = append(t.tiles, tile{box: box, ink: ink(b.Device), name: b.DeviceName, sparse: box.Size() > b.Region.Size()})
+	}
+	for _, b := range firsts[:min(len(firsts), maxListed)] {
+		text := fmt.Sprintf("%s [%s]", b.DeviceName, b.Region.Index(a.Shape))
+		if counts[b.Device] > 1 {
+			text += fmt.Sprintf(" and %d more", counts[b.Device]-1)
+		}
+		t.legend = append(t.legend, entry{'■', ink(b.Device), text})
+	}
+	if len(firsts) > maxListed {
+		t.legend = append(t.legend, remark("… "+counted(len(firsts)-maxListed, "more device")))
+	}
+	t.stack()
+	return t
+}
+
+func around(r, s plan.Region) plan.Region {
+	box := make(plan.Region, len(r))
+	for axis := range box {
+		box[axis] = plan.Span(min(r[axis].Start, s[axis].Start), max(r[axis].Last(), s[axis].Last())+1)
+	}
+	return box
+}
+
+// stack puts each tile on the first layer that has room, and drops those for which none has.
+func (t *tiling) stack() {
+	var stacked []tile
+	for _, next := range t.tiles {
+		for slices.ContainsFunc(stacked, func(other tile) bool { return other.layer == next.layer && other.box.Overlaps(next.box) }) {
+			next.layer++
+		}
+		if next.layer < maxLayers {
+			stacked, t.layers = append(stacked, next), max(t.layers, next.layer+1)
+		}
+	}
+	t.tiles = stacked
+}
+
+// at returns the first tile that has an element, or -1.
+func (t tiling) at(index ...int) int {
+	return slices.IndexFunc(t.tiles, func(candidate tile) bool {
+		return slices.EqualFunc(candidate.box, index, plan.Range.Has)
+	})
+}
+
+// label returns the tile's name, or else its device's number, or nothing: the first that fits.
+func (t tile) label(columns int) string {
+	for _, text := range []string{t.name, fmt.Sprint(t.ink)} {
+		if len(text) <= columns {
+			return text
+		}
+	}
+	return ""
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
