@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/types"
 	"reflect"
+	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/backstage"
 	"github.com/xrepl-go/xrepl/internal/display"
@@ -33,7 +34,7 @@ func (s stage) AddMagics(magics ...backstage.Magic) {
 		if m.Usage != "" {
 			row.operand = wordsOperand
 		}
-		s.added = append(s.added, row)
+		s.added = append(slices.DeleteFunc(s.added, func(old magic) bool { return old.name == m.Name }), row)
 	}
 }
 

@@ -25,6 +25,7 @@ type invocation struct {
 	log2     int // of the values in a large array of bench
 	color    terminal.ColorMode
 	check    bool
+	learning
 }
 
 // The commands that have no word of their own.
@@ -44,6 +45,7 @@ func parseArguments(args []string) (invocation, error) {
 	flags.Var(&in.color, "color", "")
 	flags.Func("e", "", func(code string) error { cells = append(cells, code); return nil })
 	flags.Func("log2", "", in.setLog2)
+	in.define(flags)
 	modelled := flags.String("topology", "", "")
 	memory, version := flags.String("device-memory", "", ""), flags.Bool("version", false, "")
 
@@ -51,6 +53,10 @@ func parseArguments(args []string) (invocation, error) {
 	if word := flags.Arg(0); err == nil && word != promptCommand && word != cellCommand && commands[word] != nil {
 		in.command = word
 		err = flags.Parse(flags.Args()[1:])
+	}
+	words := flags.Args()
+	if err == nil && in.command == "learn" {
+		words, err = in.wordsOf(flags)
 	}
 	switch {
 	case errors.Is(err, flag.ErrHelp), in.command == "help":
@@ -60,7 +66,7 @@ func parseArguments(args []string) (invocation, error) {
 	case *version, in.command == "version" && flags.NArg() == 0:
 		return invocation{command: "version"}, nil
 	}
-	if err := in.takeOperands(flags.Args(), cells); err != nil {
+	if err := in.takeOperands(words, cells); err != nil {
 		return in, err
 	}
 	if in.memory, err = machine.ParseMemory(*memory); err != nil {
@@ -85,12 +91,15 @@ func (in *invocation) takeOperands(words, cells []string) error {
 	switch {
 	case in.log2 != 0 && in.command != "bench":
 		return errors.New("--log2 is a flag of bench alone")
+	case in.learning != learning{} && in.command != "learn":
+		return errors.New("--verify and --notebooks are flags of learn alone")
 	case len(cells) > 1:
 		return errors.New("-e can be given once; join statements with semicolons")
 	case len(cells) == 1 && (in.command != promptCommand || len(words) > 0):
 		return errors.New("-e takes no command or file; put all the code in one pair of quotes")
 	case len(cells) == 1:
 		in.command, in.operands = cellCommand, cells
+	case in.command == "learn":
 	case in.command == "bench":
 		return bench.CheckRows(words)
 	case in.command == "run":

@@ -29,6 +29,7 @@ var commands = map[string]command{
 	cellCommand:   withDevices(func(c terminal.Console, in invocation) error { return c.RunCell(in.operands[0]) }),
 	"run":         withDevices(runScript),
 	"demo":        withDevices(demo),
+	"learn":       learn,
 	"bench":       benchmark,
 	"doctor":      doctor,
 	"version":     printing(version() + "\n"),

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/lessons/judge"
 	"github.com/xrepl-go/xrepl/internal/terminal"
 	"github.com/xrepl-go/xrepl/interp"
 )
@@ -30,6 +32,9 @@ func main() {
 }
 
 func run(args []string) (status int) {
+	if slices.Equal(args, []string{judge.Argument}) {
+		return judge.Serve()
+	}
 	in, err := parseArguments(args)
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "xrepl: %v\nRun \"xrepl help\" for the commands and flags.\n", err)

@@ -13,7 +13,7 @@ var Of func(session any) Session
 
 // Session may be used between cells, and from the functions that it has been given.
 type Session interface {
-	// AddMagics adds to the table that cells, %help and Tab go by.
+	// AddMagics adds to the table that cells, %help and Tab go by. It replaces those that it has added under their names.
 	AddMagics(...Magic)
 	// Watch has ran told of all Go that succeeds, and lets ended have the last word on each input.
 	Watch(ran func(Cell), ended func(input string, err error) error)

@@ -45,6 +45,9 @@ func (c Console) RunPiped() error {
 	session := interp.NewSession(options)
 	return untilInterrupted(session, func(ctx context.Context) error {
 		interrupted = ctx
+		if err := c.prepare(session); err != nil {
+			return err
+		}
 		return outcomeOf(session, c.runCells(ctx, session, next))
 	})
 }

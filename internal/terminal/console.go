@@ -38,6 +38,8 @@ type Console struct {
 	In, Out, Err *os.File
 	Color        ColorMode
 	Check        bool // whether sessions start with the checker of kernels on
+	// Prepare, unless it is nil, gets the session of Prompt or RunPiped before the first cell. Its error ends them.
+	Prepare func(*interp.Session) error
 }
 
 // Interactive reports whether a person types the input.
@@ -67,6 +69,13 @@ func (c Console) options(stdin io.Reader, width func() int) interp.Options {
 
 func (c Console) newSession(stdin io.Reader, width func() int) *interp.Session {
 	return interp.NewSession(c.options(stdin, width))
+}
+
+func (c Console) prepare(session *interp.Session) error {
+	if c.Prepare == nil {
+		return nil
+	}
+	return c.Prepare(session)
 }
 
 func (c Console) width() int { return c.Style().Width }

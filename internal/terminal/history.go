@@ -35,17 +35,22 @@ type history struct {
 	path string // empty once cells cannot be kept
 }
 
+// StateFolder returns where xrepl keeps what outlasts a session. It may not exist yet.
+func StateFolder() (string, error) {
+	if state := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(state) {
+		return filepath.Join(state, "xrepl"), nil
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".local", "state", "xrepl"), err
+}
+
 // openHistory returns the user's history and its latest cells, oldest first.
 func openHistory() (*history, []string, error) {
-	state := os.Getenv("XDG_STATE_HOME")
-	if !filepath.IsAbs(state) {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return &history{}, nil, fmt.Errorf("history is not kept: %w", err)
-		}
-		state = filepath.Join(home, ".local", "state")
+	state, err := StateFolder()
+	if err != nil {
+		return &history{}, nil, fmt.Errorf("history is not kept: %w", err)
 	}
-	h := &history{filepath.Join(state, "xrepl", "history.jsonl")}
+	h := &history{filepath.Join(state, "history.jsonl")}
 	cells, err := h.load()
 	return h, cells, err
 }

@@ -57,6 +57,9 @@ func (c Console) Prompt() error {
 	// Between cells too, Ctrl-C must not end the process.
 	signal.Notify(p.interrupts, os.Interrupt)
 	defer signal.Stop(p.interrupts)
+	if err := p.await(func() error { return c.prepare(p.session) }); err != nil {
+		return err
+	}
 	return p.loop()
 }
 
@@ -92,7 +95,7 @@ func (p *prompt) loop() error {
 		}
 		p.source.Remember(cell)
 		p.warn(past.add(cell, time.Now()))
-		if err := p.execute(cell); asksToExit(err) {
+		if err := p.await(func() error { return p.session.Execute(cell) }); asksToExit(err) {
 			return err
 		} else if err != nil {
 			p.Report(err)
@@ -102,15 +105,15 @@ func (p *prompt) loop() error {
 
 func promptText(number int) string { return fmt.Sprintf("In [%d]:", number) }
 
-// execute runs a cell that Ctrl-C interrupts. Quitting loses every array, so it is offered only when that fails.
-func (p *prompt) execute(cell string) error {
+// await runs a cell, which Ctrl-C interrupts. Quitting loses every array, so it is offered only when that fails.
+func (p *prompt) await(cell func() error) error {
 	if len(p.interrupts) > 0 {
 		<-p.interrupts
 	}
 	p.cellInput.allow()
 	defer p.cellInput.deny()
 	done := make(chan error, 1)
-	go func() { done <- p.session.Execute(cell) }()
+	go func() { done <- cell() }()
 	var overdue <-chan time.Time
 	for offered, echoed := false, false; ; {
 		select {
@@ -142,7 +145,7 @@ func (p *prompt) execute(cell string) error {
 	}
 }
 
-// readLine gets a command for the debugger, while execute waits for its cell.
+// readLine gets a command for the debugger, while await waits for its cell.
 func (p *prompt) readLine(prompt string) (string, error) {
 	p.asking.Store(true)
 	defer p.asking.Store(false)

@@ -1,0 +1,239 @@
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/xrepl-go/xrepl/internal/backstage"
+	"github.com/xrepl-go/xrepl/internal/bytesize"
+	"github.com/xrepl-go/xrepl/interp"
+	xp "github.com/xrepl-go/xrepl/xarray"
+)
+
+// Seed draws the inputs that a student sees. The judge goes on to the next ones, up to LastSeed.
+const (
+	Seed     = 1
+	LastSeed = 3
+)
+
+// A stage is how far an answer gets.
+type stage int
+
+const (
+	running stage = iota
+	values
+	placement
+	traffic
+	checks
+	passed
+)
+
+// A finding is the first stage at which an answer fails.
+type finding struct {
+	stage stage
+	fault string
+}
+
+// An outcome is what some cells made, and what that cost.
+type outcome struct {
+	items        []item
+	stats        xp.Stats
+	tasks, chain int
+	code         string
+}
+
+// court decides one case.
+type court struct {
+	Case
+	session  backstage.Session
+	standard map[int64]*outcome // the solution's, by seed
+}
+
+func newCourt(c Case) *court {
+	checked := !slices.Contains(c.Ignored, "races") && !c.Dry()
+	return &court{c, backstage.Of(interp.NewSession(interp.Options{Check: checked})), map[int64]*outcome{}}
+}
+
+func (c *court) judges(criterion string) bool { return !slices.Contains(c.Ignored, criterion) }
+
+func (c *court) decide() (v Verdict, err error) {
+	best := finding{stage: -1}
+	for i := 0; i < len(c.Answers) && best.stage != passed; i++ {
+		found, err := c.hear(c.Answers[i])
+		if err != nil {
+			return v, err
+		}
+		if found.stage > best.stage {
+			best, v = found, Verdict{Answer: i, Fault: found.fault}
+		}
+	}
+	return v, nil
+}
+
+// hear returns the earliest stage at which an answer fails for any seed.
+func (c *court) hear(answer []backstage.Cell) (finding, error) {
+	worst := finding{stage: passed}
+	for seed := int64(Seed); seed <= LastSeed && worst.stage > values; seed++ {
+		found, err := c.try(answer, seed)
+		if err != nil {
+			return worst, err
+		}
+		if found.stage >= worst.stage {
+			continue
+		}
+		if worst = found; seed != Seed {
+			worst.fault = "it fits the inputs that you see, but on fresh ones " + found.fault
+			if found.stage != placement && found.stage != traffic {
+				worst.fault += ". Compute the answer from the inputs: typed-in numbers do not carry over"
+			}
+		}
+	}
+	return worst, nil
+}
+
+func (c *court) try(answer []backstage.Cell, seed int64) (finding, error) {
+	want, err := c.standardFor(seed)
+	if err == nil {
+		err = c.prepare(seed)
+	}
+	if err != nil {
+		return finding{}, err
+	}
+	got, err := c.perform(answer)
+	if err != nil {
+		return finding{running, "it fails when it is run again: " + err.Error()}, nil
+	}
+	if fault := compare(got.items, want.items, item.valueFault); fault != "" {
+		return finding{values, fault}, nil
+	}
+	but := ""
+	if c.judges("values") && !c.Dry() {
+		but = "right values, but "
+	}
+	if fault := compare(got.items, want.items, item.placeFault); fault != "" && c.judges("placement") {
+		return finding{placement, but + fault}, nil
+	}
+	if fault := trafficFault(got.stats, want.stats); fault != "" && c.judges("traffic") {
+		return finding{traffic, but + fault}, nil
+	}
+	if fault := c.check(got, want); fault != "" {
+		return finding{checks, fault}, nil
+	}
+	return finding{stage: passed}, nil
+}
+
+func (c *court) standardFor(seed int64) (*outcome, error) {
+	if c.standard[seed] != nil {
+		return c.standard[seed], nil
+	}
+	if err := c.prepare(seed); err != nil {
+		return nil, err
+	}
+	var cells []backstage.Cell
+	for i, text := range c.Solution {
+		cells = append(cells, backstage.Cell{Number: i + 1, Text: text})
+	}
+	want, err := c.perform(cells)
+	if err != nil {
+		return nil, fmt.Errorf("the lesson's own solution fails: %w", err)
+	}
+	c.standard[seed] = want
+	return want, nil
+}
+
+// prepare leaves nothing but the inputs, on new devices.
+func (c *court) prepare(seed int64) error {
+	if err := cmp.Or(c.Install(), c.session.Reset()); err != nil {
+		return err
+	}
+	xp.Seed(seed)
+	for _, cell := range slices.Concat([]string{"%status off", "%lazy off"}, c.Given) {
+		if err := c.session.Run("given", cell); err != nil {
+			return fmt.Errorf("the lesson cannot make its inputs: %w", err)
+		}
+	}
+	return nil
+}
+
+func (c *court) perform(cells []backstage.Cell) (o *outcome, err error) {
+	o = new(outcome)
+	earlier := c.session.Tasks()
+	failure := xp.Try(func() {
+		o.stats = xp.Measure(func() {
+			for i := 0; i < len(cells) && err == nil; i++ {
+				o.code += strings.TrimSpace(cells[i].Text) + "\n"
+				err = c.session.Replay(cells[i])
+			}
+		})
+		for i := 0; i < len(c.Names) && err == nil; i++ {
+			// Only through a variable can a constant or a function be had.
+			err = c.session.Run("answer", "var judged_ any = "+c.Names[i])
+			if err == nil {
+				o.items = c.describe(o.items, c.Names[i], c.session.Variable("judged_").Elem())
+			}
+		}
+	})
+	depths := map[int]int{}
+	for _, task := range c.session.Tasks() {
+		if len(earlier) == 0 || task.Serial > earlier[len(earlier)-1].Serial {
+			depths[task.Serial] = 1
+			for _, before := range task.After {
+				depths[task.Serial] = max(depths[task.Serial], depths[before.Serial]+1)
+			}
+			o.tasks, o.chain = o.tasks+1, max(o.chain, depths[task.Serial])
+		}
+	}
+	return o, cmp.Or(err, failure)
+}
+
+func trafficFault(got, want xp.Stats) string {
+	enough := func(bytes int64) string {
+		if bytes == 0 {
+			return "none needs to"
+		}
+		return bytesize.Format(bytes) + " is enough"
+	}
+	switch {
+	case got.Moved > want.Moved && bytesize.Format(got.Moved) == bytesize.Format(want.Moved):
+		return fmt.Sprintf("%d B moved; %d B is enough", got.Moved, want.Moved)
+	case got.Moved > want.Moved:
+		return fmt.Sprintf("%s moved; %s", bytesize.Format(got.Moved), enough(want.Moved))
+	case got.Moved+got.HostMoved > want.Moved+want.HostMoved:
+		return fmt.Sprintf("%s went to or from the host; %s. Keep the values on the devices, and look at them in a cell of its own",
+			bytesize.Format(got.HostMoved), enough(want.HostMoved))
+	}
+	return ""
+}
+
+// checkNames is what a lesson's own checks can use.
+const checkNames = `var got, want struct { xp.Stats; Tasks, Chain int; Code string }
+var fail func(format string, args ...any)`
+
+// check runs the lesson's own checks, among the names of the answer.
+func (c *court) check(got, want *outcome) (fault string) {
+	if len(c.Checks) == 0 {
+		return ""
+	}
+	err := c.session.Run("check", checkNames)
+	if err == nil {
+		for name, o := range map[string]*outcome{"got": got, "want": want} {
+			for i, field := range []any{o.stats, o.tasks, o.chain, o.code} {
+				c.session.Variable(name).Field(i).Set(reflect.ValueOf(field))
+			}
+		}
+		c.session.Variable("fail").Set(reflect.ValueOf(func(format string, args ...any) {
+			fault = fmt.Sprintf(format, args...)
+			panic(fault)
+		}))
+	}
+	for i := 0; i < len(c.Checks) && err == nil; i++ {
+		err = c.session.Run("check", c.Checks[i])
+	}
+	if fault == "" && err != nil {
+		return "it fails when it is tried out: " + err.Error()
+	}
+	return fault
+}

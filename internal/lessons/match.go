@@ -1,0 +1,81 @@
+package lessons
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/xrepl-go/xrepl/internal/bytesize"
+)
+
+var (
+	cellNumber   = regexp.MustCompile(`\b(In|Out) ?\[\d+\]`)
+	wordOrNumber = regexp.MustCompile(`-?\d+(\.\d+)?|\pL+`)
+	bytesWord    = regexp.MustCompile(`(?i)bytes?\b`)
+)
+
+func plain(text string) string {
+	return strings.Join(strings.Fields(cellNumber.ReplaceAllString(strings.ReplaceAll(text, "`", ""), "$1[]")), " ")
+}
+
+// says reports whether a text has a quote, in which ... stands for anything. It is never part of a longer word
+// or number, so that "112 B" does not say "12 B".
+func says(text, quote string) bool {
+	pieces := strings.Split(plain(quote), "...")
+	for i, piece := range pieces {
+		pieces[i] = regexp.QuoteMeta(strings.TrimSpace(piece))
+	}
+	pattern := strings.Join(pieces, ".*")
+	if regexp.MustCompile(`^\w`).MatchString(pattern) {
+		pattern = `(^|[^\w.-]|\D[.-])` + pattern
+	}
+	if regexp.MustCompile(`\w$`).MatchString(pattern) {
+		pattern += `($|[^\w.]|\.$|\.\D)`
+	}
+	return regexp.MustCompile(pattern).MatchString(plain(text))
+}
+
+// firstMissing returns the first of the shown lines that the printed ones do not have in turn, or "".
+func firstMissing(printed, shown string) string {
+	lines := strings.Split(printed, "\n")
+	for line := range strings.Lines(shown) {
+		if line = strings.TrimSpace(line); line == "" || line == "..." {
+			continue
+		}
+		at := slices.IndexFunc(lines, func(printed string) bool { return says(printed, line) })
+		if at < 0 {
+			return line
+		}
+		lines = lines[at+1:]
+	}
+	return ""
+}
+
+// guesses reports whether a guess means the answer.
+func guesses(guess, answer string) bool {
+	guess, answer = bytesWord.ReplaceAllString(guess, "B"), bytesWord.ReplaceAllString(answer, "B")
+	guessed, notGuessed := bytesize.Parse(guess)
+	if right, notRight := bytesize.Parse(answer); notGuessed == nil && notRight == nil && guessed == right && strings.HasSuffix(answer, "B") {
+		return true
+	}
+	numbers, words := tokens(guess)
+	rightNumbers, rightWords := tokens(answer)
+	if rightNumbers == nil {
+		return numbers == nil && slices.Equal(words, rightWords) && (words != nil || guess == answer)
+	}
+	return slices.Equal(numbers, rightNumbers) && !slices.ContainsFunc(words, func(word string) bool {
+		return rightWords != nil && !slices.Contains(rightWords, word)
+	})
+}
+
+func tokens(text string) (numbers, words []string) {
+	for _, token := range wordOrNumber.FindAllString(strings.ToLower(text), -1) {
+		if unicode.IsLetter([]rune(token)[0]) {
+			words = append(words, token)
+		} else {
+			numbers = append(numbers, token)
+		}
+	}
+	return numbers, words
+}
