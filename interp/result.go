@@ -155,10 +155,15 @@ func (r *result) compare() (shown []namedArray, changes []string) {
 // table shows an array. One without a name is the cell's result.
 func (r *result) table(name string, array *engine.Array) error {
 	shot, err := array.Snapshot(display.Edge)
-	if err == nil {
-		r.shown = append(r.shown, Rich{Text: display.Table(name, shot, r.style()), Result: name == ""})
+	if err != nil {
+		return err
 	}
-	return err
+	table := Rich{Text: display.Table(name, shot, r.style()), Result: name == ""}
+	if r.options.Show != nil {
+		table.HTML = display.HTMLTable(name, shot, r.style())
+	}
+	r.shown = append(r.shown, table)
+	return nil
 }
 
 // writes reports whether the last expression is a call that writes to an array.

@@ -15,6 +15,13 @@ const maxMapParts = 8
 
 // ownerMap draws the homes of a matrix whose blocks form a grid. It draws nothing where that would not be small.
 func ownerMap(a snapshot.Array, s Style) []line {
+	if rows := ownerGrid(a, s); rows != nil {
+		return append([]line{nil}, tabulate(rows)...)
+	}
+	return nil
+}
+
+func ownerGrid(a snapshot.Array, s Style) []row {
 	if len(a.Shape) != 2 {
 		return nil
 	}
@@ -24,7 +31,7 @@ func ownerMap(a snapshot.Array, s Style) []line {
 	}
 	for _, terse := range []bool{false, true} {
 		if rows := ownerRows(a, down, across, terse); s.fits(measure(rows).offset(len(rows[0])) - len(gutter)) {
-			return append([]line{nil}, tabulate(rows)...)
+			return rows
 		}
 	}
 	return nil

@@ -38,11 +38,16 @@ func Bytes(n int64) string { return bytesize.Format(n) }
 // Table returns a headline and a row for each block of a, with its copies under it. The name may be empty.
 func Table(name string, a snapshot.Array, s Style) string {
 	lines := append(headlines(name, a, s), blockLines(listBlocks(a.Blocks, a.Shape), s)...)
-	if len(a.Combined.Head) > 0 {
-		label := span{indent + "combined: ", faint}
-		lines = append(lines, line{label, plain(sampleText(a.Combined, len(a.Shape) == 0, s.roomAfter(len(label.text)), s))})
+	return s.renderAll(slices.Concat(lines, combinedLine(a, s), ownerMap(a, s)))
+}
+
+// combinedLine shows the value of an array whose blocks are contributions.
+func combinedLine(a snapshot.Array, s Style) []line {
+	if len(a.Combined.Head) == 0 {
+		return nil
 	}
-	return s.renderAll(append(lines, ownerMap(a, s)...))
+	label := span{indent + "combined: ", faint}
+	return []line{{label, plain(sampleText(a.Combined, len(a.Shape) == 0, s.roomAfter(len(label.text)), s))}}
 }
 
 // longList matches more than eight numbers in a layout, such as its sizes, and keeps those at the ends.
@@ -115,9 +120,13 @@ func copyRow(block string, c snapshot.Copy, shape []int) row {
 	}
 }
 
+func blockHeading() row {
+	return heading("block", "device", "index", "size", "state", "version", "values")
+}
+
 // blockLines lays the entries out. Where room is short, the values go under their block, and then the indices too.
 func blockLines(entries []entry, s Style) []line {
-	head := heading("block", "device", "index", "size", "state", "version", "values")
+	head := blockHeading()
 	rows, valuesWidth := []row{head}, 0
 	for _, e := range entries {
 		rows = append(rows, e.row)
