@@ -171,7 +171,8 @@ func (c *linked) restoreFunctions() {
 }
 
 func (s *Session) commit(cell *linked, result *result) {
-	if result.values == nil {
+	kept := result.values != nil && !s.aside
+	if !kept {
 		delete(cell.Names(), result.output)
 	}
 	for _, unbound := range cell.Commit() {
@@ -180,7 +181,7 @@ func (s *Session) commit(cell *linked, result *result) {
 	s.noteArrays(cell.Names())
 	s.noteWrites(cell.Writes)
 	s.noteDefinitions(result.source, cell.Cell)
-	if result.values != nil {
+	if kept {
 		s.keepOutput(result.output)
 	}
 }

@@ -33,8 +33,12 @@ type Options struct {
 	Interactive func(run func(stdin, stdout, stderr *os.File) error) error
 	// ReadLine returns the debugger's next command, or io.EOF to leave it. It is called while a cell runs, on any goroutine but on
 	// one at a time. Meanwhile Interrupt stops only the debugger's command; to stop the cell, return ErrInterrupted.
-	// If it is nil, the commands are the lines of Stdin.
+	// If it is nil, the commands are the lines of Stdin. If only Stdin is nil, it also gives standard input, a line
+	// whenever a cell reads one, and the prompt is then empty.
 	ReadLine func(prompt string) (string, error)
+	// Number is for a front end that counts cells itself. It returns the n of In[n] for the cell that Execute has
+	// begun, never less than before; or 0, and then the cell leaves no history and no Out[n].
+	Number func() int
 
 	// Check starts the session as after %check on.
 	Check bool
@@ -51,6 +55,7 @@ type Session struct {
 	library  *host.Library
 	launches *launches // shared with the sessions of programs that this one runs
 	count    int       // of cells begun
+	aside    bool      // whether the latest cell has no number
 	history  []input
 	moved    traffic
 	comment  string              // typed since the last cell, and so the next one's
@@ -73,8 +78,11 @@ type Session struct {
 func NewSession(options Options) *Session {
 	s := &Session{options: options, settings: settings{status: true}, cancelled: context.Background()}
 	s.machine = run.NewMachine(s.reportOrphan)
-	s.library = host.New(s.machine, cmp.Or[io.Reader](options.Stdin, strings.NewReader("")),
-		cmp.Or(options.Stdout, io.Discard), cmp.Or(options.Stderr, io.Discard))
+	var stdin io.Reader = strings.NewReader("")
+	if options.ReadLine != nil {
+		stdin = host.Asking(s.machine, func() (string, error) { return options.ReadLine("") })
+	}
+	s.library = host.New(s.machine, cmp.Or(options.Stdin, stdin), cmp.Or(options.Stdout, io.Discard), cmp.Or(options.Stderr, io.Discard))
 	s.launches = newLaunches(options.Check)
 	s.library.Launching = func(host *launch.Host) { s.launches.join(host) }
 	s.clear()
@@ -112,8 +120,15 @@ func (s *Session) Execute(cell string) error {
 	}
 	defer func() { s.comment = "" }()
 	defer s.begin()()
-	s.count++
-	s.history = append(s.history, input{s.count, text})
+	number, steps := s.count+1, len(s.steps)
+	if s.options.Number != nil {
+		number = s.options.Number()
+	}
+	if s.aside = number == 0; s.aside {
+		defer func() { s.steps = s.steps[:min(steps, len(s.steps))] }()
+	} else {
+		s.count, s.history = number, append(s.history, input{number, text})
+	}
 	err := s.executeText(s.inputName(), text)
 	if err != nil && s.quitDueIn == s.count { // this too may have been a command
 		s.quitDueIn++
@@ -127,7 +142,12 @@ func (s *Session) Execute(cell string) error {
 	return err
 }
 
-func (s *Session) inputName() string { return fmt.Sprintf("In[%d]", s.count) }
+func (s *Session) inputName() string {
+	if s.aside {
+		return "In[]"
+	}
+	return fmt.Sprintf("In[%d]", s.count)
+}
 
 // executeText runs what was typed as one input. Lines of magics may stand among its Go, as in a notebook.
 func (s *Session) executeText(name, text string) error {

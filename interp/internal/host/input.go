@@ -14,10 +14,12 @@ import (
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
 
-// input is standard input. For a reader that is not a file, os.Stdin is a pipe that it is copied to.
+// input is standard input. For a reader that is not a file, os.Stdin is a pipe that it is copied to. A reader that
+// asks must not be read ahead, so its pipe is empty, and patient goes round it.
 type input struct {
 	reader io.Reader
 	file   *os.File
+	pipe   *os.File
 }
 
 func (in *input) current() io.Reader {
@@ -37,10 +39,12 @@ func (in *input) variable() **os.File {
 			panic(fmt.Errorf("no file for standard input: %w", err))
 		}
 		go func() {
-			_, _ = io.Copy(w, in.reader) // a failure reads as the end of input
+			if _, asks := in.reader.(*asker); !asks {
+				_, _ = io.Copy(w, in.reader) // a failure reads as the end of input
+			}
 			_ = w.Close()
 		}()
-		in.file = r
+		in.file, in.pipe = r, r
 	}
 	return &in.file
 }
@@ -59,8 +63,11 @@ func (r patientReader) Read(p []byte) (int, error) {
 	return r.file.Read(p)
 }
 
-// patient returns standard input as a patientReader, and any other reader as it is.
+// patient returns standard input as a reader that a stop ends, and any other reader as it is.
 func (l *Library) patient(r io.Reader) io.Reader {
+	if asking, ok := l.stdin.reader.(*asker); ok && l.stdin.pipe != nil && r == l.stdin.pipe {
+		return asking
+	}
 	if file, ok := r.(*os.File); ok && file != nil && (r == l.stdin.reader || file == l.stdin.file) {
 		return patientReader{file, l.machine}
 	}
