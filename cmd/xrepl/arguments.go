@@ -25,6 +25,7 @@ type invocation struct {
 	log2     int // of the values in a large array of bench
 	color    terminal.ColorMode
 	check    bool
+	jupyter  jupyterRequest
 	learning
 }
 
@@ -54,6 +55,9 @@ func parseArguments(args []string) (invocation, error) {
 		in.command = word
 		err = flags.Parse(flags.Args()[1:])
 	}
+	if err == nil && in.command == "jupyter" {
+		err = in.jupyter.parse(flags)
+	}
 	words := flags.Args()
 	if err == nil && in.command == "learn" {
 		words, err = in.wordsOf(flags)
@@ -69,13 +73,20 @@ func parseArguments(args []string) (invocation, error) {
 	if err := in.takeOperands(words, cells); err != nil {
 		return in, err
 	}
-	if in.memory, err = machine.ParseMemory(*memory); err != nil {
-		return in, err
+	if err = in.setMachine(*memory, *modelled); in.jupyter.action == "kernel" {
+		in.jupyter.unusable, err = err, nil
 	}
-	if in.topology, err = topology.Load(*modelled); err != nil {
-		return in, err
+	return in, err
+}
+
+func (in *invocation) setMachine(memory, modelled string) (err error) {
+	if in.memory, err = machine.ParseMemory(memory); err != nil {
+		return err
 	}
-	return in, machine.Check(in.devices)
+	if in.topology, err = topology.Load(modelled); err != nil {
+		return err
+	}
+	return machine.Check(in.devices)
 }
 
 func (in *invocation) setLog2(text string) (err error) {
@@ -102,6 +113,8 @@ func (in *invocation) takeOperands(words, cells []string) error {
 	case in.command == "learn":
 	case in.command == "bench":
 		return bench.CheckRows(words)
+	case in.command == "jupyter":
+		return in.jupyter.check(words)
 	case in.command == "run":
 		if len(words) == 0 {
 			return errors.New("run needs a file")

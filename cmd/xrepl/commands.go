@@ -32,6 +32,7 @@ var commands = map[string]command{
 	"learn":       learn,
 	"bench":       benchmark,
 	"doctor":      doctor,
+	"jupyter":     notebooks,
 	"version":     printing(version() + "\n"),
 	"help":        printing(usage),
 }
