@@ -10,5 +10,6 @@
 //   - Knowledge is what holds on the way to some statement: intervals for symbols, and for forms. Forgetting any is harmless.
 //   - A loop is summarized by guessing how its variables move with the turn, and weakening the guess until one turn bears it out.
 //     One that halves or doubles a variable is unrolled instead.
+//   - For teams that are a lattice, the team is a form with a symbol for each axis, and an index is reported as lattices too.
 //   - Work has a budget. Beyond it each statement is visited once, and loops have no bound.
 package prove

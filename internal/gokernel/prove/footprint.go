@@ -5,13 +5,14 @@ import "github.com/xrepl-go/xrepl/internal/gokernel"
 // maxSpans bounds each list of a footprint, and the pieces into which one access is split.
 const maxSpans = 16
 
-// use is what an access does to an element.
-type use uint8
+// Use is what an access does to an element.
+type Use uint8
 
+// The uses.
 const (
-	reads use = iota
-	writes
-	adds
+	Reads Use = iota
+	Writes
+	Adds
 	uses
 )
 
@@ -20,13 +21,20 @@ type touch struct {
 	access    *step
 	elements  interval
 	irregular bool
+
+	lattices []gokernel.Lattice // for Sweeps
+	course   *Course            // for Courses
 }
 
 func (a *analysis) touch(s *step) {
 	index := a.evaluate(s.expr)
 	a.noteTurns()
 	array := interval{0, int64(a.launch.Lens[s.element.Memory.ID]) - 1}
-	a.cover(a.known, index, touch{s, array, a.irregular(&index)}, maxSpans)
+	if t := (touch{access: s, elements: array, irregular: a.irregular(&index)}); a.record != nil {
+		a.record(index, t)
+	} else {
+		a.cover(a.known, index, t, maxSpans)
+	}
 }
 
 // cover records the values of an index that lie within t's elements, in at most some number of pieces.
@@ -94,7 +102,7 @@ func (a *analysis) footprints() []Footprint {
 		}
 	}
 	for id, list := range lists {
-		arrays[id].Reads, arrays[id].Writes, arrays[id].Adds = spans(list[reads]), spans(list[writes]), spans(list[adds])
+		arrays[id].Reads, arrays[id].Writes, arrays[id].Adds = spans(list[Reads]), spans(list[Writes]), spans(list[Adds])
 	}
 	return arrays
 }

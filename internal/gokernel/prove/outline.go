@@ -46,7 +46,7 @@ type step struct {
 	expr            gokernel.Expr
 	slot            int
 	element         *gokernel.Element
-	use             use
+	use             Use
 	body, otherwise []*step
 	target          *step
 	changed         []int // the slots that its bodies assign, and whose values can outlast them
@@ -142,10 +142,10 @@ func (o *outliner) see(id int) {
 
 // operands returns the accesses that a statement itself makes.
 func (o *outliner) operands(s gokernel.Stmt, parent *step) (steps []*step) {
-	add := func(e *gokernel.Element, u use) {
+	add := func(e *gokernel.Element, u Use) {
 		if e.Memory.Space == gokernel.Global {
 			steps = append(steps, o.newStep(step{kind: access, expr: e.Index, element: e, use: u}, parent))
-			o.written[e.DType] = o.written[e.DType] || u != reads
+			o.written[e.DType] = o.written[e.DType] || u != Reads
 		}
 	}
 	for e := range gokernel.Expressions(gokernel.Operands(s)...) {
@@ -153,13 +153,13 @@ func (o *outliner) operands(s gokernel.Stmt, parent *step) (steps []*step) {
 		case *gokernel.Var:
 			o.see(e.ID)
 		case *gokernel.Load:
-			add(&e.Element, reads)
+			add(&e.Element, Reads)
 		}
 	}
 	if store, ok := s.(*gokernel.Store); ok && store.Atomic {
-		add(&store.Element, adds)
+		add(&store.Element, Adds)
 	} else if ok {
-		add(&store.Element, writes)
+		add(&store.Element, Writes)
 	}
 	return steps
 }

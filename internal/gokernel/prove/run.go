@@ -2,11 +2,12 @@ package prove
 
 import "github.com/xrepl-go/xrepl/internal/gokernel"
 
-// analysis is one call of Analyze.
+// analysis is one run through a kernel.
 type analysis struct {
 	launch     *gokernel.Launch
 	outline    *outline
 	team, rank form
+	record     func(index form, t touch) // takes the place of cover, if it is set
 
 	symbols []symbol
 	origins map[origin]symbolID

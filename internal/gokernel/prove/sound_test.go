@@ -22,6 +22,7 @@ var (
 type thread struct {
 	*g.Launch
 	report     *Report
+	sweeps     []Sweep // stand for its Arrays, if it has none
 	random     *rand.Rand
 	team, rank int
 	written    map[kernel.DType]bool
@@ -95,17 +96,47 @@ func (t *thread) store(s *g.Store) {
 	case s.Memory.Space == g.Local:
 		t.locals[at] = value
 	case s.Memory.Space == g.Global && s.Atomic:
-		t.touch(at, t.report.Arrays[at[0]].Adds)
+		t.touch(at, Adds)
 	case s.Memory.Space == g.Global:
-		t.touch(at, t.report.Arrays[at[0]].Writes)
+		t.touch(at, Writes)
 	}
 }
 
 // touch passes over an index outside the array: the random kernels have no check for most of theirs.
-func (t *thread) touch(at [2]int, spans []g.Span) {
-	if i := at[1]; i >= 0 && i < t.Lens[at[0]] && !slices.ContainsFunc(spans, func(s g.Span) bool { return s.Start <= i && i < s.Stop }) {
-		t.wrong = fmt.Errorf("a%d[%d] lies outside %v", at[0], i, spans)
+func (t *thread) touch(at [2]int, use Use) {
+	array, i := at[0], at[1]
+	if i < 0 || i >= t.Lens[array] {
+		return
 	}
+	if t.report.Arrays == nil {
+		if !slices.ContainsFunc(t.sweeps, func(s Sweep) bool {
+			return s.Array == array && s.Use == use && !slices.ContainsFunc(s.Lattices, func(l g.Lattice) bool { return !has(l.Axes, i-l.Origin) })
+		}) {
+			t.wrong = fmt.Errorf("a%d[%d] lies outside %v", array, i, t.sweeps)
+		}
+		return
+	}
+	f := t.report.Arrays[array]
+	if spans := [...][]g.Span{f.Reads, f.Writes, f.Adds}[use]; !slices.ContainsFunc(spans, func(s g.Span) bool { return s.Start <= i && i < s.Stop }) {
+		t.wrong = fmt.Errorf("a%d[%d] lies outside %v", array, i, spans)
+	}
+}
+
+// has reports whether steps along some sorted axes add up to n.
+func has(axes []g.Stride, n int) bool {
+	if len(axes) == 0 || n < 0 {
+		return n == 0
+	}
+	reach := 0
+	for _, axis := range axes[1:] {
+		reach += axis.Step * (axis.Count - 1)
+	}
+	for i := min(n/axes[0].Step, axes[0].Count-1); i >= 0 && n-i*axes[0].Step <= reach; i-- {
+		if has(axes[1:], n-i*axes[0].Step) {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *thread) value(e g.Expr) kernel.Scalar {
@@ -137,7 +168,7 @@ func (t *thread) load(e *g.Load) kernel.Scalar {
 	case g.Local:
 		return t.locals[at].Cast(e.DType)
 	case g.Global:
-		t.touch(at, t.report.Arrays[at[0]].Reads)
+		t.touch(at, Reads)
 		if _, known := t.data[at]; !known || t.written[e.DType] {
 			t.data[at] = fresh
 		}
@@ -147,9 +178,14 @@ func (t *thread) load(e *g.Load) kernel.Scalar {
 }
 
 // refute returns the most steps that a thread took, and how a report is wrong, if it is.
-// Of many teams it runs those at the ends, and some between.
 func refute(l *g.Launch, teams g.Span, report Report, seed uint64, patience int) (longest int, _ error) {
-	t := thread{Launch: l, report: &report, patience: patience, random: rand.New(rand.NewPCG(seed, 2)), written: map[kernel.DType]bool{}}
+	return (&thread{Launch: l, report: &report, patience: patience}).refute(teams.Lattice(), seed)
+}
+
+// refute runs, of many teams, those at the ends and some between.
+func (t *thread) refute(teams g.Lattice, seed uint64) (longest int, _ error) {
+	l, report := t.Launch, *t.report
+	t.random, t.written = rand.New(rand.NewPCG(seed, 2)), map[kernel.DType]bool{}
 	t.data, t.locals, t.vars = map[[2]int]kernel.Scalar{}, map[[2]int]kernel.Scalar{}, make([]kernel.Scalar, len(l.Kernel.Vars))
 	for s := range g.Statements(l.Kernel.Body) {
 		if store, ok := s.(*g.Store); ok && store.Memory.Space == g.Global {
@@ -162,9 +198,9 @@ func refute(l *g.Launch, teams g.Span, report Report, seed uint64, patience int)
 		}
 		return [...]int{0, n - 1, t.random.IntN(n)}[min(i, 2)]
 	}
-	for i := range min(teams.Len(), 24) {
+	for i := range min(teams.Size(), 24) {
 		for j := range min(l.Grid.Size, 5) {
-			t.team, t.rank, t.steps = teams.Start+sample(teams.Len(), 24, i), sample(l.Grid.Size, 5, j), 0
+			t.team, t.rank, t.steps = teams.At(sample(teams.Size(), 24, i)), sample(l.Grid.Size, 5, j), 0
 			for i, v := range l.Kernel.Params {
 				t.vars[v.ID] = l.Scalars[i]
 			}
@@ -221,6 +257,25 @@ func TestReportsHoldOfRandomKernels(t *testing.T) {
 	}
 	if least := int(*seeds / 50); min(safe, unsafe, bounded) < least {
 		t.Errorf("%d safe, %d unsafe and %d bounded: the kernels test too little", safe, unsafe, bounded)
+	}
+}
+
+func TestSweepsHoldOfRandomKernels(t *testing.T) {
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		l, all := randomLaunch(seed)
+		r := rand.New(rand.NewPCG(seed, 4))
+		row := 1 + r.IntN(min(all.Len(), 12))
+		step := 1 + r.IntN(min(row, 3))
+		teams := g.Lattice{Origin: all.Start, Axes: []g.Stride{{Step: row, Count: all.Len() / row}, {Step: step, Count: 1 + r.IntN(row/step)}}}.Sorted()
+		report, sweeps := Sweeps(l, teams)
+		if _, err := (&thread{Launch: l, report: &report, sweeps: sweeps, patience: 1000}).refute(teams, seed); err != nil {
+			t.Fatalf("seed %d: %v\n%+v, teams %v, scalars %v, lengths %v\n%v", seed, err, l.Grid, teams, l.Scalars, l.Lens[:2], l.Kernel)
+		}
+		for _, c := range Courses(l) {
+			if c.Steps[len(c.Steps)-1] != 1 || !slices.IsSortedFunc(c.Steps, func(a, b int) int { return b - a }) {
+				t.Fatalf("seed %d: a course has the steps %v", seed, c.Steps)
+			}
+		}
 	}
 }
 
