@@ -36,7 +36,7 @@ func (d *cpuDevice) threads(p *lanes.Program, r device.Threads) error {
 			}
 			windows[i] = lanes.Window{Elements: w.Elements, Data: data}
 		}
-		l.Parts = append(l.Parts, lanes.Part{Teams: part.Teams, Windows: windows})
+		l.Parts = append(l.Parts, lanes.Part{Teams: part.Teams, Windows: windows, Row: part.Row})
 	}
 	verdict, err := p.Run(l, parallel)
 	if err != nil || r.Verdict == 0 {

@@ -21,6 +21,8 @@ type Threads struct {
 type Part struct {
 	Teams   gokernel.Span // not empty
 	Windows []Window      // by Kernel.Arrays; two may be the same memory
+	// Row, unless it is zero, is a hint that indices jump at each multiple of so many teams, and move evenly between.
+	Row int
 }
 
 // Window is the elements of an array that some teams can reach: they are proven to touch no others. Without any it has no buffer.

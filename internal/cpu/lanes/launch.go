@@ -26,6 +26,7 @@ type Launch struct {
 type Part struct {
 	Teams   gokernel.Span
 	Windows []Window // by Kernel.Arrays; two may overlap
+	Row     int      // as in device.Part
 }
 
 // Window is some elements of an array, with exactly their bytes.
@@ -74,6 +75,8 @@ const (
 	// A team of this size has a strip to itself, where its ranks are a ramp and its scratch is read in rows.
 	loneTeam     = 128
 	stripScratch = 256 << 10
+	// A row of so many threads is worth a strip of its own, in which its indices are ramps.
+	loneRow = 64
 )
 
 // cut returns the teams in a strip, those that a core takes at a time, and the number of cores.
@@ -109,7 +112,7 @@ func (l *launch) runPart(part *Part, parallel cores.Parallel) error {
 		finish := l.connect(s, part, workers > 1)
 		for more := true; more; {
 			first := part.Teams.Start + int(taken.Add(int64(batch))) - batch
-			more = first < part.Teams.Stop && l.runTeams(s, gokernel.Span{Start: first, Stop: min(first+batch, part.Teams.Stop)}, perStrip)
+			more = first < part.Teams.Stop && l.runTeams(s, gokernel.Span{Start: first, Stop: min(first+batch, part.Teams.Stop)}, perStrip, part.Row)
 		}
 		finish()
 		err := s.err
@@ -123,18 +126,22 @@ func (l *launch) runPart(part *Part, parallel cores.Parallel) error {
 }
 
 // runTeams reports whether higher teams should run too.
-func (l *launch) runTeams(s *strip, teams gokernel.Span, perStrip int) bool {
-	for first := teams.Start; first < teams.Stop; first += perStrip {
+func (l *launch) runTeams(s *strip, teams gokernel.Span, perStrip, row int) bool {
+	for first := teams.Start; first < teams.Stop; {
 		if l.ends(first * s.team) {
 			return false
 		}
 		count := min(perStrip, teams.Stop-first)
+		if row >= loneRow {
+			count = min(count, row-first%row)
+		}
 		clear(s.scratch)
 		s.rank(first, count)
 		if s.run(first*s.team, count*s.team); s.err != nil {
 			l.failed.Store(-1)
 			return false
 		}
+		first += count
 	}
 	return true
 }

@@ -38,6 +38,10 @@ var rampRules = map[*gokernel.Op]func(s *strip, d, x, y *value) bool{
 		return ok && xs[1]>>y.bits[0] == d.int()
 	},
 	gokernel.Div: func(s *strip, d, x, y *value) bool {
+		if xs, ok := s.ends(x); ok && y.shape == same && y.int() > 0 && x.step%y.int() == 0 && min(xs[0], xs[1]) >= 0 {
+			d.setRamp((x.int()-xs[0]%y.int())/y.int(), x.step/y.int()) // all lanes have one remainder
+			return true
+		}
 		q, ok := s.quotient(x, y)
 		d.setRamp(q, 0)
 		return ok
