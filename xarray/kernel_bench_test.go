@@ -35,3 +35,21 @@ func BenchmarkLaunch(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkLayouts times kernels over arrays that lie alike. The stencil's halos are fetched anew each time.
+func BenchmarkLayouts(b *testing.B) {
+	const w = 2048
+	on(b, 4, 0)
+	for _, layout := range []xp.Layout{xp.Split(0), xp.Split(1), xp.Split(0, 1), xp.Cyclic(0, 1), xp.Cyclic(1, 1), xp.Cyclic(0, 8), xp.Cyclic(1, 64)} {
+		x, y := xp.Ones(w, w, xp.Float32, layout).Eval(), xp.Ones(w, w, xp.Float32, layout).Eval()
+		for name, f := range map[string]any{"saxpy": func(i int, y, x []float32, a int) { y[i] -= x[i] / float32(a) }, "stencil": laplace} {
+			b.Run(fmt.Sprint(name, "/", layout), func(b *testing.B) {
+				for b.Loop() {
+					xp.For(w*w, f, y, x, w)
+					xp.Sync()
+					x, y = y, x
+				}
+			})
+		}
+	}
+}

@@ -32,7 +32,8 @@ func TestALaunchOnNearlyFullDevicesTakesEffectOnceOrNever(t *testing.T) {
 		use(setup{4, rapid.SampledFrom([]device.Route{device.Direct, device.Paired, device.Relay}).Draw(t, "route"), memory})
 		splitEagerly(t)
 		outs, ins := tabulate(n, func(i int) int { return i % 7 }), tabulate(n, func(i int) int { return i % 5 })
-		out, in := xp.From(outs), xp.From(ins)
+		layout := rapid.SampledFrom([]xp.Layout{xp.Split(0), xp.Cyclic(0, 1), xp.Cyclic(0, 128)}).Draw(t, "layout")
+		out, in := xp.From(outs, layout), xp.From(ins, layout)
 		if rapid.Bool().Draw(t, "stale homes") {
 			out.Slice("::4").Acquire(xp.Host)
 		}

@@ -77,6 +77,16 @@ var raceFree = []func(i int, out, in []int, k int){
 		}
 	},
 	func(i int, out, in []int, k int) { out[i] = in[i] / k }, // which may fault
+	func(i int, out, in []int, k int) { // clamped neighbours, of which a loop's condition reads one
+		for out[i] = 0; len(in) > 0 && out[i] < 3 && out[i] < in[min(i+k, len(in)-1)]; {
+			out[i] += 1 + in[max(min(i, len(in))-1, 0)]%2
+		}
+	},
+	func(i int, out, in []int, k int) { // a run of elements to a thread, backwards
+		for j := i * k; j < min(i*k+k, len(out), len(in)); j++ {
+			out[len(out)-1-j] += in[j]
+		}
+	},
 }
 
 // drawRaceFree scrambles its number, since rapid prefers small ones.

@@ -102,7 +102,7 @@ func TestTheLedgerSaysWhyMoreMoved(t *testing.T) {
 		},
 		"atomic adds of For": func() { xp.For(100, func(i int, out []int) { xp.AtomicAdd(out, i%2, 1) }, out) },
 		"writes of For: the blocks of out are not runs of rows": func() {
-			xp.For(100, func(i int, out []int) { out[i] = i }, grid)
+			xp.For(10, func(i int, out []int) { clear(out[10*i:][:10]) }, grid)
 		},
 		"one device runs all threads, since they add to elements of out that they may also read or write": func() {
 			xp.For(100, func(i int, out []int) { xp.AtomicAdd(out, i%2*2, out[1+i%49*2]) }, out)

@@ -6,6 +6,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/exchange"
 	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
 // delivery is some elements of a window, and where the same lie in a home.
@@ -14,14 +15,12 @@ type delivery struct{ from, to engine.Place }
 // commit takes the changes to a bundle from the windows in scratch to all its homes.
 func (x *execution) commit(bundle int) {
 	how, t := x.schedule.bundles[bundle], x.launch.arrays[bundle].DType()
-	changed := footprint.changed
 	if how.summed {
-		changed = func(f footprint) spans { return f.writes }
-		for _, d := range x.arrive(x.deliveries(bundle, func(f footprint) spans { return f.adds }), t, "atomic adds of "+x.launch.name) {
+		for _, d := range x.arrive(x.deliveries(bundle, func(w window) []plan.Region { return w.sums }), t, "atomic adds of "+x.launch.name) {
 			x.step.Store(d.to, engine.Apply(kernel.Add, engine.Load(t, d.to), engine.Load(t, d.from)))
 		}
 	}
-	deliveries := x.deliveries(bundle, changed)
+	deliveries := x.deliveries(bundle, func(w window) []plan.Region { return w.delivered })
 	if how.contended {
 		x.merge(x.arrive(deliveries, t, x.reasonOfWrites(bundle)), t)
 		return
@@ -33,15 +32,15 @@ func (x *execution) commit(bundle int) {
 	x.step.Move(pieces, t, exchange.Purpose{Reason: x.reasonOfWrites(bundle)})
 }
 
-// deliveries lists some of the elements of each window, by rising teams.
-func (x *execution) deliveries(bundle int, chosen func(footprint) spans) (all []delivery) {
+// deliveries lists some of the elements of each window.
+func (x *execution) deliveries(bundle int, chosen func(window) []plan.Region) (all []delivery) {
 	shape := x.launch.arrays[bundle].Shape()
 	for _, f := range slices.Concat(x.frames[bundle]...) {
 		if f.home {
 			continue
 		}
-		for _, region := range chosen(f.footprint).regions(shape) {
-			for _, to := range within(x.targets[bundle], region) {
+		for _, region := range chosen(f.window) {
+			for _, to := range x.targets[bundle].within(region) {
 				all = append(all, delivery{f.place(to.Extent, shape), to})
 			}
 		}

@@ -9,20 +9,20 @@ import (
 )
 
 // footprint is the elements of a bundle that some teams can touch.
-type footprint struct {
-	reads, writes, adds spans
+type footprint[S set[S]] struct {
+	reads, writes, adds S
 	irregular           *gokernel.Element
 }
 
-func (f footprint) changed() spans { return union(f.writes, f.adds) }
+func (f footprint[S]) changed() S { return union(f.writes, f.adds) }
 
-func (f footprint) all() spans { return union(f.reads, f.writes, f.adds) }
+func (f footprint[S]) all() S { return union(f.reads, f.writes, f.adds) }
 
 // proof is what is certain of some teams.
 type proof struct {
 	safe    bool
-	steps   float64     // of a thread, at most
-	bundles []footprint // by bundle
+	steps   float64            // of a thread, at most
+	bundles []footprint[spans] // by bundle
 }
 
 // planner has all that a schedule depends on.
@@ -39,7 +39,7 @@ func (p *planner) prove(teams span) proof {
 	if known, ok := p.proofs[teams]; ok {
 		return known
 	}
-	found := proof{safe: true, bundles: make([]footprint, len(p.layouts))}
+	found := proof{safe: true, bundles: make([]footprint[spans], len(p.layouts))}
 	if teams.Len() > 0 {
 		report := prove.Analyze(p.launch, teams)
 		found.safe, found.steps = report.Safe, report.Steps

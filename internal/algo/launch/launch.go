@@ -101,7 +101,15 @@ func (l *launch) run(op *engine.Op) error {
 		p.layouts = append(p.layouts, layoutOf(a))
 	}
 	s := p.recall()
-	proven := !slices.ContainsFunc(s.shifts, func(sh shift) bool { return l.needsVerdict(op, s, sh.device, sh.teams.Len()) })
+	err := l.carryOut(op, s)
+	if engine.IsFull(err) && s.byRuns != nil { // whose windows may be smaller
+		return l.carryOut(op, s.byRuns)
+	}
+	return err
+}
+
+func (l *launch) carryOut(op *engine.Op, s *schedule) error {
+	proven := !slices.ContainsFunc(s.shifts, func(sh shift) bool { return l.needsVerdict(op, s, sh.device, sh.teams) })
 	attempt := func(keep bool) error {
 		return op.Step(func(step *engine.Step) error {
 			return (&execution{launch: l, schedule: s, op: op, step: step, proven: proven}).build(keep)

@@ -5,12 +5,15 @@ import (
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
 // layout is where a bundle lies, as far as a schedule cares.
 type layout struct {
-	size, bytes int   // of the array in elements, and of an element
-	devices     []int // of its homes, rising
+	size, bytes int // of the array in elements, and of an element
+	shape       []int
+	homes       plan.Placement // that have elements
+	devices     []int          // of all its homes, rising
 	// runs are its blocks by rising elements, if each is one run of them, and no two share an element or a device.
 	runs []run
 	// interleaved says that some block is no run, as one of columns is not.
@@ -24,21 +27,29 @@ type run struct {
 
 func layoutOf(a *engine.Array) layout {
 	f := a.Form()
-	l := layout{size: a.Size(), bytes: f.DType.Size(), devices: f.Homes.Devices()}
+	l := layout{size: a.Size(), bytes: f.DType.Size(), shape: f.Shape, homes: f.Homes.Filled(), devices: f.Homes.Devices()}
 	slices.Sort(l.devices)
-	filled, covered := f.Homes.Filled(), 0
-	for _, home := range filled {
-		size := home.Region.Size()
-		elements := span{Start: numberOf(home.Region, 0, f.Shape), Stop: numberOf(home.Region, size-1, f.Shape) + 1}
+	covered := 0
+	for _, home := range l.homes {
+		size, elements := home.Region.Size(), hullOf(home.Region, f.Shape)
 		l.runs, covered = append(l.runs, run{home.Device, elements}), covered+size
 		l.interleaved = l.interleaved || elements.Len() != size
 	}
-	apart := len(filled.Devices()) == len(filled)
+	apart := len(l.homes.Devices()) == len(l.homes)
 	if l.interleaved = l.interleaved || !apart; l.interleaved || covered != l.size {
 		l.runs = nil
 	}
 	slices.SortFunc(l.runs, func(a, b run) int { return cmp.Compare(a.elements.Start, b.elements.Start) })
 	return l
+}
+
+// hullOf returns the elements from the first of a region to its last.
+func hullOf(region plan.Region, shape []int) (hull span) {
+	for axis, along := range region {
+		hull = span{Start: hull.Start*shape[axis] + along.Start, Stop: hull.Stop*shape[axis] + along.Last()}
+	}
+	hull.Stop++
+	return hull
 }
 
 // own returns the run that a device has, or none.

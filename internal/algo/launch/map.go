@@ -1,7 +1,6 @@
 package launch
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/call"
@@ -141,8 +140,7 @@ func (m *mapping) orders(s *engine.Step, inputs []*engine.Expr, homes []engine.P
 			part.Windows = append(part.Windows, device.Window{Elements: all, Buffer: at.Buffer, Offset: at.Offset})
 		}
 		part.Windows = append(part.Windows, device.Window{Elements: all, Buffer: home.Access.Buffer})
-		orders = append(orders, order{on, device.Threads{Launch: own, Parts: []device.Part{part}}, home.Extent})
+		orders = append(orders, order{on, device.Threads{Launch: own, Parts: []device.Part{part}}, new(latticeOf(home.Extent, m.shape))})
 	}
-	slices.SortStableFunc(orders, func(a, b order) int { return cmp.Compare(a.first(m.shape), b.first(m.shape)) })
 	return orders
 }

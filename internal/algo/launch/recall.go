@@ -12,7 +12,8 @@ import (
 // The limits bound what is kept alive of kernels that have been redefined.
 const (
 	recalledKernels   = 32
-	recalledSchedules = 512 // of a kernel
+	recalledSchedules = 512     // of a kernel
+	recalledBlocks    = 1 << 15 // in those
 )
 
 var recalled struct {
@@ -53,7 +54,11 @@ func (p *planner) recall() *schedule {
 		return s
 	}
 	s := p.schedule()
-	remember(&f.schedules, string(key), s, recalledSchedules)
+	blocks := 1
+	for _, l := range p.layouts {
+		blocks += len(l.homes)
+	}
+	remember(&f.schedules, string(key), s, min(recalledSchedules, 2+recalledBlocks/blocks))
 	return s
 }
 
@@ -75,12 +80,14 @@ func (p *planner) key(key []byte, matters []bool) []byte {
 		add(m.Buffer, m.Offset)
 	}
 	for _, l := range p.layouts {
-		if add(l.size, len(l.devices), len(l.runs)); l.interleaved {
-			add(-2) // which is no device
-		}
+		add(len(l.shape), len(l.devices), len(l.homes))
+		add(l.shape...)
 		add(l.devices...)
-		for _, r := range l.runs {
-			add(r.device, r.elements.Stop)
+		for _, home := range l.homes {
+			add(home.Device)
+			for _, along := range home.Region {
+				add(along.Start, along.Step, along.Count)
+			}
 		}
 	}
 	return key

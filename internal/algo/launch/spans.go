@@ -8,13 +8,25 @@ import (
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
-type span = gokernel.Span
+type (
+	span    = gokernel.Span
+	lattice = gokernel.Lattice
+)
 
 // spans is a set of elements, by their numbers in row-major order. Its spans rise, and neither meet nor are empty.
 type spans []span
 
-func union(sets ...spans) spans {
-	all := slices.Concat(sets...)
+// set is some elements of an array.
+type set[S any] interface {
+	spans | boxes
+	With(others []S) S
+	size() int
+}
+
+func union[S set[S]](sets ...S) S { return S(nil).With(sets) }
+
+func (s spans) With(others []spans) spans {
+	all := append(slices.Concat(others...), s...)
 	slices.SortFunc(all, func(a, b span) int { return cmp.Compare(a.Start, b.Start) })
 	merged := all[:0]
 	for _, s := range all {
@@ -28,7 +40,7 @@ func union(sets ...spans) spans {
 }
 
 // overlap reports whether two of the sets share an element.
-func overlap(sets ...spans) bool {
+func overlap[S set[S]](sets ...S) bool {
 	total := 0
 	for _, s := range sets {
 		total += s.size()
@@ -77,12 +89,12 @@ func (s spans) regions(shape []int) (regions []plan.Region) {
 	return regions
 }
 
-// numberOf returns the row-major number, in a shape, of element n of a region.
-func numberOf(region plan.Region, n int, shape []int) (number int) {
-	stride := 1
+// latticeOf returns the row-major numbers, in a shape, of the elements of a region.
+func latticeOf(region plan.Region, shape []int) lattice {
+	l, stride := lattice{Axes: make([]gokernel.Stride, len(region))}, 1
 	for axis, along := range slices.Backward(region) {
-		number += along.At(n%along.Count) * stride
-		n, stride = n/along.Count, stride*shape[axis]
+		l.Origin, l.Axes[axis] = l.Origin+along.Start*stride, gokernel.Stride{Step: along.Step * stride, Count: along.Count}
+		stride *= shape[axis]
 	}
-	return number
+	return l
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/gokernel"
 	"github.com/xrepl-go/xrepl/internal/kernel"
-	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
 // Only a launch that waits for its verdict can be stopped, so one that does not must be short.
@@ -32,23 +31,23 @@ func (l *launch) needsVerdict(op *engine.Op, s *schedule, on, teams int) bool {
 type order struct {
 	on      int
 	routine device.Threads
-	block   plan.Region // of Map's result, whose elements the routine's threads count
+	teams   *lattice // of the launch, which the routine's count; nil if those are the same
 }
 
 // thread returns the launch's number for a thread of the routine.
-func (o order) thread(own int, shape []int) int {
-	if o.block == nil {
+func (o order) thread(own int) int {
+	if o.teams == nil {
 		return own
 	}
-	return numberOf(o.block, own, shape)
+	size := o.routine.Grid.Size
+	return o.teams.At(own/size)*size + own%size
 }
 
-func (o order) first(shape []int) int {
-	return o.thread(o.routine.Parts[0].Teams.Start*o.routine.Grid.Size, shape)
-}
+func (o order) first() int { return o.thread(o.routine.Parts[0].Teams.Start * o.routine.Grid.Size) }
 
-// await runs orders, which rise by their first threads, with checks. It returns the fault of the lowest thread that has one.
+// await runs orders with checks. It returns the fault of the lowest thread that has one.
 func (l *launch) await(op *engine.Op, s *engine.Step, orders []order) error {
+	slices.SortStableFunc(orders, func(a, b order) int { return cmp.Compare(a.first(), b.first()) })
 	verdicts, devices := make([]engine.Place, len(orders)), make([]int, len(orders))
 	for i, o := range orders {
 		verdicts[i], devices[i] = s.Vector(o.on, kernel.Uint8, device.VerdictBytes), o.on
@@ -62,7 +61,7 @@ func (l *launch) await(op *engine.Op, s *engine.Step, orders []order) error {
 	var lowest *gokernel.Fault
 	var unfinished error
 	for i, o := range orders {
-		if lowest != nil && lowest.Thread < o.first(l.shape) {
+		if lowest != nil && lowest.Thread < o.first() {
 			cancel() // the rest may be waiting for ever on what the failed thread was to do
 		}
 		data := s.ReadVerdict(verdicts[i], kernel.Uint8)
@@ -71,7 +70,7 @@ func (l *launch) await(op *engine.Op, s *engine.Step, orders []order) error {
 		}
 		switch outcome, fault := device.ReadVerdict(data); {
 		case outcome == device.Faulted:
-			if fault.Thread = o.thread(fault.Thread, l.shape); lowest == nil || fault.Thread < lowest.Thread {
+			if fault.Thread = o.thread(fault.Thread); lowest == nil || fault.Thread < lowest.Thread {
 				lowest = &fault
 			}
 		case outcome != device.Finished && stop.Err() == nil:

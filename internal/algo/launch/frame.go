@@ -1,0 +1,137 @@
+package launch
+
+import (
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/gokernel"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/plan"
+)
+
+// frame is the memory of a window. If that is packed, its hull is places in the buffer.
+type frame struct {
+	window
+	device  int
+	buffer  device.Buffer
+	origin  int              // where element 0 would lie in the buffer, unless the window is packed
+	packing gokernel.Packing // if it is
+	home    bool             // changes to it are changes to the array
+}
+
+// place returns where a part of one of the window's regions lies, in an array of that shape.
+func (f frame) place(region plan.Region, shape []int) engine.Place {
+	at := device.Access{Device: f.device, Buffer: f.buffer, Offset: f.origin, Strides: plan.RowMajor(shape)}
+	if f.packed == nil {
+		return engine.Place{Extent: plan.Whole(shape), Access: at}.Part(region)
+	}
+	elements := latticeOf(region, shape)
+	at.Offset = f.packing.Place(elements.Origin)
+	for axis, along := range elements.Axes {
+		if along.Count > 1 {
+			at.Strides[axis] = f.packing.Place(elements.Origin+along.Step) - at.Offset
+		}
+	}
+	return engine.Place{Extent: region, Access: at}
+}
+
+// open returns the frames of a bundle, and fills those that are scratch.
+func (x *execution) open(bundle int, reason string) (frames [][]frame) {
+	a := x.launch.arrays[bundle]
+	t, shape := a.DType(), a.Shape()
+	var pieces []exchange.Piece
+	for _, sh := range x.schedule.shifts {
+		own := make([]frame, len(sh.windows[bundle]))
+		for n, w := range sh.windows[bundle] {
+			f := &own[n]
+			if *f = (frame{window: w, device: sh.device}); w.packed != nil {
+				f.packing = w.packed.dense
+			}
+			if w.hull.Len() == 0 || x.inPlace(bundle, f) {
+				continue
+			}
+			f.buffer, f.origin = x.step.Scratch(sh.device, int64(w.hull.Len()*t.Size())).Buffer, -w.hull.Start
+			for _, region := range w.sums {
+				x.step.Store(f.place(region, shape), engine.Constant(kernel.Sum.Neutral(t)))
+			}
+			for _, region := range w.filled {
+				for _, from := range engine.Locate(a, region, sh.device) {
+					pieces = append(pieces, engine.Piece(f.place(region, shape), from))
+				}
+			}
+		}
+		frames = append(frames, own)
+	}
+	x.step.Move(pieces, t, exchange.Purpose{Reason: reason})
+	return frames
+}
+
+// inPlace completes a frame, if a buffer of its device holds the window as the kernel expects it, and may serve as it.
+func (x *execution) inPlace(bundle int, f *frame) bool {
+	t, changes := x.schedule.bundles[bundle], f.delivered != nil || f.sums != nil
+	if changes && (!x.proven || t.contended || t.summed) {
+		return false
+	}
+	if f.packed != nil {
+		if f.packed.whole == nil {
+			return false
+		}
+		place, ok := x.holder(bundle, f.device, f.packed.whole, changes)
+		if ok {
+			f.packing, f.hull = f.packed.in(place.At(f.packed.whole))
+			f.buffer, f.home = place.Access.Buffer, changes
+		}
+		return ok
+	}
+	shape := x.launch.arrays[bundle].Shape()
+	for n, region := range (spans{f.hull}).regions(shape) {
+		place, ok := x.holder(bundle, f.device, region, changes)
+		if !ok {
+			return false
+		}
+		origin, dense := place.Origin(shape)
+		if !dense || n > 0 && (origin != f.origin || place.Access.Buffer != f.buffer) {
+			return false
+		}
+		f.buffer, f.origin = place.Access.Buffer, origin
+	}
+	f.home = changes
+	return true
+}
+
+// holder returns the one buffer of a device from which a region is read, or else to which its changes go.
+func (x *execution) holder(bundle, on int, region plan.Region, changes bool) (_ engine.Place, ok bool) {
+	var places []engine.Place
+	if changes {
+		places = x.targets[bundle].within(region)
+	} else {
+		places = engine.Locate(x.launch.arrays[bundle], region, on)
+	}
+	if len(places) != 1 {
+		return engine.Place{}, false
+	}
+	return places[0], places[0].Access.Device == on && places[0].Extent.Contains(region)
+}
+
+// targets is where the changes to a bundle go.
+type targets struct {
+	places []engine.Place
+	finder *plan.Finder
+}
+
+func targetsOf(places []engine.Place) targets {
+	extents := make([]plan.Region, len(places))
+	for i, p := range places {
+		extents[i] = p.Extent
+	}
+	return targets{places, plan.FinderOf(extents)}
+}
+
+// within returns the parts of the places that lie in a region.
+func (t targets) within(region plan.Region) (parts []engine.Place) {
+	for i := range t.finder.Overlapping(region) {
+		common, _ := t.places[i].Extent.Intersect(region)
+		parts = append(parts, t.places[i].Part(common))
+	}
+	return parts
+}
