@@ -39,11 +39,11 @@ race:
 # looks there for the nolint comments. So each checkout gets a cache of its own.
 export GOLANGCI_LINT_CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/xrepl-lint$(CURDIR)
 
-# The scripts and bench/files.go are programs of one file each, which ./... leaves out.
+# The scripts, bench/files.go and bench/model.go are programs of one file each, which ./... leaves out.
 lint:
 	go vet ./...
 	golangci-lint run ./...
-	for script in scripts/*.go bench/files.go; do golangci-lint run $$script || exit; done
+	for script in scripts/*.go bench/files.go bench/model.go; do golangci-lint run $$script || exit; done
 
 lint-cuda: need-toolkit
 	$(with_cuda) go vet -tags cuda ./...

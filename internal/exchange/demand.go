@@ -9,8 +9,11 @@ import (
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
-// sector is the fewest bytes that a GPU's memory reads or writes.
-const sector = 32
+// What the journal assumes of a GPU's memory.
+const (
+	sector     = 64       // the fewest bytes that it reads or writes
+	cacheBytes = 32 << 20 // indices within so many bytes cost each sector once at most
+)
 
 // demandOf returns the entry of a launch, with what it asks of memory and arithmetic.
 func demandOf(l *device.Launch) Entry {
@@ -50,7 +53,7 @@ nodes:
 		r := reachOf(box, int(n.Slot), n.Type, n.Form == kernel.Gather)
 		for i, o := range reaches {
 			if o.buffer == r.buffer && o.low < r.high && r.low < o.high {
-				reaches[i] = reach{r.buffer, min(o.low, r.low), max(o.high, r.high), o.used + r.used, o.touched + r.touched}
+				reaches[i] = reach{r.buffer, min(o.low, r.low), max(o.high, r.high), o.used + r.used, o.touched + r.touched, o.random || r.random}
 				continue nodes
 			}
 		}
@@ -65,6 +68,7 @@ nodes:
 type reach struct {
 	buffer
 	low, high, used, touched int
+	random                   bool // by indices, among more bytes than a cache holds
 }
 
 func reachOf(box *device.Box, slot int, t kernel.DType, indexed bool) reach {
@@ -81,13 +85,14 @@ func reachOf(box *device.Box, slot int, t kernel.DType, indexed bool) reach {
 		far := a.Pitch * max(a.Limit-1, 0)
 		low, high, elements = low+min(far, 0), high+max(far, 0), box.Points()
 	}
-	return reach{buffer{a.Device, a.Buffer}, low * size, high * size, elements * size, elements * gap}
+	return reach{buffer{a.Device, a.Buffer}, low * size, high * size, elements * size, elements * gap, indexed && (high-low)*size > cacheBytes}
 }
 
 func (r reach) addTo(used, wasted *int64) {
-	bytes := min(r.used, r.high-r.low)
-	*used += int64(bytes)
-	*wasted += int64(min(r.touched, r.high-r.low) - bytes)
+	if !r.random {
+		r.used, r.touched = min(r.used, r.high-r.low), min(r.touched, r.high-r.low)
+	}
+	*used, *wasted = *used+int64(r.used), *wasted+int64(r.touched-r.used)
 }
 
 func precisionOf(t kernel.DType) kernel.DType {

@@ -105,8 +105,8 @@ func (r *reader) link(name, value string) (err error) {
 		return fmt.Errorf("a link needs a name of 1 to %d characters, as in %s", maxName, exampleLink)
 	case len(r.Links()) == maxLinks:
 		return fmt.Errorf("a topology has at most %d links; one line describes all those of a kind", maxLinks)
-	case len(parts) < 2 || len(parts) > 3 || strings.Trim(parts[0], "0123456789") == "":
-		return errors.New(`a link has a bandwidth, a latency and perhaps "shared by N" or "within N", with commas between them and in no number, ` +
+	case len(parts) < 2 || len(parts) > 3 || decimalComma(value):
+		return errors.New(`a link has a bandwidth and a latency with their units, and perhaps "shared by N" or "within N"; commas go between them and in no number, ` +
 			`as in "link switch: 24.8 GB/s, 1 us, shared by 4"`)
 	}
 	l := Link{Name: name, Group: 1}
@@ -135,6 +135,15 @@ func (r *reader) link(name, value string) (err error) {
 	}
 	r.Shortcut = &l
 	return nil
+}
+
+// decimalComma reports whether a comma follows a bare number other than 0, as in "24,8 GB/s".
+func decimalComma(value string) bool {
+	parts := strings.Split(value, ",")
+	return slices.ContainsFunc(parts[:len(parts)-1], func(part string) bool {
+		n, err := strconv.Atoi(strings.TrimSpace(part))
+		return err == nil && n != 0
+	})
 }
 
 func (r *reader) addToTree(l Link) error {

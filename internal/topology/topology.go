@@ -75,7 +75,7 @@ func (t *Topology) Holds(devices int) error {
 	if devices <= t.Devices {
 		return nil
 	}
-	return fmt.Errorf("%s:%d: the topology has devices: %d, but %d are open; raise that number, or open fewer, as with --devices cpu:%[3]d",
+	return fmt.Errorf("%s:%d: the topology describes %d devices, but %d are open; raise that number, or open fewer with --devices",
 		t.Name, t.devicesLine, t.Devices, devices)
 }
 

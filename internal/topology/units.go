@@ -26,7 +26,7 @@ func (q quantity) parse(text string) (float64, error) {
 	unit := strings.TrimLeft(text, "0123456789.eE+-")
 	number, err := strconv.ParseFloat(strings.TrimSuffix(text, unit), 64)
 	scale := q.scale(strings.ReplaceAll(unit, " ", ""))
-	if amount := number * scale; err == nil && scale != 0 && q.least <= amount && amount <= q.most {
+	if amount := number * scale; err == nil && (scale != 0 || text == "0") && q.least <= amount && amount <= q.most {
 		return amount, nil
 	}
 	return 0, fmt.Errorf("%.40q is not %s; write one such as %s", text, q.what, q.advice)
