@@ -23,7 +23,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"xrepl": main
 // environment shields a run from the user's settings and history.
 func environment(folder string) []string {
 	return []string{
-		"XREPL_DEVICES=cpu:4", "XREPL_DEVICE_MEMORY=", "NO_COLOR=", "TERM=xterm",
+		"XREPL_DEVICES=cpu:4", "XREPL_DEVICE_MEMORY=", "XREPL_TOPOLOGY=", "NO_COLOR=", "TERM=xterm",
 		"XDG_STATE_HOME=" + folder, "XDG_CONFIG_HOME=" + folder, "GORACE=atexit_sleep_ms=0",
 	}
 }

@@ -73,19 +73,24 @@ type reach struct {
 
 func reachOf(box *device.Box, slot int, t kernel.DType, indexed bool) reach {
 	a, size := &box.Operands[slot], t.Size()
-	low, high, elements, gap := a.Offset, a.Offset+1, 1, sector
+	low, high, elements := a.Offset, a.Offset+1, 1
+	gap, line := sector, 1 // the bytes between neighbours along the densest axis, and how many they are
 	for axis, length := range box.Shape {
 		stride := a.Strides[axis]
 		low, high = low+min(stride, 0)*(length-1), high+max(stride, 0)*(length-1)
-		if stride != 0 && length > 1 {
-			elements, gap = elements*length, min(gap, max(stride, -stride)*size)
+		if stride == 0 || length == 1 {
+			continue
+		}
+		if elements *= length; max(stride, -stride)*size < gap {
+			gap, line = max(stride, -stride)*size, length
 		}
 	}
 	if indexed {
 		far := a.Pitch * max(a.Limit-1, 0)
 		low, high, elements = low+min(far, 0), high+max(far, 0), box.Points()
 	}
-	return reach{buffer{a.Device, a.Buffer}, low * size, high * size, elements * size, elements * gap, indexed && (high-low)*size > cacheBytes}
+	touched := elements / line * max(line*gap, sector)
+	return reach{buffer{a.Device, a.Buffer}, low * size, high * size, elements * size, touched, indexed && (high-low)*size > cacheBytes}
 }
 
 func (r reach) addTo(used, wasted *int64) {

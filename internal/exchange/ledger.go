@@ -68,7 +68,7 @@ func (l *Ledger) Start(itemises bool) *Meter {
 }
 
 // StartSpilling returns a meter that itemises, and keeps its journal short: it hands the earlier parts to spill, each with
-// whole steps. That runs under the ledger's lock, and must not keep them.
+// whole steps. That runs under the ledger's lock, and must not keep them. The meter has no Flows.
 func (l *Ledger) StartSpilling(spill func(part []Entry)) *Meter {
 	return l.start(&journal{spill: spill})
 }
@@ -131,7 +131,10 @@ func (l *Ledger) moved(from, to int, bytes int64, why Purpose) {
 			m.step, m.steps = l.step, m.steps+1
 		}
 		transfer := Transfer{from, to, bytes, m.steps, why.Reason}
-		if m.tally.Add(transfer); m.journal != nil {
+		if m.journal == nil || m.journal.spill == nil {
+			m.tally.Add(transfer)
+		}
+		if m.journal != nil {
 			m.stats.Transfers = append(m.stats.Transfers, transfer)
 		}
 	}
