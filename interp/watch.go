@@ -76,7 +76,13 @@ func (s *Session) mayChange(name string, reads []string, moves bool) bool {
 			return other.IsValid() && arrayIn(other) != nil && arrayIn(other).SameBase(array)
 		})
 	}
-	return slices.Contains(reads, name) && (moves || value.Kind() == reflect.Map || value.Kind() == reflect.Chan)
+	switch value.Kind() {
+	case reflect.Map, reflect.Chan, reflect.Pointer:
+		return slices.Contains(reads, name)
+	case reflect.Slice, reflect.Array, reflect.Struct: // which may hold arrays
+		return moves && slices.Contains(reads, name)
+	}
+	return false
 }
 
 var digestSeed = maphash.MakeSeed()

@@ -12,13 +12,24 @@ const maxAnswers = 6
 // work is the cells that have succeeded in a session.
 type work struct {
 	cells        []backstage.Cell
-	start, given int // the cells between them made the inputs of the latest exercise
+	start, given int           // the cells between them made the inputs of the latest exercise
+	givenFor     map[int]*page // of all cells that made inputs
 }
 
 func touches(cell backstage.Cell, names []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
 		return slices.Contains(cell.Sets, name) || slices.Contains(cell.Changes, name)
 	})
+}
+
+// noteGiven takes the cells from start on as the inputs of an exercise.
+func (w *work) noteGiven(start int, p *page) {
+	if w.start, w.given = start, len(w.cells); w.givenFor == nil {
+		w.givenFor = map[int]*page{}
+	}
+	for i := w.start; i < w.given; i++ {
+		w.givenFor[i] = p
+	}
 }
 
 // inputs returns the names that the exercise has given.
@@ -40,7 +51,7 @@ func (w *work) touched(names []string, from int) []string {
 func (w *work) leadingTo(names []string, skips func(i int) bool) (indices []int) {
 	needed := slices.Clone(names)
 	for i, cell := range slices.Backward(w.cells) {
-		given := w.start <= i && i < w.given
+		given := w.givenFor[i] != nil && w.givenFor[i] == w.givenFor[w.start] // also before a %retry
 		if !touches(cell, needed) || !given && skips(i) {
 			continue
 		}

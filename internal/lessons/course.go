@@ -97,14 +97,14 @@ func load(files fs.FS, folder, only string) (_ *Course, err error) {
 			return nil, fmt.Errorf("%s has no lessons; they are files such as 01-first.md", folder)
 		}
 	}
-	c, read := new(Course), func(name string) (string, error) { return readFile(files, name) }
+	c := new(Course)
 	for _, name := range names {
 		stem := strings.TrimSuffix(name, path.Ext(name))
-		l := &lesson{name: slug(leadingNumber.ReplaceAllString(stem, "")), file: name, path: filepath.Join(folder, name)}
-		if l.source, err = read(name); err != nil {
+		l := &lesson{name: slug(leadingNumber.ReplaceAllString(stem, "")), folder: files, file: name, path: filepath.Join(folder, name)}
+		if l.source, err = readFile(files, name); err != nil {
 			return nil, err
 		}
-		if err := l.parse(read); err != nil {
+		if err := l.parse(); err != nil {
 			return nil, err
 		}
 		if slices.ContainsFunc(c.lessons, func(other *lesson) bool { return other.name == l.name }) {

@@ -5,7 +5,7 @@
 // run a notebook's cells in any order.
 //
 // An answer is the cells that the exercise's names depend on. Package judge runs them again in another process.
-// Verify and Notebook go through the same tutor and judge as a student does.
+// Verify and notebooks go through the same tutor and judge as a student does.
 //
 // Progress is kept by the names of lessons and the titles of pages, never by their positions. A fault in keeping
 // it is a warning, and never stops a lesson.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/xrepl-go/xrepl/internal/backstage"
 	"github.com/xrepl-go/xrepl/internal/lessons/judge"
@@ -23,8 +24,7 @@ func (t *tutor) inExercise(run func() error) func(string) error {
 // give makes the inputs, which are the same each time.
 func (t *tutor) give() error {
 	xp.Seed(judge.Seed)
-	t.start = len(t.cells)
-	defer func() { t.given, t.seen = len(t.cells), len(t.cells) }()
+	defer t.noteGiven(len(t.cells), t.page)
 	for _, part := range t.page.given.parts {
 		if !t.inNotebook() {
 			t.say(part.text + fenced(part.code))
@@ -62,12 +62,15 @@ func (t *tutor) showSolution() error {
 }
 
 // respondInExercise follows an input, whose cells start at from.
-func (t *tutor) respondInExercise(from int, err error) error {
+func (t *tutor) respondInExercise(input string, from int, err error) error {
 	if err != nil {
 		if why := t.page.explain(err.Error()); why != "" {
 			return fmt.Errorf("%w\n\n%s", err, render(why, t.session.Style()))
 		}
 		return err
+	}
+	if plain(input) == "%reset" {
+		return t.give()
 	}
 	from = max(from, t.given)
 	if len(t.touched(t.page.rules.Names, from)) > 0 && t.missing() == nil {
@@ -109,13 +112,14 @@ func (t *tutor) verdict() (fault string, cells []backstage.Cell, err error) {
 
 func (t *tutor) assess() error {
 	t.seen = len(t.cells)
+	notice := time.AfterFunc(2*time.Second, func() { t.session.Print("The judge is running your answer again; Ctrl-C stops that.") })
 	fault, cells, err := t.verdict()
-	if err != nil {
+	if notice.Stop(); err != nil {
 		return err
 	}
 	if fault == "" {
 		t.solved = true
-		t.announce("Right:", "it holds on fresh inputs too")
+		t.announce("Right:", "that solves it")
 		if t.say(t.page.solution.text()); !t.inNotebook() {
 			t.progress.solve(t.lesson, t.page)
 			t.remark("%next goes on; %solution shows the lesson's own answer.")
@@ -124,6 +128,12 @@ func (t *tutor) assess() error {
 	}
 	t.announce("Not yet:", fault)
 	t.say(t.page.explain(fault))
+	t.remark(t.advice(cells))
+	return nil
+}
+
+// advice says which cells were judged, unless that was the last alone, and how to go on.
+func (t *tutor) advice(cells []backstage.Cell) string {
 	var numbers []string
 	for _, cell := range cells {
 		numbers = append(numbers, fmt.Sprintf("In[%d]", cell.Number))
@@ -132,14 +142,13 @@ func (t *tutor) assess() error {
 	if changed := t.touched(t.inputs(), t.given); len(changed) > 0 {
 		advice = fmt.Sprintf("Go on, or start anew with %%retry, which restores %s. There is a %%hint, too.", and(changed))
 	}
-	if numbers = slices.Compact(numbers); len(numbers) > 1 {
-		advice = "That was for " + and(numbers) + " together. " + advice
+	if numbers = slices.Compact(numbers); len(numbers) > 1 || len(cells) > 0 && cells[0].Number != t.session.Count()-1 {
+		advice = "The judge ran " + and(numbers) + ". " + advice
 	}
 	if cells == nil && !t.inNotebook() {
 		advice += " %skip goes on without an answer."
 	}
-	t.remark(advice)
-	return nil
+	return advice
 }
 
 // and returns "a, b and c".

@@ -12,7 +12,7 @@ import (
 )
 
 // parseFrontMatter sets l.machine. It returns the text with empty lines in place of the front matter.
-func (l *lesson) parseFrontMatter(text string, read func(name string) (string, error)) (string, error) {
+func (l *lesson) parseFrontMatter(text string) (string, error) {
 	l.machine = judge.Machine{Devices: "cpu:4", Memory: 1 << 30, Topology: "nvlink"}
 	lines := strings.Split(text, "\n")
 	isRule := func(line string) bool { return strings.TrimSpace(line) == "---" }
@@ -27,7 +27,7 @@ func (l *lesson) parseFrontMatter(text string, read func(name string) (string, e
 	for i := start + 1; i < end; i++ {
 		if line, _, _ := strings.Cut(lines[i], "#"); strings.TrimSpace(line) != "" {
 			key, value, _ := strings.Cut(line, ":")
-			if err := l.set(strings.ToLower(strings.TrimSpace(key)), strings.Trim(value, " \t\"'"), read); err != nil {
+			if err := l.set(strings.ToLower(strings.TrimSpace(key)), strings.Trim(value, " \t\"'")); err != nil {
 				return "", l.errorAt(i+1, "%v", err)
 			}
 		}
@@ -35,7 +35,7 @@ func (l *lesson) parseFrontMatter(text string, read func(name string) (string, e
 	return strings.Repeat("\n", end+1) + strings.Join(lines[end+1:], "\n"), nil
 }
 
-func (l *lesson) set(key, value string, read func(name string) (string, error)) (err error) {
+func (l *lesson) set(key, value string) (err error) {
 	m := &l.machine
 	switch {
 	case !slices.Contains([]string{"devices", "memory", "topology"}, key):
@@ -50,7 +50,7 @@ func (l *lesson) set(key, value string, read func(name string) (string, error)) 
 		return err
 	}
 	if m.Topology = value; !m.Preset() {
-		if m.TopologyText, err = read(value); err != nil {
+		if m.TopologyText, err = readFile(l.folder, value); err != nil {
 			return fmt.Errorf("%w; a topology is %s or a file in the lesson's folder", err, strings.Join(topology.Presets(), ", "))
 		}
 	}

@@ -2,6 +2,7 @@ package lessons
 
 import (
 	"fmt"
+	"io/fs"
 	"strings"
 
 	"github.com/xrepl-go/xrepl/internal/lessons/judge"
@@ -10,7 +11,8 @@ import (
 // A lesson is one file.
 type lesson struct {
 	name    string // "halos", for 04-halos.md
-	file    string // within its folder
+	folder  fs.FS
+	file    string // within it
 	path    string // for messages
 	source  string
 	title   string

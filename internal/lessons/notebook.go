@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"mime"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/xrepl-go/xrepl/internal/backstage"
@@ -144,11 +146,31 @@ func (l *lesson) notebook() ([]byte, error) {
 	for i, p := range l.pages {
 		cells.page(p, fmt.Sprintf("%%page %d\n", i+1))
 	}
+	for _, cell := range cells {
+		if cell["cell_type"] == "markdown" {
+			cell["source"] = l.withPictures(cell["source"].(string))
+		}
+	}
 	var text bytes.Buffer
 	err = writeJSON(&text, object{"nbformat": 4, "nbformat_minor": 5, "cells": cells, "metadata": object{
 		"kernelspec": object{"name": "xrepl", "display_name": "xrepl", "language": "go"}, "language_info": object{"name": "go"},
 	}})
 	return text.Bytes(), err
+}
+
+var pictureLink = regexp.MustCompile(`(!\[[^]]*\]\()([^)\s]+)`)
+
+// withPictures puts the pictures of the lesson's folder into their links.
+func (l *lesson) withPictures(markdown string) string {
+	return pictureLink.ReplaceAllStringFunc(markdown, func(link string) string {
+		parts := pictureLink.FindStringSubmatch(link)
+		kind := mime.TypeByExtension(path.Ext(parts[2]))
+		picture, err := fs.ReadFile(l.folder, path.Clean(parts[2]))
+		if err != nil || !strings.HasPrefix(kind, "image/") { // such as an address
+			return link
+		}
+		return parts[1] + "data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(picture)
+	})
 }
 
 // page adds a page, whose first cell of code starts with an opening.

@@ -55,12 +55,12 @@ func under(blocks []block, level int) [][]block {
 	return groups
 }
 
-// parse reads l.source. It calls read for a file that the lesson names.
-func (l *lesson) parse(read func(name string) (string, error)) error {
+// parse reads l.source.
+func (l *lesson) parse() error {
 	if !utf8.ValidString(l.source) || strings.ContainsRune(l.source, 0) {
 		return l.errorAt(1, "this is not UTF-8 text; save the lesson in that encoding")
 	}
-	markdown, err := l.parseFrontMatter(strings.ReplaceAll(strings.TrimPrefix(l.source, "\ufeff"), "\r\n", "\n"), read)
+	markdown, err := l.parseFrontMatter(strings.ReplaceAll(strings.TrimPrefix(l.source, "\ufeff"), "\r\n", "\n"))
 	if err != nil {
 		return err
 	}

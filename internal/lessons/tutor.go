@@ -47,9 +47,10 @@ func (c *Course) Teach(session *interp.Session) error {
 	if next == nil {
 		next = t.progress.next(c.lessons)
 		t.session.Print(t.progress.list(c.lessons, next, t.session.Style()))
+		t.remark("To open any of them, add its number or name to the command.")
 	}
 	if next == nil {
-		t.say("You have been through them all. To open one again, add its number to this command.")
+		t.say("You have been through them all.")
 		return &interp.ExitError{}
 	}
 	return t.resume(next)
@@ -197,7 +198,7 @@ func (t *tutor) respond(input string, err error) error {
 	case exits || errors.Is(err, interp.ErrInterrupted):
 		return err
 	case t.page.kind == exercise:
-		return t.respondInExercise(from, err)
+		return t.respondInExercise(input, from, err)
 	case t.example() != "" && !t.awaitsGuess() && plain(input) == plain(t.example()):
 		if err != nil {
 			t.session.Warn(t.session.Style().Alarm(err.Error())) // examples may fail on purpose

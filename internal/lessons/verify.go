@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"github.com/xrepl-go/xrepl/internal/backstage"
 	"github.com/xrepl-go/xrepl/internal/lessons/judge"
@@ -138,7 +139,7 @@ func (e *examinee) runExamples() error {
 func (e *examinee) runPart(p part) (printed string, _ error) {
 	printed, err := e.run(p.code)
 	if err != nil && !slices.ContainsFunc(strings.Split(p.output, "\n"), func(line string) bool {
-		return strings.Trim(line, ". ") != "" && says(err.Error(), line)
+		return says(err.Error(), line) && strings.ContainsFunc(line, unicode.IsLetter)
 	}) {
 		return "", e.lesson.errorAt(p.line, "the code fails: %v", err)
 	}

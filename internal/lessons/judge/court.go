@@ -2,6 +2,7 @@ package judge
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/backstage"
 	"github.com/xrepl-go/xrepl/internal/bytesize"
+	"github.com/xrepl-go/xrepl/internal/gokernel"
+	"github.com/xrepl-go/xrepl/internal/tasks"
 	"github.com/xrepl-go/xrepl/interp"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
@@ -53,13 +56,16 @@ type court struct {
 }
 
 func newCourt(c Case) *court {
-	checked := !slices.Contains(c.Ignored, "races") && !c.Dry()
-	return &court{c, backstage.Of(interp.NewSession(interp.Options{Check: checked})), map[int64]*outcome{}}
+	return &court{c, backstage.Of(interp.NewSession(interp.Options{Check: c.checksRaces()})), map[int64]*outcome{}}
 }
 
-func (c *court) judges(criterion string) bool { return !slices.Contains(c.Ignored, criterion) }
+func (c Case) judges(criterion string) bool { return !slices.Contains(c.Ignored, criterion) }
+func (c Case) checksRaces() bool            { return c.judges("races") && !c.Dry() }
 
 func (c *court) decide() (v Verdict, err error) {
+	if err := c.Install(); err != nil { // or the first Reset would open the environment's devices
+		return v, err
+	}
 	best := finding{stage: -1}
 	for i := 0; i < len(c.Answers) && best.stage != passed; i++ {
 		found, err := c.hear(c.Answers[i])
@@ -103,7 +109,9 @@ func (c *court) try(answer []backstage.Cell, seed int64) (finding, error) {
 		return finding{}, err
 	}
 	got, err := c.perform(answer)
-	if err != nil {
+	if _, inKernel := errors.AsType[*gokernel.Error](err); inKernel && c.checksRaces() {
+		return finding{running, "under %check on it fails: " + err.Error()}, nil
+	} else if err != nil {
 		return finding{running, "it fails when it is run again: " + err.Error()}, nil
 	}
 	if fault := compare(got.items, want.items, item.valueFault); fault != "" {
@@ -146,7 +154,7 @@ func (c *court) standardFor(seed int64) (*outcome, error) {
 
 // prepare leaves nothing but the inputs, on new devices.
 func (c *court) prepare(seed int64) error {
-	if err := cmp.Or(c.Install(), c.session.Reset()); err != nil {
+	if err := cmp.Or(c.session.Reset(), c.Install()); err != nil {
 		return err
 	}
 	xp.Seed(seed)
@@ -176,8 +184,14 @@ func (c *court) perform(cells []backstage.Cell) (o *outcome, err error) {
 			}
 		}
 	})
+	o.countTasks(c.session.Tasks(), earlier)
+	return o, cmp.Or(err, failure)
+}
+
+// countTasks leaves out those that were in an earlier history.
+func (o *outcome) countTasks(history, earlier []tasks.Record) {
 	depths := map[int]int{}
-	for _, task := range c.session.Tasks() {
+	for _, task := range history {
 		if len(earlier) == 0 || task.Serial > earlier[len(earlier)-1].Serial {
 			depths[task.Serial] = 1
 			for _, before := range task.After {
@@ -186,7 +200,6 @@ func (c *court) perform(cells []backstage.Cell) (o *outcome, err error) {
 			o.tasks, o.chain = o.tasks+1, max(o.chain, depths[task.Serial])
 		}
 	}
-	return o, cmp.Or(err, failure)
 }
 
 func trafficFault(got, want xp.Stats) string {
