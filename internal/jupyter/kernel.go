@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-zeromq/zmq4"
 
+	"github.com/xrepl-go/xrepl/internal/lessons"
 	"github.com/xrepl-go/xrepl/interp"
 )
 
@@ -33,18 +34,10 @@ type Options struct {
 	Open func() error
 }
 
-// session is what the kernel needs of an interp.Session.
-type session interface {
-	Execute(cell string) error
-	Complete(cell string, cursor int) interp.Completion
-	Inspect(cell string, cursor int) string
-	Interrupt()
-}
-
 type kernel struct {
 	*channels
 	version        string
-	session        session
+	session        *interp.Session
 	unopened       error // why there are no devices
 	stdout, stderr *stream
 	end            context.CancelFunc
@@ -108,6 +101,7 @@ func newKernel(ch *channels, options Options, end context.CancelFunc) (k *kernel
 		Stdout: k.stdout.file, Stderr: k.stderr.file, Width: func() int { return columns },
 		Color: options.Color, Check: options.Check, Show: k.show, Propose: k.propose, ReadLine: k.ask, Number: k.number,
 	})
+	lessons.Attend(k.session)
 	return k, nil
 }
 
