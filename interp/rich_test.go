@@ -27,3 +27,32 @@ moved 4 B in 1 transfer
 		t.Errorf("got\n%swant\n%s", &out, want)
 	}
 }
+
+func TestAFrontEndMayNumberTheCells(t *testing.T) {
+	var out strings.Builder
+	number := 0
+	s := interp.NewSession(interp.Options{Stdout: &out, Number: func() int { return number }})
+	for _, cell := range []struct {
+		number int
+		text   string
+	}{{3, "40"}, {0, "two := 2; 7"}, {5, "_ + Out[3]/40*two"}, {0, "%history"}} {
+		number = cell.number
+		execute(t, s, cell.text)
+	}
+	if want := "Out[3]: 40\n7\nOut[5]: 42\n3  40\n5  _ + Out[3]/40*two\n"; out.String() != want {
+		t.Errorf("got\n%swant\n%s", &out, want)
+	}
+}
+
+func TestWithoutStdinALineIsAskedForOnlyWhenOneIsRead(t *testing.T) {
+	var out strings.Builder
+	s := interp.NewSession(interp.Options{Stdout: &out, ReadLine: func(prompt string) (string, error) {
+		fmt.Fprintf(&out, "<%s>", prompt)
+		return "21", nil
+	}})
+	execute(t, s, `in := bufio.NewReader(os.Stdin); fmt.Print("made ")`)
+	execute(t, s, `var a, b int; fmt.Fscanln(in, &a); fmt.Scanln(&b); a + b`)
+	if want := "made <><>Out[2]: 42\n"; out.String() != want {
+		t.Errorf("got %q, want %q", &out, want)
+	}
+}
