@@ -15,7 +15,7 @@ import (
 // A notebook that is not trusted keeps only plain values in style attributes, so no colour can follow its theme.
 // Text has either the page's colour, on a tint that lets the page through, or one halfway between black and white.
 const (
-	pageStyle  = "font-family:monospace;white-space:pre-wrap"
+	pageStyle  = "font-family:monospace;font-size:13px;white-space:pre-wrap"
 	tableStyle = "margin:2px 0 8px 0;border-collapse:collapse;font-size:100%;table-layout:auto"
 	cellStyle  = "text-align:left;padding:2px 10px;font-weight:normal;white-space:pre"
 )

@@ -95,8 +95,8 @@ func (k *kernel) output(kind string, body object) {
 }
 
 func (k *kernel) flush() {
-	k.stderr.flush()
 	k.stdout.flush()
+	k.stderr.flush()
 }
 
 func (k *kernel) show(output interp.Rich) {

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// streamPause lets text gather in the pipe, so that a loop's lines share messages. It also slows a cell that
-	// prints without end to what a pipe holds in that time.
+	// streamPause lets text gather in the pipe, so that a loop's lines share messages, and a quick cell's streams
+	// appear in the order of their flushes. It also slows a cell that prints without end to what a pipe holds in that time.
 	streamPause = 20 * time.Millisecond
 	// readBytes is no less than a pipe holds, so no read ends inside a mark.
 	readBytes = 1 << 20
@@ -45,18 +45,20 @@ func (s *stream) pump(r *os.File, take func(string)) {
 			return
 		}
 		before, after, marked := bytes.Cut(buffer[:held+n], s.mark)
+		if !marked {
+			select {
+			case <-s.hurry:
+			case <-time.After(streamPause):
+			}
+		}
 		text := append(before, after...)
 		whole := wholeCharacters(text)
 		if whole > 0 {
 			take(string(text[:whole]))
 		}
 		if held = copy(buffer, text[whole:]); marked {
+			drain(s.hurry)
 			s.passed <- struct{}{}
-			continue
-		}
-		select {
-		case <-s.hurry:
-		case <-time.After(streamPause):
 		}
 	}
 }
