@@ -6,8 +6,8 @@ import (
 	"github.com/xrepl-go/xrepl/internal/backstage"
 )
 
-// maxAnswers bounds the ways in which cells are taken as an answer, each of which the judge may have to run.
-const maxAnswers = 6
+// maxAttempts is how far back an answer may begin among the cells that overwrite. Each costs the judge two runs.
+const maxAttempts = 6
 
 // work is the cells that have succeeded in a session.
 type work struct {
@@ -47,12 +47,12 @@ func (w *work) touched(names []string, from int) []string {
 	})
 }
 
-// leadingTo returns the indices of the cells that the names depend on, without those that skips names.
-func (w *work) leadingTo(names []string, skips func(i int) bool) (indices []int) {
+// leadingTo returns the indices of the cells that the names depend on, but for those omitted.
+func (w *work) leadingTo(names []string, omitted []int) (indices []int) {
 	needed := slices.Clone(names)
 	for i, cell := range slices.Backward(w.cells) {
 		given := w.givenFor[i] != nil && w.givenFor[i] == w.givenFor[w.start] // also before a %retry
-		if !touches(cell, needed) || !given && skips(i) {
+		if !touches(cell, needed) || slices.Contains(omitted, i) {
 			continue
 		}
 		needed = slices.DeleteFunc(needed, func(name string) bool { return slices.Contains(cell.Sets, name) })
@@ -64,19 +64,22 @@ func (w *work) leadingTo(names []string, skips func(i int) bool) (indices []int)
 	return indices
 }
 
-// answers returns the cells that the names depend on. Any that overwrote something may have been an earlier
-// attempt, so it also returns what is left without the first of those, the first two, and so on.
+// answers returns the cells that the names depend on. Any that overwrote or moved something may have been an
+// earlier attempt or an experiment, so it also returns what is left without those up to one, and without one alone.
 func (w *work) answers(names []string) (answers [][]backstage.Cell) {
-	all, inputs := w.leadingTo(names, func(int) bool { return false }), w.inputs()
+	all, inputs := w.leadingTo(names, nil), w.inputs()
 	attempts := slices.DeleteFunc(slices.Clone(all), func(i int) bool {
 		return i == all[len(all)-1] || len(w.cells[i].Changes) == 0 && !touches(w.cells[i], inputs)
 	})
-	for dropped := range len(attempts) + 1 {
-		if dropped > 0 && len(attempts)-dropped >= maxAnswers-1 {
-			continue
+	omissions := [][]int{nil}
+	for last := max(0, len(attempts)-maxAttempts); last < len(attempts); last++ {
+		if omissions = append(omissions, attempts[:last+1]); last > 0 {
+			omissions = append(omissions, attempts[last:last+1])
 		}
+	}
+	for _, omitted := range omissions {
 		var cells []backstage.Cell
-		for _, i := range w.leadingTo(names, func(i int) bool { return slices.Contains(attempts[:dropped], i) }) {
+		for _, i := range w.leadingTo(names, omitted) {
 			cells = append(cells, w.cells[i])
 		}
 		answers = append(answers, cells)

@@ -96,66 +96,88 @@ func (t *tutor) missing() (names []string) {
 	return names
 }
 
-// verdict returns what is wrong with the answer so far, or "", and the cells that were taken for it.
-func (t *tutor) verdict() (fault string, cells []backstage.Cell, err error) {
+// A verdict is on the answer so far.
+type verdict struct {
+	fault        string   // empty if it is right
+	ran, omitted []string // "In[3]"; the names depend on both
+}
+
+func (t *tutor) verdict() (verdict, error) {
 	rules := t.page.rules
 	if names := t.missing(); names != nil {
-		return "the task asks for " + and(names) + ", which you have not set", nil, nil
+		return verdict{fault: "the task asks for " + and(names) + ", which you have not set"}, nil
 	}
 	if len(t.touched(rules.Names, t.given)) == 0 {
-		return "nothing has changed " + and(rules.Names), nil, nil
+		return verdict{fault: "nothing has changed " + and(rules.Names)}, nil
 	}
 	answers := t.answers(rules.Names)
 	v, err := judge.Ask(t.session.Context(), judge.Case{Machine: t.lesson.machine, Exercise: rules, Answers: answers})
-	return v.Fault, answers[v.Answer], err
+	ran := labels(answers[v.Answer])
+	return verdict{v.Fault, ran, slices.DeleteFunc(labels(answers[0]), func(label string) bool { return slices.Contains(ran, label) })}, err
+}
+
+func labels(cells []backstage.Cell) (labels []string) {
+	for _, cell := range cells {
+		labels = append(labels, fmt.Sprintf("In[%d]", cell.Number))
+	}
+	return slices.Compact(labels)
+}
+
+// basis says which cells were judged, unless that goes without saying.
+func (v verdict) basis() string {
+	switch {
+	case len(v.omitted) > 0:
+		return fmt.Sprintf("The judge ran %s without %s, so your own arrays may differ. ", and(v.ran), and(v.omitted))
+	case len(v.ran) > 1 && v.fault != "":
+		return "The judge ran " + and(v.ran) + ". "
+	}
+	return ""
 }
 
 func (t *tutor) assess() error {
-	t.seen = len(t.cells)
 	notice := time.AfterFunc(2*time.Second, func() { t.session.Print("The judge is running your answer again; Ctrl-C stops that.") })
-	fault, cells, err := t.verdict()
+	v, err := t.verdict()
 	if notice.Stop(); err != nil {
 		return err
 	}
-	if fault == "" {
-		t.solved = true
-		t.announce("Right:", "that solves it")
-		if t.say(t.page.solution.text()); !t.inNotebook() {
-			t.progress.solve(t.lesson, t.page)
-			t.remark("%next goes on; %solution shows the lesson's own answer.")
-		}
+	if t.seen = len(t.cells); v.fault != "" {
+		t.announce("Not yet:", v.fault)
+		t.say(t.page.explain(v.fault))
+		t.remark(v.basis() + t.advice(v))
 		return nil
 	}
-	t.announce("Not yet:", fault)
-	t.say(t.page.explain(fault))
-	t.remark(t.advice(cells))
+	t.solved = true
+	t.announce("Right:", "that solves it")
+	if t.say(t.page.solution.text()); !t.inNotebook() {
+		t.progress.solve(t.lesson, t.page)
+	}
+	t.remark(v.basis() + "%solution shows the lesson's own answer" + t.atPrompt(", and %next goes on") + ".")
 	return nil
 }
 
-// advice says which cells were judged, unless that was the last alone, and how to go on.
-func (t *tutor) advice(cells []backstage.Cell) string {
-	var numbers []string
-	for _, cell := range cells {
-		numbers = append(numbers, fmt.Sprintf("In[%d]", cell.Number))
+func (t *tutor) advice(v verdict) string {
+	changed := t.touched(t.inputs(), t.given)
+	switch {
+	case v.ran == nil:
+		return "There is a %hint" + t.atPrompt(", and %skip goes on without an answer") + "."
+	case len(changed) > 0:
+		return fmt.Sprintf("Go on, or start anew with %%retry, which restores %s. There is a %%hint, too.", and(changed))
 	}
-	advice := "Try again, or ask for a %hint."
-	if changed := t.touched(t.inputs(), t.given); len(changed) > 0 {
-		advice = fmt.Sprintf("Go on, or start anew with %%retry, which restores %s. There is a %%hint, too.", and(changed))
+	return "Try again, or ask for a %hint."
+}
+
+// atPrompt returns words that mean nothing in a notebook.
+func (t *tutor) atPrompt(words string) string {
+	if t.inNotebook() {
+		return ""
 	}
-	if numbers = slices.Compact(numbers); len(numbers) > 1 || len(cells) > 0 && cells[0].Number != t.session.Count()-1 {
-		advice = "The judge ran " + and(numbers) + ". " + advice
-	}
-	if cells == nil && !t.inNotebook() {
-		advice += " %skip goes on without an answer."
-	}
-	return advice
+	return words
 }
 
 // and returns "a, b and c".
 func and(words []string) string {
-	last := len(words) - 1
-	if last == 0 {
-		return words[0]
+	if last := len(words) - 1; last > 0 {
+		return strings.Join(words[:last], ", ") + " and " + words[last]
 	}
-	return strings.Join(words[:last], ", ") + " and " + words[last]
+	return strings.Join(words, "")
 }

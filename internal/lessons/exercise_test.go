@@ -56,7 +56,8 @@ func TestVerdicts(t *testing.T) {
 		{"a name from before a retry", "", differences, []string{"l := a[1:]", "%retry", "d := l - a[:-1]"}, right},
 		{"an overwritten input", "", differences, []string{"a := xp.Arange(8, xp.Int32)", "a[0] = 5", "d := a[1:] - a[:-1]"}, right},
 		{"in place, through a view", "", doubling, []string{"a[:4] *= 2", "v := a[4:]", "v *= 2"}, right},
-		{"in place, at the second attempt", "", doubling, []string{"a *= 3", "a *= 2"}, right},
+		{"in place, at the second attempt", "", doubling, []string{"a *= 3", "a *= 2"}, right + " The judge ran In[2] without In[1]"},
+		{"in place, around an experiment", "", doubling, []string{"a[:4] *= 2", "a.Fetch(3)", "a[4:] *= 2"}, right},
 		{"in place, half", "", doubling, []string{"a[:4] *= 2"}, "(wrong: 4 of 8). Go on, or start anew with %retry, which restores a."},
 		{"nothing done", "", doubling, []string{"%next"}, "nothing has changed a"},
 

@@ -100,7 +100,7 @@ func verifyPage(l *lesson, p *page) (faults []error) {
 	if p.kind == exercise {
 		tests = []func(*examinee) error{(*examinee).solve, (*examinee).drawAgain}
 		for _, wrong := range p.wrongs {
-			tests = append(tests, func(e *examinee) error { return e.err(wrong) })
+			tests = append(tests, func(e *examinee) error { return e.blunder(wrong) })
 		}
 		if p.wrongs == nil {
 			faults = append(faults, l.errorAt(p.body.line, `the exercise has no wrong answer; add a typical one under "### Wrong"`))
@@ -156,17 +156,16 @@ func (e *examinee) solve() error {
 			return err
 		}
 	}
-	switch fault, _, err := e.verdict(); {
+	switch v, err := e.verdict(); {
 	case err != nil:
 		return e.lesson.errorAt(solution.line, "%v", err)
-	case fault != "":
-		return e.lesson.errorAt(solution.line, "the solution does not pass: %s", fault)
+	case v.fault != "":
+		return e.lesson.errorAt(solution.line, "the solution does not pass: %s", v.fault)
 	}
 	return nil
 }
 
-// err gives a wrong answer.
-func (e *examinee) err(wrong *section) error {
+func (e *examinee) blunder(wrong *section) error {
 	var response string
 	for _, cell := range wrong.cells() {
 		if _, err := e.run(cell); err != nil {
@@ -175,8 +174,8 @@ func (e *examinee) err(wrong *section) error {
 		}
 	}
 	if response == "" {
-		var err error
-		if response, _, err = e.verdict(); err != nil {
+		v, err := e.verdict()
+		if response = v.fault; err != nil {
 			return e.lesson.errorAt(e.page.solution.line, "%v", err)
 		}
 	}
