@@ -58,6 +58,11 @@ var rows = []struct {
 // compare returns a cell of the table: the milliseconds of one call, measured and modelled, and the error of the latter.
 func compare(batch int, call func() *xp.Array) string {
 	xp.Collect()
+	step := func() { call().Eval() }
+	if out := call(); out.Blocks()[0].State == xp.Pending { // the driver takes longer to allocate a result than a short kernel to fill it
+		out.Eval()
+		step = func() { out.Set(call()) }
+	}
 	xp.Sync()
 	time.Sleep(20 * time.Millisecond) // a GPU stays busy after memory has been given back to it
 	var times []float64
@@ -65,7 +70,7 @@ func compare(batch int, call func() *xp.Array) string {
 	for range 7 {
 		s := xp.Measure(func() {
 			for range batch {
-				call().Eval()
+				step()
 			}
 		})
 		times, modelled = append(times, s.Elapsed.Seconds()*1e3/float64(batch)), s.Modeled.Seconds()*1e3/float64(batch)
