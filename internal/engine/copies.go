@@ -47,7 +47,11 @@ func (s *Step) transfer(st *storage, transfers []coherence.Transfer, reason stri
 		s.allocate(st, t.To)
 		pieces[i] = Piece(st.place(t.To), st.place(t.From).Part(t.Region))
 	}
-	s.Move(pieces, st.DType, exchange.Purpose{Reason: reason})
+	story := s.Story()
+	if story != nil {
+		st.tellCopies(story, transfers, pieces)
+	}
+	s.Move(pieces, st.DType, exchange.Purpose{Reason: reason, Story: story})
 }
 
 // allocate gives an entry a buffer, unless it has one.

@@ -95,6 +95,7 @@ func (s *Step) fetchRest(j Job, inputs []input, located [][][]Place) {
 		s.share(j, inputs)
 	}
 	var moves [kernel.NumDTypes][]exchange.Piece
+	var stories [kernel.NumDTypes]*exchange.Story
 	for t, target := range j.Targets {
 		here := target.Access.Device
 		for i, known := range located[t] {
@@ -106,14 +107,20 @@ func (s *Step) fetchRest(j Job, inputs []input, located [][][]Place) {
 			for n, p := range places {
 				if p.Access.Device != here {
 					places[n] = s.Temporary(here, in.dtype.Size(), p.Extent)
-					moves[in.dtype] = append(moves[in.dtype], Piece(places[n], p))
+					piece := Piece(places[n], p)
+					if moves[in.dtype] = append(moves[in.dtype], piece); len(moves[in.dtype]) == 1 {
+						stories[in.dtype] = s.storyOf(j, inputs)
+					}
+					if story := stories[in.dtype]; story != nil {
+						tell(story, in.source.chunk(p.Extent), piece, j.folds)
+					}
 				}
 			}
 			located[t][i] = in.narrow(places, target.Extent)
 		}
 	}
 	for t, pieces := range moves {
-		s.Move(pieces, kernel.DType(t), j.Why)
+		s.Move(pieces, kernel.DType(t), j.Why.Telling(stories[t]))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
@@ -19,9 +20,10 @@ const (
 func (s *Step) fold(st *storage, view plan.View, places []Place, cargo exchange.Cargo) {
 	j := Job{
 		Shape: view.Shape(), Why: exchange.Purpose{Cargo: cargo, Reason: "contributions to " + st.name},
-		incidental: len(places) == 1 && places[0].Access.Device == device.Host,
+		folds: st.partial, incidental: len(places) == 1 && places[0].Access.Device == device.Host,
 	}
-	shares, spread := shareOut(places, st.DType.Size())
+	story := s.Story()
+	shares, spread := shareOut(places, st.DType, view, story)
 	groups := groupByContributions(st.Homes, view, shares)
 	if turns := st.turnsToFold(groups); turns == 1 {
 		for _, g := range groups {
@@ -36,7 +38,7 @@ func (s *Step) fold(st *storage, view plan.View, places []Place, cargo exchange.
 			}
 		}
 	}
-	s.Move(spread, st.DType, exchange.Purpose{Cargo: cargo, Reason: "result of " + st.name})
+	s.Move(spread, st.DType, exchange.Purpose{Cargo: cargo, Reason: "result of " + st.name, Story: story})
 }
 
 // turnsToFold says into how many parts to cut each place, so that the contributions which a device
@@ -86,7 +88,7 @@ func (s *Step) foldGroup(st *storage, view plan.View, j Job, g group) {
 
 // shareOut divides the work on each set of replicas among them. It returns their shares, and the copies
 // that then give each share to the others.
-func shareOut(places []Place, size int) (shares []Place, spread []exchange.Piece) {
+func shareOut(places []Place, t kernel.DType, view plan.View, story *exchange.Story) (shares []Place, spread []exchange.Piece) {
 	var replicas [][]Place
 	known := map[string]int{}
 	for _, place := range places {
@@ -98,11 +100,17 @@ func shareOut(places []Place, size int) (shares []Place, spread []exchange.Piece
 	}
 	for _, equal := range replicas {
 		extent := equal[0].Extent
-		for i, part := range divide(extent, min(len(equal), extent.Size()*size/minShare)) {
+		for i, part := range divide(extent, min(len(equal), extent.Size()*t.Size()/minShare)) {
 			share := equal[i].Part(part)
 			shares = append(shares, share)
 			for _, other := range slices.Concat(equal[:i], equal[i+1:]) {
 				spread = append(spread, Piece(other, share))
+			}
+			if story != nil {
+				c := &exchange.Chunk{Shape: view.Shape(), DType: t, Region: part}
+				for _, replica := range equal {
+					tell(story, c, Piece(replica, share), nil)
+				}
 			}
 		}
 	}

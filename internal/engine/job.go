@@ -20,7 +20,8 @@ type Job struct {
 
 	keep       bool // they stay as Shared copies instead
 	reduce     *reduction
-	incidental bool // its launches are a part of a read, and count as no kernel
+	folds      *partial // whose contributions it combines, if that is what it does
+	incidental bool     // its launches are a part of a read, and count as no kernel
 }
 
 type reduction struct {

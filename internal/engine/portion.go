@@ -53,17 +53,21 @@ func (s *Step) Deliver(portions []Portion) {
 		place, repeats := p.inBase()
 		places[st], echoes = append(places[st], place), place.echoes(echoes, repeats)
 	}
+	story := s.Story()
+	if len(sources) == 1 {
+		story = s.StoryFrom(sources[0])
+	}
 	for _, source := range sources {
 		firsts, repeats := Distinct(places[source.base.storage])
 		for _, dst := range firsts {
 			for _, src := range Locate(source, dst.Extent, dst.Access.Device) {
-				arrivals = append(arrivals, Piece(dst, src))
+				arrivals = append(arrivals, Carry(story, source, dst, src))
 			}
 		}
 		twins = append(twins, repeats...)
 	}
 	t := sources[0].DType()
-	s.Move(arrivals, t, s.op.Purpose(exchange.Elements))
+	s.Move(arrivals, t, s.op.Purpose(exchange.Elements).Telling(story))
 	s.Move(twins, t, exchange.Purpose{})
 	s.Move(echoes, t, exchange.Purpose{})
 }

@@ -22,6 +22,7 @@ const (
 type Purpose struct {
 	Cargo  Cargo
 	Reason string // "halo of Add"
+	Story  *Story // or nil
 }
 
 // Transfer is the elements that one device sent to another in one step.
@@ -44,10 +45,11 @@ type Stats struct {
 
 // Meter adds up work from Ledger.Start to Ledger.Stop.
 type Meter struct {
-	stats       Stats
-	tally       Tally
-	journal     *journal // nil unless it itemises
-	step, steps int      // the ledger's number of the last step with a transfer, and how many there were
+	stats             Stats
+	tally             Tally
+	journal           *journal // nil unless it itemises
+	step, steps       int      // the ledger's number of the last step with a transfer, and how many there were
+	stories, unlisted bool     // see Follow
 }
 
 // Ledger tells each running meter of each transfer and launch. Without a meter it keeps nothing.
@@ -134,7 +136,7 @@ func (l *Ledger) moved(from, to int, bytes int64, why Purpose) {
 		if m.journal == nil || m.journal.spill == nil {
 			m.tally.Add(transfer)
 		}
-		if m.journal != nil {
+		if m.journal != nil && !m.unlisted {
 			m.stats.Transfers = append(m.stats.Transfers, transfer)
 		}
 	}

@@ -60,7 +60,11 @@ func (b *Batch) Move(pieces []Piece, t kernel.DType, why Purpose) {
 		b.overlap.moves = append(b.overlap.moves, move{pieces, t, why})
 		return
 	}
+	if why.Story == nil {
+		why.Story = b.plainStory(pieces, t)
+	}
 	b.move(linksOf(pieces), nil, t.Size(), why)
+	b.Read(why.Story)
 }
 
 // move adds a step. The loads are more of its transfers, which the caller's kernels carry out.

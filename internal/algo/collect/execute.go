@@ -53,13 +53,14 @@ func (x *executor) at(s Slot) engine.Place {
 
 // run adds the steps. The inputs must have their places.
 func (x *executor) run() {
-	lastRead := x.lastReads()
+	lastRead, teller := x.lastReads(), x.teller()
 	for step, moves := range x.Steps {
 		w := work{executor: x}
 		for _, m := range moves {
 			w.add(m)
 		}
-		x.step.Combine(w.pieces, w.launches, x.dtype, exchange.Purpose{Reason: x.Reason(step)})
+		x.step.Combine(w.pieces, w.launches, x.dtype, exchange.Purpose{Reason: x.Reason(step), Story: teller.begin(step)})
+		teller.end(step)
 		for _, buffer := range lastRead[step] {
 			x.giveBack(x.places[buffer])
 		}

@@ -212,6 +212,7 @@ func (c Call) deliver(op *engine.Op, a *engine.Array, r result) (array *engine.A
 	}
 	err = op.Step(func(s *engine.Step) error {
 		var places []engine.Place
+		story := s.StoryFrom(a)
 		array, places = r.open(s)
 		var pieces []exchange.Piece
 		for _, to := range places {
@@ -219,10 +220,10 @@ func (c Call) deliver(op *engine.Op, a *engine.Array, r result) (array *engine.A
 				continue
 			}
 			for _, from := range engine.Locate(a, to.Extent, to.Access.Device) {
-				pieces = append(pieces, engine.Piece(to, from))
+				pieces = append(pieces, engine.Carry(story, a, to, from))
 			}
 		}
-		s.Move(pieces, r.DType, exchange.Purpose{Reason: reason(c.Kind, Direct, 1, 1)})
+		s.Move(pieces, r.DType, exchange.Purpose{Reason: reason(c.Kind, Direct, 1, 1), Story: story})
 		return nil
 	})
 	return array, err

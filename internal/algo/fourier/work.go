@@ -110,12 +110,13 @@ func (w *work) run(s *engine.Step, shape []int, value *engine.Expr, targets ...e
 // deliver copies the elements of a straight to places.
 func (w *work) deliver(s *engine.Step, a *engine.Array, places []engine.Place) {
 	var pieces []exchange.Piece
+	story := s.StoryFrom(a)
 	for _, dst := range places {
 		for _, src := range engine.Locate(a, dst.Extent, dst.Access.Device) {
-			pieces = append(pieces, engine.Piece(dst, src))
+			pieces = append(pieces, engine.Carry(story, a, dst, src))
 		}
 	}
-	s.Move(pieces, a.DType(), w.op.Purpose(exchange.Elements))
+	s.Move(pieces, a.DType(), w.op.Purpose(exchange.Elements).Telling(story))
 }
 
 // pad computes a value over the array's shape into places that may reach beyond it on one axis, where they get zeros.

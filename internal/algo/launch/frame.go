@@ -40,6 +40,7 @@ func (x *execution) open(bundle int, reason string) (frames [][]frame) {
 	a := x.launch.arrays[bundle]
 	t, shape := a.DType(), a.Shape()
 	var pieces []exchange.Piece
+	story := x.step.Story()
 	for _, sh := range x.schedule.shifts {
 		own := make([]frame, len(sh.windows[bundle]))
 		for n, w := range sh.windows[bundle] {
@@ -56,13 +57,13 @@ func (x *execution) open(bundle int, reason string) (frames [][]frame) {
 			}
 			for _, region := range w.filled {
 				for _, from := range engine.Locate(a, region, sh.device) {
-					pieces = append(pieces, engine.Piece(f.place(region, shape), from))
+					pieces = append(pieces, engine.Carry(story, a, f.place(region, shape), from))
 				}
 			}
 		}
 		frames = append(frames, own)
 	}
-	x.step.Move(pieces, t, exchange.Purpose{Reason: reason})
+	x.step.Move(pieces, t, exchange.Purpose{Reason: reason, Story: story})
 	return frames
 }
 

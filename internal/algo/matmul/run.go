@@ -55,7 +55,7 @@ func (r *run) round(s *engine.Step, round int) {
 	if round == 0 {
 		r.clear(s)
 	}
-	st := stage{product: r.product, step: s, placed: map[request]engine.Place{}}
+	st := stage{product: r.product, step: s, story: s.Story(), placed: map[request]engine.Place{}}
 	var multiplications []multiplication
 	for i, w := range r.loads {
 		if round >= len(r.panels[i]) {
@@ -73,7 +73,7 @@ func (r *run) round(s *engine.Step, round int) {
 			multiplications = append(multiplications, multiplication{device.Box{Shape: region.Shape(), Reduced: 1, Operands: operands}, r.out, add})
 		}
 	}
-	s.Move(st.pieces, r.dtype, r.op.Purpose(exchange.Elements))
+	s.Move(st.pieces, r.dtype, r.op.Purpose(exchange.Elements).Telling(st.story))
 	for _, m := range multiplications {
 		r.multiply(s, m)
 	}
@@ -97,6 +97,7 @@ type stage struct {
 	product
 	step   *engine.Step
 	placed map[request]engine.Place
+	story  *exchange.Story
 	pieces []exchange.Piece // for the step to move, all at once
 }
 
@@ -132,7 +133,7 @@ func (s *stage) bring(side int, region plan.Region, on int) engine.Place {
 		return panel
 	}
 	for _, source := range sources {
-		s.pieces = append(s.pieces, engine.Piece(panel, source))
+		s.pieces = append(s.pieces, engine.Carry(s.story, f.Array, panel, source))
 	}
 	return panel
 }
