@@ -45,6 +45,8 @@ func (s *Session) Complete(cell string, cursor int) Completion {
 	case !known:
 	case (m.name == "?" || m.name == "%help") && strings.HasPrefix(operand, "%"):
 		return choose(start, text, s.magicNames())
+	case strings.HasPrefix(m.usage, "[-o FILE]"):
+		return s.completeOutput(c)
 	case m.operand == codeOperand, m.name == "%help":
 		return s.completeCode(c.code().Text)
 	case m.operand == switchOperand:

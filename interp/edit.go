@@ -55,7 +55,7 @@ func (s *Session) editable() (names []string) {
 // lastCell returns the latest cell that is Go, or is timed or debugged.
 func (s *Session) lastCell() string {
 	for _, cell := range slices.Backward(s.history) {
-		if c, ok := s.magicIn(syntax.Cell{Text: cell.text}); !ok || strings.HasPrefix(c.name, "%time") || c.name == "%debug" && c.text != "" {
+		if c, ok := s.magicIn(syntax.Cell{Text: cell.text}); !ok || strings.HasPrefix(c.name, "%time") || c.name == "%trace" || c.name == "%steps" || c.name == "%debug" && c.text != "" {
 			return cell.text
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"reflect"
 	"strings"
-	"unicode"
 
 	"github.com/xrepl-go/xrepl/internal/algo/coarsen"
 	"github.com/xrepl-go/xrepl/internal/call"
@@ -15,43 +14,9 @@ import (
 	"github.com/xrepl-go/xrepl/internal/picture"
 	"github.com/xrepl-go/xrepl/internal/plan"
 	"github.com/xrepl-go/xrepl/internal/snapshot"
-	"github.com/xrepl-go/xrepl/interp/internal/outline"
-	"github.com/xrepl-go/xrepl/interp/internal/shell"
 	"github.com/xrepl-go/xrepl/interp/internal/syntax"
 	"github.com/xrepl-go/xrepl/xarray"
 )
-
-// takeOutput removes "-o FILE" from the start of the operand, and returns the file, if there is one.
-func (c *command) takeOutput() (string, error) {
-	words := shell.Scan(c.text)
-	if len(words) == 0 || c.text[:words[0].End] != "-o" {
-		return "", nil
-	}
-	if len(words) == 1 || words[1].Text == "" || words[1].Open != 0 {
-		return "", fmt.Errorf("%s -o needs the name of a file, in quotes if it has spaces", c.name)
-	}
-	rest := strings.TrimLeftFunc(c.text[words[1].End:], unicode.IsSpace)
-	c.text, c.start = rest, c.start+len(c.text)-len(rest)
-	return shell.Home(words[1].Text), nil
-}
-
-// misplacedOutput refuses a -o after the code, which would otherwise be a puzzling error of Go.
-func (c command) misplacedOutput() error {
-	words := shell.Scan(c.text)
-	if n := len(words); n > 2 && c.text[words[n-2].Start:words[n-2].End] == "-o" && filepath.Ext(words[n-1].Text) != "" {
-		return fmt.Errorf("-o comes first: %s %s %s", c.name, c.text[words[n-2].Start:], strings.TrimSpace(c.text[:words[n-2].Start]))
-	}
-	return nil
-}
-
-// caption returns the code as it was typed, on one line and without comments.
-func (c command) caption() string {
-	var parts []string
-	for _, statement := range outline.Statements(c.text) {
-		parts = append(parts, strings.Join(strings.Fields(statement.Of(c.text)), " "))
-	}
-	return strings.Join(parts, "; ")
-}
 
 func (s *Session) plot(c command) error {
 	path, err := c.takeOutput()
@@ -70,6 +35,9 @@ func (s *Session) plot(c command) error {
 	meter := engine.StartMeter()
 	defer meter.Stop()
 	value, err := s.evaluate(c.code())
+	if err == nil { // a script's tasks may be writing the array
+		err = s.explain(s.awaitTasks())
+	}
 	if err != nil {
 		return placed{err}
 	}

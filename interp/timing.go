@@ -27,7 +27,8 @@ const (
 type stopwatch struct {
 	elapsed time.Duration
 	counted exchange.Stats
-	meter   *engine.Meter // while it runs
+	meter   *engine.Meter        // while it runs
+	start   func() *engine.Meter // of another kind of watch, or nil
 }
 
 // complete computes the Pending arrays that the work has made and not used.
@@ -43,7 +44,11 @@ func (s *Session) timed(w *stopwatch, work func() error) error {
 	if err := s.interruptibly(func() error { return cmp.Or(open(), engine.Sync()) }); err != nil {
 		return err
 	}
-	w.meter = engine.StartWatch(false)
+	if w.start != nil {
+		w.meter = w.start()
+	} else {
+		w.meter = engine.StartWatch(false)
+	}
 	defer func() { w.counted = w.meter.Stop() }()
 	start := time.Now()
 	if err := work(); err != nil {

@@ -30,7 +30,7 @@ func (s *Session) metered(run func() error) error {
 
 // runsCode tells the magics that count as the last cell from those that only look.
 func (c command) runsCode() bool {
-	return slices.Contains([]string{"%time", "%timeit", "%run", "%load", "%edit"}, c.name)
+	return slices.Contains([]string{"%time", "%timeit", "%trace", "%steps", "%run", "%load", "%edit"}, c.name)
 }
 
 func (s *Session) showTraffic(command) error {

@@ -71,14 +71,20 @@ func (f *figure) drawBar(s surface, bar rectangle) {
 	}
 }
 
-const (
-	heatRows = 16 // of a heat map as text, without its borders
-	maxCuts  = 8  // on an axis with more parts, borders would crowd out the values
-)
+// heatRows is the most that a heat map has as text, without its borders.
+const heatRows = 16
+
+// maxParts is, for each axis, the most that get borders. More would crowd out the values.
+var maxParts = [2]int{16, 8}
+
+// heatRoom returns the columns that are left for values. A part may take one for its border, and one for being narrow.
+func heatRoom(shape []int, columns int) int {
+	return max(columns-len(strconv.Itoa(shape[0]))-2*maxParts[1]-2, 2)
+}
 
 // heatCells returns the most cells of a heat map as text. A sign is twice as high as it is wide.
-func heatCells(shape []int, room int) []int {
-	square := 2 * heatRows * float64(shape[1]) / float64(shape[0])
+func heatCells(shape []int, columns int) []int {
+	room, square := heatRoom(shape, columns), 2*heatRows*float64(shape[1])/float64(shape[0])
 	if shape[1] <= room {
 		return []int{heatRows, room}
 	}
@@ -96,8 +102,8 @@ func (f *figure) tracks(axis, repeats int, tiles []tile) (tracks []track) {
 	for _, t := range tiles {
 		cuts = append(cuts, t.box[axis].Start, t.box[axis].Stop())
 	}
-	if cuts = slices.Compact(slices.Sorted(slices.Values(cuts))); len(cuts) > maxCuts+1 {
-		cuts = []int{0, f.Shape[axis]}
+	if cuts = slices.Compact(slices.Sorted(slices.Values(cuts))); len(cuts) > maxParts[axis]+1 {
+		cuts, f.unmarked = []int{0, f.Shape[axis]}, true
 	}
 	place := func(index int) int { return int(math.Round(f.edge(axis, index) * float64(f.Counts[axis]*repeats))) }
 	for i, cut := range cuts {
@@ -117,10 +123,10 @@ func (f *figure) tracks(axis, repeats int, tiles []tile) (tracks []track) {
 func (f *figure) writeHeat(s *sheet) {
 	drawn := f.tiling
 	if slices.ContainsFunc(drawn.tiles, func(t tile) bool { return t.sparse }) {
-		drawn.tiles = []tile{{box: plan.Whole(f.Shape), ink: faint}}
+		drawn.tiles, f.unmarked = []tile{{box: plan.Whole(f.Shape), ink: faint}}, true
 	}
 	high := max(1, min(2, heatRows/2/f.Counts[0]))
-	wide := max(1, min(max(2*high, 32/f.Counts[1]), (s.width-labelRoom)/f.Counts[1]))
+	wide := max(1, min(max(2*high, 32/f.Counts[1]), heatRoom(f.Shape, s.width)/f.Counts[1]))
 	rows, columns := f.tracks(0, high, drawn.tiles), f.tracks(1, wide, drawn.tiles)
 	left := len(strconv.Itoa(f.Shape[0])) + 1
 	for y, row := range rows {

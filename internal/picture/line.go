@@ -1,7 +1,6 @@
 package picture
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -25,6 +24,9 @@ func (f *figure) curves() (curves []curve) {
 		if last != nil && math.Abs(far.y-last.y) < math.Abs(near.y-last.y) {
 			near, far = far, near
 		}
+		if near != far { // the extremes of a slope lie apart, and would else make stairs
+			near.x, far.x = near.x-0.25/float64(f.Counts[0]), far.x+0.25/float64(f.Counts[0])
+		}
 		switch with := f.inkOf(cell); {
 		case last == nil:
 			curves = append(curves, curve{ink: with})
@@ -47,6 +49,16 @@ func (f *figure) inkOf(cell int) ink {
 		return plain
 	}
 	return f.tiles[f.at(min(cell*f.Pitch[0]+f.Pitch[0]/2, f.Shape[0]-1))].ink
+}
+
+// eachDot visits the elements, if there are that few, and else the values that the line does not reach from either side.
+func (f *figure) eachDot(few int, visit func(at point, with ink)) {
+	joins := func(cell int) bool { return cell >= 0 && cell < f.Counts[0] && finite(f.LeastFinite[cell]) }
+	for cell, v := range f.LeastFinite {
+		if finite(v) && (f.Shape[0] <= few || !joins(cell-1) && !joins(cell+1)) {
+			visit(point{f.centre(cell), 1 - f.scale.share(v)}, f.inkOf(cell))
+		}
+	}
 }
 
 // eachOddity visits the values that the line cannot show. They belong at the top of the frame, but for -Inf.
@@ -91,12 +103,10 @@ func (f *figure) drawLine(s surface, frame rectangle) {
 	for _, c := range f.curves() {
 		for i, p := range c.points {
 			c.points[i] = place(p)
-			if lone := len(c.points) == 1; lone || f.Shape[0] <= 64 && math.Abs(p.x-f.centre(int(p.x*float64(f.Counts[0])))) < 1e-9 {
-				s.stroke(c.points[i:i+1], 6, c.ink.rgb())
-			}
 		}
 		s.stroke(c.points, 1.6, c.ink.rgb())
 	}
+	f.eachDot(64, func(at point, with ink) { s.stroke([]point{place(at)}, 6, with.rgb()) })
 	f.eachOddity(func(at point, e entry) {
 		at = point{frame.x(at.x), frame.inset(5).y(at.y)}
 		s.fill(rectangle{at.x - 3, at.y - 3, at.x + 3, at.y + 3}, e.ink.rgb())
@@ -137,6 +147,9 @@ func (f *figure) writeLine(s *sheet) {
 	for _, c := range f.curves() {
 		writeCurve(s, c, left, f.layers, columns, rows)
 	}
+	f.eachDot(columns/8, func(at point, with ink) {
+		s.put(column(at.x), f.layers+min(int(at.y*float64(rows)), rows-1), "•", with)
+	})
 	f.eachOddity(func(at point, e entry) { s.put(column(at.x), f.layers+int(at.y)*(rows-1), string(e.sign), e.ink) })
 	axis := f.layers + rows
 	s.put(left-1, axis, "└"+strings.Repeat("─", columns), faint)
@@ -164,12 +177,14 @@ func (f *figure) writeStrip(s *sheet, t tile, from, to, rows int) {
 
 func writeCurve(s *sheet, c curve, left, top, columns, rows int) {
 	across, down := float64(dotsAcross*columns), float64(dotsDown*rows)
-	for i, to := range c.points {
-		from := c.points[max(i-1, 0)]
-		steps := cmp.Or(math.Ceil(max(math.Abs(to.x-from.x)*across, math.Abs(to.y-from.y)*down)), 1)
+	dot := func(p point) point {
+		return point{math.Floor(min(p.x*across, across-1)), math.Floor(min(p.y*down, down-1))}
+	}
+	for i := range c.points {
+		from, to := dot(c.points[max(i-1, 0)]), dot(c.points[i])
+		steps := max(math.Abs(to.x-from.x), math.Abs(to.y-from.y), 1)
 		for step := 0.0; step <= steps; step++ {
-			x := int(min((from.x+(to.x-from.x)*step/steps)*across, across-1))
-			y := int(min((from.y+(to.y-from.y)*step/steps)*down, down-1))
+			x, y := int(from.x+(to.x-from.x)*step/steps+0.5), int(from.y+(to.y-from.y)*step/steps+0.5)
 			if left+x/dotsAcross >= s.width {
 				continue
 			}

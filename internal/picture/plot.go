@@ -20,16 +20,15 @@ type Plot struct {
 	Reduce func(most []int) (snapshot.Coarse, error)
 }
 
-// labelRoom is the columns that a plot as text leaves for its labels and borders.
-const labelRoom = 16
+// labelRoom is the columns that a line as text leaves for its labels.
+const labelRoom = 12
 
 // Text returns the plot for a terminal.
 func (p Plot) Text(style display.Style) (string, error) {
 	s := &sheet{width: columnsOf(style)}
-	room := max(s.width-labelRoom, 2)
-	most, draw := []int{dotsAcross * room}, (*figure).writeLine
+	most, draw := []int{dotsAcross * max(s.width-labelRoom, 1)}, (*figure).writeLine
 	if len(p.Array.Shape) == 2 {
-		most, draw = heatCells(p.Array.Shape, room), (*figure).writeHeat
+		most, draw = heatCells(p.Array.Shape, s.width), (*figure).writeHeat
 	}
 	f, err := p.figure(most)
 	if err != nil {
@@ -47,17 +46,20 @@ const (
 
 // Image returns the plot for a file or a page.
 func (p Plot) Image() (Image, error) {
-	most, draw := []int{lineCells}, (*figure).drawLine
+	most, draw, legendTop := []int{lineCells}, (*figure).drawLine, 380.0
 	if len(p.Array.Shape) == 2 {
-		most, draw = []int{heatSide, heatSide}, (*figure).drawHeat
+		most, draw, legendTop = []int{heatSide, heatSide}, (*figure).drawHeat, 500
 	}
 	f, err := p.figure(most)
 	if err != nil {
 		return Image{}, err
 	}
-	const legendTop = 400
-	legend := flow(letters(imageWidth-2*margin), f.legend, f.remarks())
-	return Image{p.title(), legendTop + lineHeight*len(legend), func(s surface) {
+	remarks := f.remarks()
+	if !f.scale.empty() {
+		remarks = append(remarks, remark(fmt.Sprintf("from %s to %s", f.scale.format(f.scale.low), f.scale.format(f.scale.high))))
+	}
+	legend := flow(letters(imageWidth-2*margin), f.legend, remarks)
+	return Image{p.title(), int(legendTop) + lineHeight*len(legend), func(s surface) {
 		draw(f, s, rectangle{margin, 42, imageWidth - margin, legendTop - 38})
 		writeLegend(s, legend, legendTop)
 	}}, nil
@@ -72,7 +74,8 @@ type figure struct {
 	snapshot.Array
 	snapshot.Coarse
 	tiling
-	scale scale
+	scale    scale
+	unmarked bool // it has been drawn without some borders
 }
 
 func (p Plot) figure(most []int) (*figure, error) {
@@ -81,10 +84,10 @@ func (p Plot) figure(most []int) (*figure, error) {
 		return nil, err
 	}
 	s := scaleOf(cells.Means, cells.LeastFinite, cells.GreatestFinite)
-	if cells.Means != nil && plan.Size(cells.Pitch) > 1 && s.half() < 1e-12*math.Abs(s.high) {
+	if cells.Means != nil && plan.Size(cells.Pitch) > 1 && !s.empty() && s.half() < 1e-12*math.Abs(s.high) {
 		s.low = s.high // the means of a constant differ in their last bits
 	}
-	return &figure{p.Array, cells, tilingOf(p.Array), s}, nil
+	return &figure{Array: p.Array, Coarse: cells, tiling: tilingOf(p.Array), scale: s}, nil
 }
 
 func (f *figure) hasValues() bool { return f.Means != nil || f.Least != nil }
@@ -131,8 +134,11 @@ func oddityOf(v float64) (entry, bool) {
 
 // remarks says what is shown, where that is not simply the elements.
 func (f *figure) remarks() (entries []entry) {
+	if f.unmarked {
+		entries = append(entries, remark("the blocks lie too close for borders"))
+	}
 	if !f.hasValues() {
-		return []entry{remark("dry devices hold no values, so these are the blocks alone")}
+		return append(entries, remark("dry devices hold no values to draw"))
 	}
 	for _, o := range oddities {
 		if slices.ContainsFunc(slices.Concat(f.Means, f.Least, f.Greatest), o.is) {

@@ -1,0 +1,113 @@
+package interp
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/term"
+
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/display"
+	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/exchange"
+)
+
+// walk runs a statement, and then tells its steps. So it has its whole effect, wherever the reader stops.
+func (s *Session) walk(c command) error {
+	if err := c.needsCode(); err != nil {
+		return err
+	}
+	var log stepLog
+	walk := display.Walk{Arrays: map[int]string{}}
+	s.nameArrays(walk.Arrays)
+	watch := stopwatch{start: func() *engine.Meter { return engine.Follow(true, log.add) }}
+	if err := s.runGo(c.code(), &watch); err != nil {
+		return placed{err}
+	}
+	if log.add(watch.counted.Journal); log.count == 0 {
+		s.print(s.style().Wrap("the statement moved nothing, so it has no steps"))
+		return nil
+	}
+	s.nameArrays(walk.Arrays)
+	walk.Steps, walk.Devices = log.count, deviceNames()
+	for i, transfers := range log.steps {
+		if i > 0 && !s.awaitKey() {
+			return nil
+		}
+		s.print("\n" + walk.Step(transfers, s.style()))
+	}
+	if log.count > len(log.steps) {
+		s.print(s.style().Wrap(fmt.Sprintf("\nonly the first %d steps are kept; %%traffic adds up all %d", len(log.steps), log.count)))
+	}
+	return nil
+}
+
+// A stepLog is the transfers of a journal's first steps. The host's bookkeeping is no step.
+type stepLog struct {
+	steps       [][]exchange.Entry
+	count, last int // of all steps, and the journal's number of the latest
+}
+
+func (l *stepLog) add(part []exchange.Entry) {
+	for _, e := range part {
+		if e.Activity != exchange.Sends || e.Cargo == exchange.Overhead && min(e.Device, e.To) == device.Host {
+			continue
+		}
+		if e.Step != l.last {
+			if l.count, l.last = l.count+1, e.Step; l.count <= exchange.MaxStories {
+				l.steps = append(l.steps, nil)
+			}
+		}
+		if l.count <= exchange.MaxStories {
+			l.steps[l.count-1] = append(l.steps[l.count-1], e)
+		}
+	}
+}
+
+// nameArrays adds the names of whole arrays, in whose indices stories are told.
+func (s *Session) nameArrays(names map[int]string) {
+	for _, named := range s.arrays(nil) {
+		if base := named.array.Footprint().Base; names[base] == "" && named.array.SameView(named.array.Base()) {
+			names[base] = named.variable.Name()
+		}
+	}
+}
+
+// awaitKey reports whether the reader wants to go on. It waits only for a person at the prompt.
+func (s *Session) awaitKey() (goOn bool) {
+	if s.options.Interactive == nil || s.script || s.cancelled.Err() != nil {
+		return s.cancelled.Err() == nil
+	}
+	s.library.Flush()
+	goOn = true
+	_ = s.options.Interactive(func(stdin, stdout, _ *os.File) error { // without keys, the steps follow each other
+		if !term.IsTerminal(int(stdout.Fd())) {
+			return nil
+		}
+		modes, err := term.MakeRaw(int(stdin.Fd()))
+		if err != nil {
+			return err
+		}
+		const question = "any key: next step; q: leave"
+		fmt.Fprint(stdout, s.style().Faint(question))
+		goOn = !leaves(stdin)
+		fmt.Fprint(stdout, "\r", strings.Repeat(" ", len(question)), "\r")
+		return term.Restore(int(stdin.Fd()), modes)
+	})
+	return goOn
+}
+
+// leaves reads one key from a raw terminal.
+func leaves(keys io.Reader) bool {
+	const escape, ctrlC, ctrlD = 0x1b, 3, 4
+	key := make([]byte, 16)
+	_, err := keys.Read(key[:1])
+	if err == nil && (key[0] == escape || key[0] >= utf8.RuneSelf) { // it has more bytes, which are no further keys
+		_, err = keys.Read(key)
+	}
+	return err != nil || slices.Contains([]byte{'q', 'Q', ctrlC, ctrlD}, key[0])
+}
