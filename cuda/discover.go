@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/xrepl-go/xrepl/cuda/internal/driver"
-	"github.com/xrepl-go/xrepl/cuda/internal/dynlib"
 	"github.com/xrepl-go/xrepl/cuda/internal/nvrtc"
+	"github.com/xrepl-go/xrepl/internal/dynlib"
 )
 
 // Report says what this machine has of CUDA. Each error in it says what to install.

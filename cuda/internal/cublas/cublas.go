@@ -5,8 +5,8 @@ import (
 	"unsafe"
 
 	"github.com/xrepl-go/xrepl/cuda/internal/driver"
-	"github.com/xrepl-go/xrepl/cuda/internal/dynlib"
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/dynlib"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 

@@ -6,7 +6,7 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/xrepl-go/xrepl/cuda/internal/dynlib"
+	"github.com/xrepl-go/xrepl/internal/dynlib"
 )
 
 const libraryName = "libcuda.so.1"

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"unsafe"
 
-	"github.com/xrepl-go/xrepl/cuda/internal/dynlib"
+	"github.com/xrepl-go/xrepl/internal/dynlib"
 )
 
 // Constants of cuda.h.

@@ -14,8 +14,8 @@ import (
 	"unsafe"
 
 	"github.com/xrepl-go/xrepl/cuda/internal/driver"
-	"github.com/xrepl-go/xrepl/cuda/internal/dynlib"
 	"github.com/xrepl-go/xrepl/internal/device/queue"
+	"github.com/xrepl-go/xrepl/internal/dynlib"
 )
 
 // hostModules has the kernels of each source that g++ has compiled, by their names.

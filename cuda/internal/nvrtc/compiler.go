@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/xrepl-go/xrepl/cuda/internal/dynlib"
+	"github.com/xrepl-go/xrepl/internal/dynlib"
 )
 
 // options go to every compilation. Without fused multiply-adds, fusing ops changes no bit.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/xrepl-go/xrepl/cuda/internal/dynlib"
+	"github.com/xrepl-go/xrepl/internal/dynlib"
 )
 
 // Need is what a compiler's cubins must run on.

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/xrepl-go/xrepl/cuda/internal/dynlib"
+	"github.com/xrepl-go/xrepl/internal/dynlib"
 )
 
 // finding is what a search for NVRTC came to. It holds for as long as the library's file stays the same.
