@@ -36,6 +36,12 @@ func (l Library) Bind(functions map[string]*Function) error {
 	return nil
 }
 
+// Address returns where a variable or a function lies, or zero if the library lacks it.
+func (l Library) Address(name string) uintptr {
+	address, _ := l.symbol(name)
+	return address
+}
+
 // String returns the C string at the start of a buffer.
 func String(buffer []byte) string {
 	text, _, _ := bytes.Cut(buffer, []byte{0})
