@@ -10,3 +10,7 @@ func (d *cpuDevice) Bytes(s device.Span) ([]byte, error) {
 	}
 	return d.memory.span(s)
 }
+
+func (d *cpuDevice) Lend(work func(memory func(device.Span) ([]byte, error), failure error) error) {
+	d.queue.Always(func(failure error) error { return work(d.memory.span, failure) })
+}

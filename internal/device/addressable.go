@@ -6,3 +6,9 @@ type Addressable interface {
 	// it queues more work.
 	Bytes(s Span) ([]byte, error)
 }
+
+// Lender is a Device that lets others' work use its memory in place, so that a network can send from it and receive into it.
+type Lender interface {
+	// Lend queues work that runs even after a failure, which it is given. Its error fails the device.
+	Lend(work func(memory func(Span) ([]byte, error), failure error) error)
+}

@@ -13,6 +13,11 @@ type Info struct {
 	Steps float64
 	// Dry says that it holds no values, and must be asked for none. Either all devices of a machine are dry, or none is.
 	Dry bool
+
+	// A device of a job is served by a Rank on a machine named Host, and a Carrier such as "NCCL" joins it to other ranks.
+	// Without a job these are zero.
+	Rank          int
+	Host, Carrier string
 }
 
 // Buffer is a handle to memory on a device. Zero is no buffer.

@@ -1,0 +1,98 @@
+package remote
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/xrepl-go/xrepl/internal/device"
+)
+
+// What passes between a pair of devices, each under a tag of its own.
+const (
+	offerKind = iota
+	acceptKind
+	dataKind
+	pairKinds
+)
+
+// A note is what one end of a message tells the other: its tag and length, and then its failure, if any.
+const (
+	noteNumbers = 16
+	noteBytes   = 240
+)
+
+// Parcel is the memory at one end of a message, or of a part of one.
+type Parcel struct {
+	Peer int // a device of another rank
+	Data []byte
+}
+
+// pair returns a post between a local device and a peer. The message, whose data it may not be, goes out or in.
+func (p *Peers) pair(local, peer int, out bool, kind int, data []byte) post {
+	rank := p.RankOf(peer)
+	from, to := local, peer-p.firsts[rank]
+	if !out {
+		from, to = to, from
+	}
+	return post{out != (kind == acceptKind), rank, firstPairTag + (from*MaxDevices+to)*pairKinds + kind, data}
+}
+
+// Agree waits until the peers of a local device have come to a step, and tells them of its failure, which may be nil.
+// It returns the messages whose ends are both sound, in an order that the ends share; those must be moved, whatever the error.
+// That is the device's failure from now on: the one given, or a sender's.
+func (p *Peers) Agree(local int, sends, receives []device.Message, failure error) (out, in []device.Message, err error) {
+	byTag := func(a, b device.Message) int { return cmp.Compare(a.Tag, b.Tag) }
+	all := slices.Concat(sends, receives)
+	slices.SortStableFunc(all[:len(sends)], byTag)
+	slices.SortStableFunc(all[len(sends):], byTag)
+	notes, posts := make([]byte, 2*len(all)*noteBytes), make([]post, 0, 2*len(all))
+	note := func(i int) []byte { return notes[i*noteBytes:][:noteBytes] }
+	for i, m := range all {
+		own, theirs, sending := note(2*i), note(2*i+1), i < len(sends)
+		binary.LittleEndian.PutUint64(own, m.Tag)
+		binary.LittleEndian.PutUint64(own[8:], uint64(m.Span.Bytes))
+		if failure != nil {
+			copy(own[noteNumbers:], fmt.Sprintf("from device %d: %v", p.firsts[p.rank]+local, failure))
+		}
+		if !sending {
+			own, theirs = theirs, own
+		}
+		posts = append(posts, p.pair(local, m.Peer, sending, offerKind, own), p.pair(local, m.Peer, sending, acceptKind, theirs))
+	}
+	if err := p.complete(spinFor(briefSpin), posts...); err != nil || failure != nil {
+		return nil, nil, cmp.Or(failure, err)
+	}
+	for i, m := range all {
+		own, theirs := note(2*i), note(2*i+1)
+		switch text := strings.TrimRight(string(theirs[noteNumbers:]), "\x00"); {
+		case text != "" && i < len(sends):
+		case text != "":
+			err = cmp.Or(err, errors.New(text))
+		case !slices.Equal(own, theirs):
+			err = cmp.Or(err, fmt.Errorf("the ends of a message of %d bytes differ, here and on device %d", m.Span.Bytes, m.Peer))
+		case i < len(sends):
+			out = append(out, m)
+		default:
+			in = append(in, m)
+		}
+	}
+	return out, in, err
+}
+
+// Move sends and receives memory by the network. Two ends have the same lengths, in the same order.
+func (p *Peers) Move(local int, sends, receives []Parcel) error {
+	var posts []post
+	var bytes int
+	for i, parcel := range slices.Concat(receives, sends) {
+		for piece := range slices.Chunk(parcel.Data, p.piece) {
+			posts, bytes = append(posts, p.pair(local, parcel.Peer, i >= len(receives), dataKind, piece)), bytes+len(piece)
+		}
+	}
+	// Some networks move data only while both ends poll, so this rests only when it has taken 10 ns a byte.
+	return p.complete(spinFor(briefSpin+10*time.Duration(bytes)), posts...)
+}
