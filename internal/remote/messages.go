@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/xrepl-go/xrepl/internal/device"
 )
@@ -32,14 +31,18 @@ type Parcel struct {
 	Data []byte
 }
 
-// pair returns a post between a local device and a peer. The message, whose data it may not be, goes out or in.
-func (p *Peers) pair(local, peer int, out bool, kind int, data []byte) post {
+// post begins a send or a receive between a local device and a peer, for a message that goes out or comes in.
+func (p *Peers) post(local, peer int, out bool, kind int, data []byte) Request {
 	rank := p.RankOf(peer)
 	from, to := local, peer-p.firsts[rank]
 	if !out {
 		from, to = to, from
 	}
-	return post{out != (kind == acceptKind), rank, firstPairTag + (from*MaxDevices+to)*pairKinds + kind, data}
+	tag := firstPairTag + (from*MaxDevices+to)*pairKinds + kind
+	if out != (kind == acceptKind) {
+		return p.network.Send(rank, tag, data)
+	}
+	return p.network.Receive(rank, tag, data)
 }
 
 // Agree waits until the peers of a local device have come to a step, and tells them of its failure, which may be nil.
@@ -50,21 +53,21 @@ func (p *Peers) Agree(local int, sends, receives []device.Message, failure error
 	all := slices.Concat(sends, receives)
 	slices.SortStableFunc(all[:len(sends)], byTag)
 	slices.SortStableFunc(all[len(sends):], byTag)
-	notes, posts := make([]byte, 2*len(all)*noteBytes), make([]post, 0, 2*len(all))
+	notes, posts := make([]byte, 2*len(all)*noteBytes), make([]Request, 0, 2*len(all))
 	note := func(i int) []byte { return notes[i*noteBytes:][:noteBytes] }
 	for i, m := range all {
 		own, theirs, sending := note(2*i), note(2*i+1), i < len(sends)
 		binary.LittleEndian.PutUint64(own, m.Tag)
 		binary.LittleEndian.PutUint64(own[8:], uint64(m.Span.Bytes))
 		if failure != nil {
-			copy(own[noteNumbers:], fmt.Sprintf("from device %d: %v", p.firsts[p.rank]+local, failure))
+			copy(own[noteNumbers:], fmt.Sprintf("from device %d: %v", p.firsts[p.Rank()]+local, failure))
 		}
 		if !sending {
 			own, theirs = theirs, own
 		}
-		posts = append(posts, p.pair(local, m.Peer, sending, offerKind, own), p.pair(local, m.Peer, sending, acceptKind, theirs))
+		posts = append(posts, p.post(local, m.Peer, sending, offerKind, own), p.post(local, m.Peer, sending, acceptKind, theirs))
 	}
-	if err := p.complete(spinFor(briefSpin), posts...); err != nil || failure != nil {
+	if err := waitAll(posts...); err != nil || failure != nil {
 		return nil, nil, cmp.Or(failure, err)
 	}
 	for i, m := range all {
@@ -86,13 +89,11 @@ func (p *Peers) Agree(local int, sends, receives []device.Message, failure error
 
 // Move sends and receives memory by the network. Two ends have the same lengths, in the same order.
 func (p *Peers) Move(local int, sends, receives []Parcel) error {
-	var posts []post
-	var bytes int
+	var posts []Request
 	for i, parcel := range slices.Concat(receives, sends) {
-		for piece := range slices.Chunk(parcel.Data, p.piece) {
-			posts, bytes = append(posts, p.pair(local, parcel.Peer, i >= len(receives), dataKind, piece)), bytes+len(piece)
+		for piece := range slices.Chunk(parcel.Data, pieceBytes) {
+			posts = append(posts, p.post(local, parcel.Peer, i >= len(receives), dataKind, piece))
 		}
 	}
-	// Some networks move data only while both ends poll, so this rests only when it has taken 10 ns a byte.
-	return p.complete(spinFor(briefSpin+10*time.Duration(bytes)), posts...)
+	return waitAll(posts...)
 }

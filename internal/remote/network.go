@@ -2,24 +2,21 @@ package remote
 
 import "github.com/xrepl-go/xrepl/internal/device"
 
-// AnyRank receives from whichever rank sends first.
-const AnyRank = -1
-
-// Network joins the ranks. It and its requests are called by one goroutine at a time, on any thread, and never block.
+// Network joins the ranks. Its methods are safe for several goroutines, and do not block.
 // Messages from one rank to another with one tag arrive in order. Tags are below 32768, and lengths at most 1 GiB.
-// The data is the network's until the request is done. It may be empty, or lie outside Go's memory.
+// The data is the network's until the request is done. It may lie outside Go's memory.
 type Network interface {
 	Rank() int
 	Size() int
-	Send(to, tag int, data []byte) (Request, error)
+	Send(to, tag int, data []byte) Request
 	// Receive takes a message that is no longer than data.
-	Receive(from, tag int, data []byte) (Request, error)
+	Receive(from, tag int, data []byte) Request
 }
 
 // Request is a send or a receive under way.
 type Request interface {
-	// Test lets the network make progress. It is not called again after it has reported the end or an error.
-	Test() (done bool, err error)
+	// Wait blocks until it is done, or the network has failed or ended.
+	Wait() error
 }
 
 // Carrier moves messages between this rank's devices and those of other ranks.
