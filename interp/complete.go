@@ -10,11 +10,11 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/xrepl-go/xrepl/internal/shell"
 	"github.com/xrepl-go/xrepl/internal/topology"
 	"github.com/xrepl-go/xrepl/interp/internal/check"
 	"github.com/xrepl-go/xrepl/interp/internal/cursor"
 	"github.com/xrepl-go/xrepl/interp/internal/outline"
-	"github.com/xrepl-go/xrepl/interp/internal/shell"
 	"github.com/xrepl-go/xrepl/interp/internal/symbols"
 	"github.com/xrepl-go/xrepl/interp/internal/syntax"
 )

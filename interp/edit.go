@@ -12,7 +12,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/xrepl-go/xrepl/interp/internal/shell"
+	"github.com/xrepl-go/xrepl/internal/shell"
 	"github.com/xrepl-go/xrepl/interp/internal/syntax"
 )
 

@@ -15,7 +15,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/arrayfile"
 	"github.com/xrepl-go/xrepl/internal/display"
-	"github.com/xrepl-go/xrepl/interp/internal/shell"
+	"github.com/xrepl-go/xrepl/internal/shell"
 	"github.com/xrepl-go/xrepl/interp/internal/syntax"
 )
 

@@ -9,8 +9,8 @@ import (
 	"text/tabwriter"
 	"unicode"
 
+	"github.com/xrepl-go/xrepl/internal/shell"
 	"github.com/xrepl-go/xrepl/interp/internal/outline"
-	"github.com/xrepl-go/xrepl/interp/internal/shell"
 	"github.com/xrepl-go/xrepl/interp/internal/syntax"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/xrepl-go/xrepl/interp/internal/shell"
+	"github.com/xrepl-go/xrepl/internal/shell"
 )
 
 // pathsLike returns the paths that go on from one that is being typed. Hidden files need their dot.

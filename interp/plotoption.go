@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/xrepl-go/xrepl/internal/shell"
 	"github.com/xrepl-go/xrepl/interp/internal/outline"
-	"github.com/xrepl-go/xrepl/interp/internal/shell"
 )
 
 // takeOutput removes "-o FILE" from the start of the operand, and returns the file, if there is one.

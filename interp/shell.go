@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/xrepl-go/xrepl/interp/internal/shell"
+	"github.com/xrepl-go/xrepl/internal/shell"
 	"github.com/xrepl-go/xrepl/interp/internal/symbols"
 )
 

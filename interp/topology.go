@@ -5,8 +5,8 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/display"
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/shell"
 	"github.com/xrepl-go/xrepl/internal/topology"
-	"github.com/xrepl-go/xrepl/interp/internal/shell"
 	"github.com/xrepl-go/xrepl/xarray"
 )
 
