@@ -60,7 +60,7 @@ func (p *Peers) Agree(local int, sends, receives []device.Message, failure error
 		binary.LittleEndian.PutUint64(own, m.Tag)
 		binary.LittleEndian.PutUint64(own[8:], uint64(m.Span.Bytes))
 		if failure != nil {
-			copy(own[noteNumbers:], fmt.Sprintf("from device %d: %v", p.firsts[p.Rank()]+local, failure))
+			copy(own[noteNumbers:], fmt.Sprintf("device %d has failed: %s", p.firsts[p.Rank()]+local, describe(failure)))
 		}
 		if !sending {
 			own, theirs = theirs, own

@@ -1,0 +1,57 @@
+package remote
+
+import (
+	"bufio"
+	"encoding/binary"
+	"io"
+
+	"github.com/xrepl-go/xrepl/internal/device"
+)
+
+// The link carries frames: a rank, a length, and a packet for that rank or from it. Rank 0 begins with an empty
+// packet whose rank is the job's size. The first byte of a packet for a rank says what it is.
+const (
+	batchPacket = iota // orders follow
+	haltPacket         // a local device and 1 or 0 follow
+	stopPacket         // from rank 0, when the link has ended; the rank answers with an empty packet
+)
+
+const linkBuffer = 64 << 10 // bytes
+
+// order is a command for a rank's device, by its local number.
+type order struct {
+	device  int
+	command command
+}
+
+// reply is a packet from a rank. It says that an event has passed, or else answers the oldest open question.
+type reply struct {
+	device  int
+	passed  uint64 // the serial of the event
+	data    []byte // of a download
+	failure string
+
+	number   int64 // bytes of scratch, bytes of credit, or a route
+	compiled int
+	noRoom   bool
+	gathers  bool
+	infos    []device.Info
+	carrier  string
+}
+
+// writeFrame leaves errors to Flush, which they stick to.
+func writeFrame(link *bufio.Writer, rank int, packet []byte) {
+	header := binary.LittleEndian.AppendUint64(link.AvailableBuffer(), uint64(rank))
+	_, _ = link.Write(binary.LittleEndian.AppendUint64(header, uint64(len(packet))))
+	_, _ = link.Write(packet)
+}
+
+func readFrame(link io.Reader) (rank int, packet []byte, err error) {
+	var header [16]byte
+	if _, err := io.ReadFull(link, header[:]); err != nil {
+		return 0, nil, err
+	}
+	packet = make([]byte, binary.LittleEndian.Uint64(header[8:]))
+	_, err = io.ReadFull(link, packet)
+	return int(binary.LittleEndian.Uint64(header[:])), packet, err
+}

@@ -1,0 +1,111 @@
+package remote
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/xrepl-go/xrepl/internal/device"
+)
+
+// windowBytes is how far the client gets ahead of a device, in the memory that its commands take at the rank.
+var windowBytes = 16 << 20
+
+// commandBytes is roughly what a command takes there, beyond its encoding.
+const commandBytes = 512
+
+// firstWaitTag lies above the tags of callers.
+const firstWaitTag = 1 << 63
+
+// progress is what the client knows of a device's queue. Serials count its records and downloads.
+// The rank reports on the events that it is asked about, in their order.
+type progress struct {
+	worked                  bool // since the last record
+	recorded, asked, passed uint64
+	claimed                 uint64 // the latest that a peer waits for, and so the controller probably will not
+	inquiries               []inquiry
+	spent, ahead            int // bytes of the window: since the last inquiry, and before the open ones
+}
+
+type inquiry struct {
+	spent int
+	dst   []byte // of a download
+}
+
+func (d *proxy) hasRoom() bool { return d.ahead < windowBytes }
+
+func (d *proxy) record() uint64 {
+	if d.worked {
+		d.worked, d.recorded = false, d.recorded+1
+		d.client.put(d.to, d.local, &record{})
+		d.client.marked = append(d.client.marked, d)
+	}
+	return d.recorded
+}
+
+// inquire asks for a report on an event, unless one is due on that or a later one.
+func (d *proxy) inquire(serial uint64) {
+	if serial > d.asked {
+		d.client.put(d.to, d.local, &report{serial})
+		d.opened(serial, nil)
+	}
+}
+
+// inquireAhead spares a wait for many devices a round trip for each.
+func (d *proxy) inquireAhead() {
+	if d.recorded > d.claimed {
+		d.inquire(d.recorded)
+	}
+}
+
+// expect notes the download that has just been queued.
+func (d *proxy) expect(dst []byte) {
+	d.worked, d.recorded, d.spent = false, d.recorded+1, d.spent+len(dst)
+	d.opened(d.recorded, dst)
+}
+
+func (d *proxy) opened(serial uint64, dst []byte) {
+	d.inquiries = append(d.inquiries, inquiry{d.spent, dst})
+	d.asked, d.spent, d.ahead = serial, 0, d.ahead+d.spent
+}
+
+func (d *proxy) hear(r *reply) {
+	copy(d.inquiries[0].dst, r.data)
+	d.passed, d.ahead = r.passed, d.ahead-d.inquiries[0].spent
+	d.inquiries[0], d.inquiries = inquiry{}, d.inquiries[1:]
+	if r.failure != "" && d.failure == nil {
+		d.failure = fmt.Errorf("%s, on rank %d: %s", d.info.Name, d.info.Rank, r.failure)
+	}
+}
+
+func (d *proxy) Record() device.Event {
+	d.client.mu.Lock()
+	defer d.client.mu.Unlock()
+	return device.Event{Device: d.info.ID, Serial: d.record()}
+}
+
+func (d *proxy) Finish(e device.Event) error {
+	d.client.mu.Lock()
+	defer d.client.mu.Unlock()
+	if !d.closed {
+		d.inquire(e.Serial)
+	}
+	err := d.client.await(func() bool { return d.passed >= e.Serial || d.closed })
+	return cmp.Or(err, d.failure)
+}
+
+// Wait for another rank is an empty message, which follows all that the peer has queued so far. So it is a step of Exchange.
+func (d *proxy) Wait(e device.Event) {
+	c := d.client
+	c.mu.Lock()
+	peer, tag := c.devices[e.Device], firstWaitTag+c.waits
+	peer.claimed, c.waits = max(peer.claimed, e.Serial), c.waits+1
+	c.mu.Unlock()
+	switch {
+	case e.Serial == 0:
+	case peer.to == d.to:
+		d.queue(&wait{peer.local, e.Serial})
+	default:
+		peer.Exchange([]device.Message{{Peer: d.info.ID, Tag: tag}}, nil)
+		d.Exchange(nil, []device.Message{{Peer: e.Device, Tag: tag}})
+	}
+}

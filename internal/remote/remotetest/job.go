@@ -1,0 +1,49 @@
+// Package remotetest runs a job of several ranks in one process, for tests and benchmarks.
+package remotetest
+
+import (
+	"errors"
+	"net"
+	"sync"
+
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/remote"
+)
+
+// Job is a client, and the servers behind it.
+type Job struct {
+	*remote.Client
+	Network *Network
+	// Link is rank 0's end. Closing it breaks the link.
+	Link net.Conn
+
+	serving sync.WaitGroup
+	errs    []error
+}
+
+// Start starts ranks that open their devices with a function, and have the memory carrier unless carrier is another.
+func Start(ranks int, open func(rank int) ([]device.Device, error), carrier ...func(*remote.Peers, []device.Device) (remote.Carrier, error)) (*Job, error) {
+	own, theirs := net.Pipe()
+	j := &Job{Network: NewNetwork(ranks), Link: theirs, errs: make([]error, ranks)}
+	carrier = append(carrier, func(p *remote.Peers, devices []device.Device) (remote.Carrier, error) {
+		return remote.MemoryCarrier(p, devices), nil
+	})
+	for rank := range ranks {
+		s := remote.Server{
+			Network: j.Network.At(rank), Link: theirs, Carrier: carrier[0],
+			Open: func(*remote.Peers, string, int64) ([]device.Device, error) { return open(rank) },
+		}
+		j.serving.Go(func() { j.errs[rank] = s.Serve() })
+	}
+	var err error
+	j.Client, err = remote.Connect(own)
+	return j, err
+}
+
+// End closes the client, waits for the servers, and returns their errors.
+func (j *Job) End() error {
+	j.Close()
+	j.serving.Wait()
+	j.Network.End()
+	return errors.Join(j.errs...)
+}
