@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/xrepl-go/xrepl/internal/ranks"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
 
@@ -14,11 +13,9 @@ import (
 // An operand may be any array, wherever it lies: what the rank's device lacks of it is fetched. Results lie on the
 // rank's device, unless [Into] names another place.
 type Comm struct {
-	seat   *seat
+	seat   seat
 	device int
 }
-
-type seat = ranks.Seat[*share]
 
 // Any other negative rank is an error.
 const (
@@ -45,14 +42,12 @@ func (c *Comm) Here() xp.Layout {
 }
 
 // Barrier returns when every rank has called it. It does not wait for the devices; [xp.Sync] does.
-func (c *Comm) Barrier() {
-	raise("Barrier", c.held("Barrier").Meet(ranks.Call{Name: "Barrier"}, nil, func([]*share) error { return nil }))
-}
+func (c *Comm) Barrier() { raise("Barrier", c.held("Barrier").barrier()) }
 
 // Split gives the ranks of each color a communicator of their own, in which they are ordered by key, and then by
 // their ranks here. Every rank must call it, and keeps its device.
 func (c *Comm) Split(color, key int) *Comm {
-	s, err := c.held("Split").Split(color, key)
+	s, err := c.held("Split").split(color, key)
 	raise("Split", err)
 	return &Comm{s, c.device}
 }
@@ -73,7 +68,7 @@ func (c *Comm) check() error {
 }
 
 // held returns the seat, or panics in the name of a method.
-func (c *Comm) held(method string) *seat {
+func (c *Comm) held(method string) seat {
 	raise(method, c.check())
 	return c.seat
 }

@@ -144,7 +144,7 @@ func (r *request) meet() *xp.Array {
 	if r.agree("algorithm", r.call.Algorithm.String()); r.call.Algorithm != collect.Fastest {
 		r.show("%v", r.call.Algorithm)
 	}
-	raise(r.meeting.Name, r.comm.seat.Meet(r.described(), &r.share, r.carryOut))
+	raise(r.meeting.Name, r.comm.seat.meet(r))
 	return (*xp.Array)(r.result)
 }
 

@@ -35,7 +35,7 @@ func (r *request) outgoing(src *xp.Array, to int) int {
 }
 
 func (r *request) exchange(to, from int) *xp.Array {
-	raise(r.meeting.Name, r.comm.seat.Exchange(r.described(), &r.share, to, from, deliver))
+	raise(r.meeting.Name, r.comm.seat.exchange(r, to, from))
 	return (*xp.Array)(r.result)
 }
 

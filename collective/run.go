@@ -25,7 +25,7 @@ func Run(f func(c *Comm)) error {
 	if err != nil {
 		return &xp.Error{Op: "Run", Err: err}
 	}
-	if failure := ranks.Run(size, func(s *seat) { f(&Comm{s, s.Rank()}) }); failure != nil {
+	if failure := ranks.Run(size, func(s *ranks.Seat[*share]) { f(&Comm{amongGoroutines{s}, s.Rank()}) }); failure != nil {
 		return &xp.Error{Op: "Run", Err: failure}
 	}
 	return nil

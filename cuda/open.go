@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/xrepl-go/xrepl/cuda/internal/gpu"
+	"github.com/xrepl-go/xrepl/cuda/internal/nccl"
 	"github.com/xrepl-go/xrepl/cuda/internal/nvrtc"
 	"github.com/xrepl-go/xrepl/cuda/internal/render"
 	"github.com/xrepl-go/xrepl/internal/device"
@@ -29,6 +30,7 @@ func Open(count int, memory int64) ([]device.Device, error) {
 	return gpu.Open(gpu.Config{
 		Driver: findHardware().library.Driver, Compiler: cache, GPUs: gpus, Count: count, Memory: memory,
 		Isolate: os.Getenv("XREPL_CUDA_ISOLATE") == "1", Tuning: render.Default, ProbeTimeout: probeTimeout,
+		NCCL: func() (nccl.Library, error) { return nccl.Load() },
 	})
 }
 

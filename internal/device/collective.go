@@ -1,6 +1,7 @@
 package device
 
 import (
+	"errors"
 	"time"
 
 	"github.com/xrepl-go/xrepl/internal/kernel"
@@ -46,10 +47,13 @@ func Combinable(how kernel.Reduction, t kernel.DType) (kernel.Reduction, kernel.
 // Joiner is a Device that can be a member of NCCL's cliques, whose other members are any processes.
 type Joiner interface {
 	// Clique begins a call after the work queued so far, unless it is an Await, and waits up to CliquePoll for its end.
-	// The call runs beside later work, which must leave its spans alone. A member makes one call at a time, but for
-	// Abort. An error ends the member, and leaves the device as it was.
+	// The call runs beside later work, which must leave its spans alone. A member makes one call at a time, which only
+	// an Abort cuts short. An error ends the member, and leaves the device as it was.
 	Clique(call CliqueCall) (CliqueReply, error)
 }
+
+// ErrNoJoiner follows the name of a device that is no Joiner, and "is".
+var ErrNoJoiner = errors.New("no GPU, and NCCL joins only GPUs; NewCliqueID joins goroutines on any devices")
 
 // CliquePoll is how long Joiner.Clique blocks at most, but for an Abort.
 const CliquePoll = 20 * time.Millisecond
@@ -60,6 +64,7 @@ type Verb uint8
 // The verbs, and the fields of a CliqueCall that they take.
 const (
 	Await    Verb = iota // the call that has begun
+	NewID                // which needs no member
 	Join                 // ID, Size and Rank
 	Split                // Parent, Color and Key
 	Collect              // Collective
@@ -83,4 +88,5 @@ type CliqueCall struct {
 type CliqueReply struct {
 	Done       bool
 	Rank, Size int
+	ID         [128]byte // of NewID
 }

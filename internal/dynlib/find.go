@@ -1,6 +1,7 @@
 package dynlib
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,6 +18,7 @@ type Component struct {
 	stem    string // of its file: "cublas" for libcublas.so.13
 	pip     string // its folder among pip's packages for CUDA 12
 	behind  int    // by how much the number in its file's name is less than CUDA's major version
+	own     int    // that number, if it does not follow CUDA's
 	sibling string // the stem of a library that it needs, and may not find by itself
 }
 
@@ -25,6 +27,7 @@ var (
 	NVRTC  = Component{Name: "NVRTC", stem: "nvrtc", pip: "cuda_nvrtc"}
 	CuBLAS = Component{Name: "cuBLAS", stem: "cublas", pip: "cublas", sibling: "cublasLt"}
 	CuFFT  = Component{Name: "cuFFT", stem: "cufft", pip: "cufft", behind: 1, sibling: "nvJitLink"}
+	NCCL   = Component{Name: "NCCL", stem: "nccl", pip: "nccl", own: 2}
 )
 
 // Load loads the first copy of c that has all the functions and suits a driver of a version such as
@@ -47,10 +50,14 @@ func (c Component) Load(driver int, functions map[string]*Function) error {
 		}
 	}
 	remedy := "run `pip install nvidia-" + c.stem
-	if newest(driver) == oldestCUDA {
-		remedy += "-cu12"
+	if newest(driver) == oldestCUDA || c.own != 0 {
+		remedy += fmt.Sprint("-cu", newest(driver))
 	}
-	remedy += "`, or install the CUDA toolkit and set CUDA_HOME"
+	if c.own != 0 {
+		remedy += "`, or add its folder to LD_LIBRARY_PATH"
+	} else {
+		remedy += "`, or install the CUDA toolkit and set CUDA_HOME"
+	}
 	if refusal != nil {
 		return fmt.Errorf("no usable %s: %w; %s", c.Name, refusal, remedy)
 	}
@@ -95,7 +102,7 @@ func (c Component) Candidates(driver int) []string {
 			}
 		}
 	}
-	return paths
+	return slices.Compact(paths)
 }
 
 func newest(driver int) int {
@@ -105,7 +112,9 @@ func newest(driver int) int {
 	return min(driver/1000, newestCUDA)
 }
 
-func (c Component) file(major int) string { return fmt.Sprintf("lib%s.so.%d", c.stem, major-c.behind) }
+func (c Component) file(major int) string {
+	return fmt.Sprintf("lib%s.so.%d", c.stem, cmp.Or(c.own, major-c.behind))
+}
 
 func (c Component) folders() []string {
 	var found []string

@@ -3,6 +3,7 @@ package dynlib
 import (
 	"bytes"
 	"fmt"
+	"unsafe"
 
 	"github.com/ebitengine/purego"
 )
@@ -22,6 +23,16 @@ type Function struct {
 func (f *Function) Call(args ...uintptr) int {
 	result, _, _ := purego.SyscallN(f.address, args...)
 	return int(int32(result))
+}
+
+// Text calls an f whose result is a C string, or null.
+func (f *Function) Text(args ...uintptr) string {
+	result, _, _ := purego.SyscallN(f.address, args...)
+	var text []byte
+	for at := *(**byte)(unsafe.Pointer(&result)); at != nil && *at != 0; at = (*byte)(unsafe.Add(unsafe.Pointer(at), 1)) {
+		text = append(text, *at)
+	}
+	return string(text)
 }
 
 // Bind looks up each name, and fills in the function that it maps to.

@@ -15,6 +15,9 @@ import (
 // MaxCliqueSize is the most ranks that a clique may have.
 const MaxCliqueSize = 1024
 
+// ErrUnknownID is the refusal of an id that these Cliques did not make.
+var ErrUnknownID = errors.New("NewCliqueID did not make this id in this process")
+
 // ID names a clique: its serial number, and a digest by which its maker knows it.
 type ID [128]byte
 
@@ -78,7 +81,7 @@ func (cs *Cliques[T]) enter(id ID, size, rank int, objection error) (*clique[T],
 	case c == nil && cs.made > 0 && id == cs.id(binary.LittleEndian.Uint64(id[:])):
 		return nil, errors.New("the id has been used: its clique is complete; make another with NewCliqueID")
 	case c == nil:
-		return nil, errors.New("NewCliqueID did not make this id in this process, and NCCL's ids are not supported here")
+		return nil, ErrUnknownID
 	case c.err != nil:
 		return nil, c.err
 	}

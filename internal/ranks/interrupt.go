@@ -39,3 +39,27 @@ func (w *world[T]) interrupt() {
 		close(w.stopped)
 	}
 }
+
+// outsideWait is a wait for ranks in other processes, which a clock of its own limits.
+type outsideWait struct{ err error }
+
+func (w *outsideWait) interrupt() { w.err = ErrInterrupted }
+
+func (*outsideWait) onTheClock() bool { return true }
+
+// Watch lets Interrupt reach a wait for ranks in other processes, until end is called. interruption then gives ErrInterrupted.
+func Watch() (interruption func() error, end func()) {
+	w := new(outsideWait)
+	mu.Lock()
+	defer mu.Unlock()
+	live[w] = true
+	return func() error {
+			mu.Lock()
+			defer mu.Unlock()
+			return w.err
+		}, func() {
+			mu.Lock()
+			defer mu.Unlock()
+			delete(live, w)
+		}
+}

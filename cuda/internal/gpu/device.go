@@ -23,6 +23,7 @@ type gpuDevice struct {
 	marks     marks
 	fourier   fourierPlans
 	brake     brake
+	members   sync.Map // of cliques, by their handles
 
 	mu        sync.RWMutex
 	buffers   map[device.Buffer]int64 // the live ones, with their bytes; nil after Close
@@ -66,6 +67,7 @@ func (d *gpuDevice) submit(quick bool, work func() error) {
 // Close leaves it to Finish to report a failure of queued work.
 func (d *gpuDevice) Close() (err error) {
 	d.closing.Do(func() {
+		d.leaveCliques()
 		d.queue.Always(func(error) error { return d.driver.FinishStream(d.stream) })
 		failure := d.queue.Close()
 		err = d.ctx.do(func() error { return cmp.Or(d.staging.free(), d.brake.free(d.driver), d.freeAll()) })

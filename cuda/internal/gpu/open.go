@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/xrepl-go/xrepl/cuda/internal/driver"
+	"github.com/xrepl-go/xrepl/cuda/internal/nccl"
 	"github.com/xrepl-go/xrepl/cuda/internal/render"
 	"github.com/xrepl-go/xrepl/internal/bytesize"
 	"github.com/xrepl-go/xrepl/internal/device"
@@ -29,6 +30,7 @@ type Config struct {
 	Isolate      bool
 	Tuning       render.Tuning
 	ProbeTimeout time.Duration
+	NCCL         func() (nccl.Library, error) // called when it is first needed
 }
 
 // group is the devices that were opened together.
