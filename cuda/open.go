@@ -1,6 +1,7 @@
 package cuda
 
 import (
+	"cmp"
 	"os"
 	"sync"
 	"time"
@@ -21,14 +22,17 @@ const probeTimeout = 10 * time.Second
 //
 // The devices on a GPU have equal shares of its free memory, less a reserve. A memory of zero makes
 // that share each device's limit; more than the share is an error.
-func Open(count int, memory int64) ([]device.Device, error) {
+func Open(count int, memory int64) ([]device.Device, error) { return open(nil, 1, count, memory) }
+
+func open(chosen []int, processes, count int, memory int64) ([]device.Device, error) {
 	gpus, err := Count()
 	if err != nil {
 		return nil, err
 	}
 	cache, _ := kernelCache() // Count has succeeded
 	return gpu.Open(gpu.Config{
-		Driver: findHardware().library.Driver, Compiler: cache, GPUs: gpus, Count: count, Memory: memory,
+		Driver: findHardware().library.Driver, Compiler: cache, GPUs: cmp.Or(len(chosen), gpus), Count: count, Memory: memory,
+		Chosen: chosen, Processes: processes,
 		Isolate: os.Getenv("XREPL_CUDA_ISOLATE") == "1", Tuning: render.Default, ProbeTimeout: probeTimeout,
 		NCCL: func() (nccl.Library, error) { return nccl.Load() },
 	})

@@ -20,11 +20,13 @@ const maxDevices = 256
 
 // Config says which devices to open.
 type Config struct {
-	Driver   driver.Driver
-	Compiler Compiler
-	GPUs     int   // that the driver has
-	Count    int   // of devices; zero for one on each GPU
-	Memory   int64 // of each device; zero for its whole share
+	Driver    driver.Driver
+	Compiler  Compiler
+	GPUs      int // to deal over: the driver's first, unless they are Chosen
+	Chosen    []int
+	Processes int   // that divide the memory of those GPUs; zero for one
+	Count     int   // of devices; zero for one on each GPU
+	Memory    int64 // of each device; zero for its whole share
 	// Isolate gives each device a context of its own, and no peer access. Data then comes from devices
 	// of lower numbers by peer copies, and from the others through pinned memory, so that both ways run.
 	Isolate      bool
@@ -91,8 +93,12 @@ func (g *group) openContexts() error {
 	var opening sync.WaitGroup
 	for i := range count {
 		opening.Go(func() {
-			if g.contexts[i], errs[i] = openContext(g.Config, i%g.GPUs); errs[i] != nil {
-				errs[i] = fmt.Errorf("opening GPU %d: %w", i%g.GPUs, errs[i])
+			gpu := i % g.GPUs
+			if g.Chosen != nil {
+				gpu = g.Chosen[gpu]
+			}
+			if g.contexts[i], errs[i] = openContext(g.Config, gpu); errs[i] != nil {
+				errs[i] = fmt.Errorf("opening GPU %d: %w", gpu, errs[i])
 			}
 		})
 	}
@@ -114,10 +120,11 @@ func (g *group) shares() ([]int64, error) {
 		}); err != nil {
 			return nil, fmt.Errorf("opening GPU %d: %w", gpu, err)
 		}
-		limit := share(free, g.parts(gpu))
+		limit := share(free/int64(max(g.Processes, 1)), g.parts(gpu))
 		if limit < max(g.Memory, 1) {
 			return nil, fmt.Errorf("GPU %d cannot give %s to each of %d devices: it has %s free, which leaves %s for each",
-				gpu, bytesize.Format(max(g.Memory, 1<<20)), g.parts(gpu), bytesize.Format(free), bytesize.Format(limit))
+				g.contexts[gpu].gpu, bytesize.Format(max(g.Memory, 1<<20)), g.parts(gpu)*max(g.Processes, 1),
+				bytesize.Format(free), bytesize.Format(limit))
 		}
 		shares[gpu] = cmp.Or(g.Memory, limit)
 	}
@@ -138,9 +145,12 @@ func steps(gpu driver.GPU) float64 { return 2e4 * float64(max(gpu.CacheBytes, 1<
 func (g *group) newDevice(id int, memory int64) *gpuDevice {
 	ctx := g.contexts[id%len(g.contexts)]
 	info := device.Info{ID: id, Name: fmt.Sprintf("gpu:%d", id), Model: ctx.about.Name, Memory: memory}
-	info.Steps = steps(ctx.about) / float64(g.parts(ctx.gpu))
-	if parts := g.parts(ctx.gpu); parts > 1 {
+	info.Steps = steps(ctx.about) / float64(g.parts(id%g.GPUs)*max(g.Processes, 1))
+	if parts := g.parts(id % g.GPUs); parts > 1 {
 		info.Model += fmt.Sprintf(", part %d of %d", id/g.GPUs+1, parts)
+	}
+	if g.Processes > 1 {
+		info.Model += fmt.Sprintf(", shared by %d ranks", g.Processes)
 	}
 	return &gpuDevice{
 		info: info, group: g, ctx: ctx, driver: g.Driver, queue: queue.NewWithin(info.Name, ctx),
