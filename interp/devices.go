@@ -11,13 +11,18 @@ import (
 )
 
 func (s *Session) showDevices(command) error {
-	return xarray.Try(func() {
-		var infos []device.Info
-		for _, d := range xarray.Devices() {
-			infos = append(infos, device.Info{ID: d.ID, Name: d.Name, Model: d.Model, Memory: d.Memory})
+	var infos []device.Info
+	err := engine.Do("Devices", func(op *engine.Op) error {
+		for id := range op.NumDevices() {
+			info, _, _ := op.Device(id) // it exists
+			infos = append(infos, info)
 		}
-		s.print(display.Devices(infos, s.style()))
+		return nil
 	})
+	if err == nil {
+		s.print(display.Devices(infos, s.style()))
+	}
+	return err
 }
 
 // devicesAndHost opens the devices if need be, and panics if it cannot.

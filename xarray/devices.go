@@ -13,7 +13,7 @@ type Device struct {
 	ID     int
 	Name   string // "gpu:0", "cpu:3"
 	Model  string // "NVIDIA H100", "NVIDIA H100, part 2 of 4"
-	Node   int    // the process that serves it; 0 on one machine
+	Node   int    // the MPI rank that serves it; 0 without MPI
 	Memory int64  // the limit in bytes
 }
 
@@ -22,7 +22,7 @@ func Devices() []Device {
 	devices := make([]Device, NumDevices())
 	for id := range devices {
 		info := deviceInfo("Devices", id)
-		devices[id] = Device{ID: id, Name: info.Name, Model: info.Model, Memory: info.Memory}
+		devices[id] = Device{ID: id, Name: info.Name, Model: info.Model, Node: info.Rank, Memory: info.Memory}
 	}
 	return devices
 }
@@ -40,7 +40,7 @@ func NumDevices() int {
 }
 
 // Configure chooses the devices of a compiled program ("cpu:4", "gpu"), before its first array.
-// Without it, XREPL_DEVICES decides, else "auto".
+// Without it, XREPL_DEVICES decides, else "auto". In an MPI job they are what each rank serves.
 func Configure(devices string) error {
 	if err := engine.Configure(devices, 0); err != nil {
 		return &Error{"Configure", err}

@@ -13,11 +13,20 @@ import (
 // maxShares is how many parts a list of shares has at most: eight GPUs and the host.
 const maxShares = 9
 
-// Devices returns a table of devices, each with its memory limit and its model.
+// Devices returns a table of devices, each with its memory limit and its model, and in a job its rank and host.
 func Devices(devices []device.Info, s Style) string {
-	rows := []row{heading("device", "memory", "model")}
+	rows := []row{heading("device", "rank", "host", "memory", "model")}
 	for _, d := range devices {
-		rows = append(rows, row{{d.Name, deviceInk(d.ID)}, plain(Bytes(d.Memory)), plain(d.Model)})
+		rank := strconv.Itoa(d.Rank)
+		if d.Host == "" {
+			rank = "-"
+		}
+		rows = append(rows, row{{d.Name, deviceInk(d.ID)}, plain(rank), plain(cmp.Or(d.Host, "-")), plain(Bytes(d.Memory)), plain(d.Model)})
+	}
+	if !slices.ContainsFunc(devices, func(d device.Info) bool { return d.Host != "" }) {
+		for i := range rows {
+			rows[i] = slices.Delete(rows[i], 1, 3)
+		}
 	}
 	return s.renderAll(tabulate(rows))
 }

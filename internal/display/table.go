@@ -38,7 +38,7 @@ func Bytes(n int64) string { return bytesize.Format(n) }
 // Table returns a headline and a row for each block of a, with its copies under it. The name may be empty.
 func Table(name string, a snapshot.Array, s Style) string {
 	lines := append(headlines(name, a, s), blockLines(listBlocks(a.Blocks, a.Shape), s)...)
-	return s.renderAll(slices.Concat(lines, combinedLine(a, s), ownerMap(a, s)))
+	return s.renderAll(slices.Concat(lines, combinedLine(a, s), ownerMap(a, s), serversLine(a, s)))
 }
 
 // combinedLine shows the value of an array whose blocks are contributions.

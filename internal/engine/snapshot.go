@@ -40,6 +40,8 @@ func (op *Op) Snapshot(a *Array, edge int) (snapshot.Array, error) {
 	homes, from := a.blocks()
 	for i, home := range homes {
 		block := op.describe(a, home, from[i])
+		server := op.fabric.Device(block.Device).Info()
+		block.Rank, block.Host = server.Rank, server.Host
 		if edge > 0 && st.expr == nil && snapshot.Listed(i, len(homes)) {
 			view, err := op.Block(a, i)
 			if err == nil {

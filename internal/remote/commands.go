@@ -32,6 +32,7 @@ func (c *open) carryOut(r *rank, _ *served) {
 	answer, devices := reply{failure: describe(err)}, make([]*served, len(opened))
 	for local, d := range opened {
 		devices[local], answer.infos = &served{Device: d, local: local, reports: queue.New("a report")}, append(answer.infos, d.Info())
+		answer.infos[local].Host = r.Host
 		_, answer.gathers = d.(device.Gatherer)
 	}
 	r.devices.Store(&devices)

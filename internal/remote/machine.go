@@ -21,7 +21,6 @@ type machine struct {
 }
 
 // Open has each rank open its devices, and returns them numbered by rank. They can be opened again once all have been closed.
-// A rank's Info.Host is what its own devices say.
 func (c *Client) Open(spec string, memory int64) ([]device.Device, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -24,6 +24,8 @@ type Server struct {
 	Network Network
 	// Link joins rank 0 to the controller. Other ranks have none.
 	Link io.ReadWriter
+	// Host names the rank's machine.
+	Host string
 	// Open returns the rank's devices, numbered from 0, for the arguments of Client.Open. They have no IDs in the job yet.
 	Open func(peers *Peers, spec string, memory int64) ([]device.Device, error)
 	// Carrier returns the carrier of those devices. It is called on all ranks if Open has succeeded on all.

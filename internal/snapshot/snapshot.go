@@ -46,6 +46,8 @@ type Copy struct {
 type Block struct {
 	Copy
 	Copies []Copy
+	Rank   int    // that serves the home in a job,
+	Host   string // and its machine; empty without a job
 	Values Sample // empty unless values were asked for and the block has been computed
 }
 
