@@ -21,6 +21,7 @@ type invocation struct {
 	operands []string // a script and its arguments, the code of -e, or rows to time
 	devices  string
 	memory   int64
+	launcher launcher
 	topology *topology.Topology
 	log2     int // of the values in a large array of bench
 	color    terminal.ColorMode
@@ -43,6 +44,7 @@ func parseArguments(args []string) (invocation, error) {
 	flags.SetOutput(io.Discard)
 	flags.StringVar(&in.devices, "devices", "", "")
 	flags.BoolVar(&in.check, "check", false, "")
+	flags.Var(&in.launcher, "mpi", "")
 	flags.Var(&in.color, "color", "")
 	flags.Func("e", "", func(code string) error { cells = append(cells, code); return nil })
 	flags.Func("log2", "", in.setLog2)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/cpu/blas"
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/display"
+	"github.com/xrepl-go/xrepl/internal/job"
 	"github.com/xrepl-go/xrepl/internal/machine"
 	"github.com/xrepl-go/xrepl/internal/terminal"
 )
@@ -31,6 +33,10 @@ func doctor(c terminal.Console, in invocation) error {
 	m, err := machine.Open(in.devices, in.memory)
 	if err != nil {
 		return fmt.Errorf("xrepl: %w", err)
+	}
+	if m.Ranks != nil {
+		fmt.Fprintf(c.Out, "\n%s\n", style.Strong("MPI"))
+		reportRanks(c.Out, m.Ranks)
 	}
 	all := append(slices.Clone(m.Devices), m.Host)
 	infos := make([]device.Info, len(all))
@@ -85,30 +91,41 @@ func describeBLAS(l *blas.Library) string {
 	return l.Version + ", at " + l.Path
 }
 
+func reportRanks(w io.Writer, ranks []job.Member) {
+	for rank, m := range ranks {
+		fmt.Fprintf(w, "  rank %-3d process %d on %s, with %s\n", rank, m.Process, m.Host, m.Library)
+	}
+}
+
 // reportLinks says how each device gets the others' data, in one line if that is the same for all.
 func reportLinks(w io.Writer, devices []device.Device) {
 	var lines []string
-	used := map[device.Route]bool{}
+	used := map[string]bool{}
 	for _, to := range devices {
-		sources := map[device.Route][]string{}
+		sources := map[string][]string{}
 		for _, from := range devices {
 			if from != to {
-				route := to.RouteFrom(from.Info().ID)
+				route := describeRoute(from.Info(), to)
 				sources[route], used[route] = append(sources[route], from.Info().Name), true
 			}
 		}
-		for _, route := range []device.Route{device.Direct, device.Paired, device.Relay} {
-			if names := sources[route]; names != nil {
-				lines = append(lines, fmt.Sprintf("%s from %s  %s", to.Info().Name, strings.Join(names, ", "), routeTexts[route]))
-			}
+		for _, route := range slices.Sorted(maps.Keys(sources)) {
+			lines = append(lines, fmt.Sprintf("%s from %s  %s", to.Info().Name, strings.Join(sources[route], ", "), route))
 		}
 	}
 	if len(used) == 1 {
 		for route := range used {
-			lines = []string{"every pair  " + routeTexts[route]}
+			lines = []string{"every pair  " + route}
 		}
 	}
 	for _, line := range lines {
 		fmt.Fprintln(w, "  "+line)
 	}
+}
+
+func describeRoute(from device.Info, to device.Device) string {
+	if from.Rank != to.Info().Rank {
+		return "from rank to rank, by " + from.Carrier
+	}
+	return routeTexts[to.RouteFrom(from.ID)]
 }

@@ -33,7 +33,7 @@ func (l *learning) wordsOf(flags *flag.FlagSet) (words []string, err error) {
 	}
 	flags.Visit(func(f *flag.Flag) {
 		switch f.Name {
-		case "devices", "device-memory", "topology", "check":
+		case "devices", "device-memory", "topology", "check", "mpi":
 			err = fmt.Errorf("learn takes no --%s: each lesson chooses its own machine, so that it reads the same everywhere", f.Name)
 		}
 	})

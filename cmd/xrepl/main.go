@@ -42,14 +42,24 @@ func run(args []string) (status int) {
 	}
 	_ = engine.SetTopology(in.topology) // no device is open yet, so it has room for all
 	console := terminal.Console{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Color: in.color, Check: in.check}
-	if err = commands[in.command](console, in); err == nil {
+	do := commands[in.command]
+	if in.launcher.words != nil {
+		do = withJob(do)
+	}
+	err = do(console, in)
+	if _, exits := errors.AsType[*interp.ExitError](err); err != nil && !exits {
+		console.Report(err)
+	}
+	return statusOf(err)
+}
+
+func statusOf(err error) int {
+	switch exit, exits := errors.AsType[*interp.ExitError](err); {
+	case err == nil:
 		return 0
-	}
-	if exit, ok := errors.AsType[*interp.ExitError](err); ok {
+	case exits:
 		return exit.Code
-	}
-	console.Report(err)
-	if errors.Is(err, interp.ErrInterrupted) {
+	case errors.Is(err, interp.ErrInterrupted):
 		return terminal.StatusInterrupted
 	}
 	return statusError

@@ -32,7 +32,7 @@ var (
 func parallel(n int, task func(i int)) error {
 	c := &crew{n: int64(n), task: task}
 	c.unfinished.Add(n)
-	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
+	for range min(n, workers()) - 1 {
 		if claimIdler() {
 			calls <- c
 		} else {

@@ -3,14 +3,13 @@ package cpu
 import (
 	"encoding/binary"
 	"fmt"
-	"runtime"
 
 	"github.com/xrepl-go/xrepl/internal/cpu/lanes"
 	"github.com/xrepl-go/xrepl/internal/device"
 )
 
 // steps is Info.Steps for one of some devices. A statement takes a core from a tenth of a nanosecond to tens of them.
-func steps(devices int) float64 { return 5e8 * float64(runtime.GOMAXPROCS(0)) / float64(devices) }
+func steps(devices int) float64 { return 5e8 * float64(workers()) / float64(devices) }
 
 func (d *cpuDevice) Halt(on bool) { d.halt.Store(on) }
 

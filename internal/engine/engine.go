@@ -16,6 +16,7 @@ var process struct {
 	sync.Mutex
 	fabric   *exchange.Fabric // nil until the devices are opened
 	choice   string
+	spec     string // and memory, with which the devices were last opened
 	memory   int64
 	ledger   exchange.Ledger
 	storages int      // made so far
@@ -40,6 +41,12 @@ func Configure(spec string, memory int64) error {
 }
 
 func open(spec string, memory int64) error {
+	if old := process.fabric; old != nil && machine.InJob() {
+		process.fabric = nil // if the new devices fail, the next operation opens these again
+		if err := old.Close(); err != nil {
+			return err
+		}
+	}
 	m, err := machine.Open(spec, memory)
 	if err != nil {
 		return err
@@ -47,7 +54,7 @@ func open(spec string, memory int64) error {
 	if err := checkTopology(len(m.Devices)); err != nil {
 		return errors.Join(err, exchange.NewFabric(m.Host, m.Devices, nil).Close())
 	}
-	process.memory = memory
+	process.spec, process.memory = spec, memory
 	return install(m)
 }
 
@@ -115,7 +122,7 @@ func locked(name string, run func(op *Op) error) (pace func(), err error) {
 	process.Lock()
 	defer process.Unlock()
 	if process.fabric == nil {
-		if err := open("", 0); err != nil {
+		if err := open(process.spec, process.memory); err != nil {
 			return nil, err
 		}
 	}

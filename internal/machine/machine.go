@@ -10,6 +10,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/cpu"
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/dry"
+	"github.com/xrepl-go/xrepl/internal/job"
 )
 
 // defaultCount makes one GPU, or a laptop, a small machine of several devices.
@@ -26,11 +27,13 @@ const (
 type Machine struct {
 	Devices []device.Device
 	Host    device.Device
-	Choice  string // which devices, and why: "gpu:4 (one GPU, shared by 4 devices)"
+	Choice  string       // which devices, and why: "gpu:4 (one GPU, shared by 4 devices)"
+	Ranks   []job.Member // nil without a job
 }
 
 // Open opens the devices that a spec names: auto, gpu, gpu:N, cpu, cpu:N, dry or dry:N. Memory is each one's limit
 // in bytes, but not Host's. An empty spec and a memory of 0 mean the environment's, else the default.
+// In a job, the spec says what each rank serves; dry devices need no rank.
 func Open(spec string, memory int64) (*Machine, error) {
 	asked, err := resolve(spec)
 	if err != nil {
@@ -43,6 +46,9 @@ func Open(spec string, memory int64) (*Machine, error) {
 		if memory, err = ParseMemory(""); err != nil {
 			return nil, err
 		}
+	}
+	if asked.kind != dries && InJob() {
+		return openJob(asked, memory)
 	}
 	if asked == (request{gpus, 1}) {
 		defer fewHardwareQueues()()

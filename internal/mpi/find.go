@@ -5,17 +5,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 )
 
 // LibraryVariable names the library to load, in place of any search.
 const LibraryVariable = "XREPL_MPI_LIBRARY"
 
-var (
-	launcherName = regexp.MustCompile(`^(mpirun|mpiexec|prte|orte|hydra_)`)
-	parentLine   = regexp.MustCompile(`PPid:\s*(\d+)`)
-)
+// launchers begin the names of the launchers' programs and of their daemons.
+var launchers = []string{"mpirun", "mpiexec", "prte", "orte", "hydra_"}
 
 // Load loads the library that LibraryVariable names. Without that it looks in the installation of the launcher that
 // started this process, in that of the mpirun on the PATH, and on the system's library path.
@@ -28,7 +26,8 @@ func Load() (*Library, error) {
 		return l, nil
 	}
 	onPath, _ := exec.LookPath("mpirun") // srun needs none
-	for _, name := range candidates(startedBy(), onPath) {
+	launcher, _ := StartedBy()
+	for _, name := range candidates(programOf(launcher), onPath) {
 		if _, err := os.Stat(name); err != nil && filepath.IsAbs(name) {
 			continue
 		}
@@ -45,13 +44,13 @@ func Load() (*Library, error) {
 }
 
 // candidates lists the files that the launchers' installations may have, and then names for the system's loader.
-func candidates(launchers ...string) (names []string) {
+func candidates(programs ...string) (names []string) {
 	// One folder may hold several MPIs. Only the launcher's own can join its job.
 	files := []string{"libmpi.so.40", "libmpi.so.12", "libmpich.so.12", "libmpi_abi.so.1", "libmpi_abi.so", "libmpi.so"}
 	if os.Getenv("PMI_RANK") != "" && os.Getenv("OMPI_COMM_WORLD_SIZE") == "" {
 		files = files[1:]
 	}
-	for _, launcher := range launchers {
+	for _, launcher := range programs {
 		launcher, err := filepath.EvalSymlinks(launcher)
 		if err != nil || !filepath.IsAbs(launcher) {
 			continue
@@ -65,17 +64,24 @@ func candidates(launchers ...string) (names []string) {
 	return append(names, files...)
 }
 
-// startedBy returns the program of the nearest ancestor that is part of a launcher, or nothing.
-func startedBy() string {
-	for folder := fmt.Sprint("/proc/", os.Getppid()); ; {
-		if program, _ := os.Readlink(folder + "/exe"); launcherName.MatchString(filepath.Base(program)) {
-			return program
+// StartedBy returns the nearest ancestor of this process that is part of a launcher, and its arguments, or else zero.
+func StartedBy() (process int, arguments []string) {
+	for process = os.Getppid(); process > 0; {
+		line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", process))
+		name := filepath.Base(programOf(process))
+		if slices.ContainsFunc(launchers, func(start string) bool { return strings.HasPrefix(name, start) }) {
+			return process, strings.Split(string(line), "\x00")
 		}
-		status, _ := os.ReadFile(folder + "/status") // the first process has no parent with one
-		parent := parentLine.FindSubmatch(status)
-		if parent == nil {
-			return ""
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", process))
+		_, parent, _ := strings.Cut(string(status), "\nPPid:")
+		if _, err := fmt.Sscan(parent, &process); err != nil {
+			break
 		}
-		folder = "/proc/" + string(parent[1])
 	}
+	return 0, nil
+}
+
+func programOf(process int) string {
+	program, _ := os.Readlink(fmt.Sprintf("/proc/%d/exe", process)) // another user's is no launcher of ours
+	return program
 }

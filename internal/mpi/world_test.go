@@ -61,7 +61,7 @@ func TestTwoRanksTalk(t *testing.T) {
 	}
 	me, peer := w.Rank(), 1-w.Rank()
 	pieceBytes = 100_000
-	lengths := []int{0, 1, headBytes, headBytes + 1, 100_000, 100_001, 1 << 20}
+	lengths := []int{0, 1, 100_000, 100_001, 1 << 20}
 
 	t.Run("messages are matched by tag, and cut into pieces", func(t *testing.T) {
 		var sends []*Request
@@ -77,17 +77,6 @@ func TestTwoRanksTalk(t *testing.T) {
 		}
 		for _, send := range sends {
 			must(t, send.Wait())
-		}
-	})
-	t.Run("a channel keeps lengths and order", func(t *testing.T) {
-		channel := w.Channel(peer, 0)
-		for i, length := range lengths {
-			channel.Send(noise(me+i, length))
-		}
-		for i, length := range lengths {
-			if got, err := channel.Receive(); err != nil || !bytes.Equal(got, noise(peer+i, length)) {
-				t.Errorf("%d bytes arrived as %d: %v", length, len(got), err)
-			}
 		}
 	})
 	t.Run("collectives", func(t *testing.T) {

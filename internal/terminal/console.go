@@ -57,6 +57,15 @@ func (c Console) styleOf(stream *os.File) display.Style {
 // Report shows an error.
 func (c Console) Report(err error) { fmt.Fprintln(c.Err, c.styleOf(c.Err).Alarm(err.Error())) }
 
+// Interject shows an error at any time, also while a cell is being typed and the terminal is raw.
+func (c Console) Interject(err error) {
+	if !isTerminal(c.Err) {
+		c.Report(err)
+		return
+	}
+	fmt.Fprintf(c.Err, "\r\n%s\r\n", c.styleOf(c.Err).Alarm(err.Error()))
+}
+
 func (c Console) warn(err error) {
 	if err != nil {
 		fmt.Fprintln(c.Err, "warning:", err)

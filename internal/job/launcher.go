@@ -1,0 +1,114 @@
+package job
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"sync/atomic"
+	"syscall"
+	"time"
+)
+
+// launcherTime is how long the launcher gets to end by itself, and then again to obey SIGTERM.
+const launcherTime = 3 * time.Second
+
+// launcher is the process that starts the ranks.
+type launcher struct {
+	cmd   *exec.Cmd
+	ended <-chan struct{}
+
+	unfinished []byte      // line of its output
+	complaint  error       // of the first rank that could not start
+	joined     atomic.Bool // so a complaint can no longer be the error of launch
+	dismissed  atomic.Bool // so what it says is about that
+}
+
+func launch(words []string, tell func(error)) (*Job, error) {
+	if runtime.GOOS != "linux" {
+		return nil, errors.New("--mpi works on Linux only")
+	}
+	d, err := openDoor()
+	if err != nil {
+		return nil, err
+	}
+	defer d.close()
+	l, err := startLauncher(words, d.invitation)
+	if err != nil {
+		return nil, fmt.Errorf("cannot start the launcher %s: %w; install Open MPI or MPICH, and put its bin folder on the PATH "+
+			"or give --mpi the whole path", words[0], cmp.Or(errors.Unwrap(err), err))
+	}
+	var c caller
+	select { // no time limit, since a job may wait in a queue
+	case c = <-d.callers:
+	case <-l.ended:
+		return nil, cmp.Or(l.complaint, fmt.Errorf("the launcher %s ended with %v before the job had started; "+
+			"see its output, and try it with another program, such as hostname", words[0], l.cmd.ProcessState))
+	}
+	j, err := join(c.Conn, d, asksToPin(words), func(loss error) {
+		tell(loss)
+		go l.stop()
+	})
+	if err != nil {
+		l.stop()
+		return nil, cmp.Or(l.complaint, err)
+	}
+	j.launcher = l
+	l.joined.Store(true)
+	return j, nil
+}
+
+func startLauncher(words []string, i invitation) (*launcher, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	l := &launcher{cmd: exec.Command(words[0], slices.Concat(words[1:], []string{program, rankArgument})...)}
+	l.cmd.Stdout, l.cmd.Stderr, l.cmd.WaitDelay = l, l, time.Second
+	var input io.Writer
+	if input, err = l.cmd.StdinPipe(); err != nil {
+		return nil, err
+	}
+	if l.ended, err = startApart(l.cmd, syscall.SIGTERM); err != nil {
+		return nil, err
+	}
+	_ = json.NewEncoder(input).Encode(i) // fails if the launcher has ended, which the caller sees
+	return l, nil
+}
+
+// Write passes the launcher's output on to standard error, except for the complaints of ranks that cannot start.
+func (l *launcher) Write(output []byte) (int, error) {
+	l.unfinished = append(l.unfinished, output...)
+	whole := bytes.LastIndexByte(l.unfinished, '\n') + 1
+	for line := range bytes.Lines(l.unfinished[:whole]) {
+		switch _, complaint, found := bytes.Cut(line, []byte("xrepl: ")); {
+		case l.dismissed.Load(), l.complaint != nil:
+		case found && !l.joined.Load():
+			l.complaint = errors.New(string(bytes.TrimSpace(complaint)))
+		default:
+			fmt.Fprintf(os.Stderr, "%s", line)
+		}
+	}
+	l.unfinished = l.unfinished[whole:]
+	return len(output), nil
+}
+
+// stop waits for the launcher to end, and sees to it that it does.
+func (l *launcher) stop() {
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
+		select {
+		case <-l.ended:
+			return
+		case <-time.After(launcherTime):
+			l.dismissed.Store(true)
+			signalGroup(l.cmd.Process.Pid, signal)
+		}
+	}
+	<-l.ended
+}

@@ -1,0 +1,78 @@
+package machine
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"os"
+	"runtime"
+
+	"github.com/xrepl-go/xrepl/cuda"
+	"github.com/xrepl-go/xrepl/internal/cpu"
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/job"
+	"github.com/xrepl-go/xrepl/internal/mpi"
+	"github.com/xrepl-go/xrepl/internal/remote"
+)
+
+// A process that a launcher has started serves from here, so that any program with arrays can be a job.
+func init() {
+	job.Enter(func(world *mpi.World) remote.Server {
+		r := &rank{world: world, cores: runtime.GOMAXPROCS(0)}
+		return remote.Server{Open: r.open, Carrier: r.carrier}
+	})
+}
+
+// rank opens the devices that this process serves.
+type rank struct {
+	world *mpi.World
+	cores int // that it may use, if no other rank does
+	share share
+}
+
+func (r *rank) open(peers *remote.Peers, spec string, memory int64) ([]device.Device, error) {
+	asked, err := parse(spec)
+	if err != nil {
+		return nil, err
+	}
+	all, err := survey(peers, asked.kind != cpus)
+	if err != nil {
+		return nil, err
+	}
+	if r.share, err = divide(asked, all, peers.Rank()); err != nil {
+		return nil, err
+	}
+	s := r.share
+	if os.Getenv("GOMAXPROCS") == "" {
+		cpu.UseCores(max(1, r.cores/s.coreSharers))
+	}
+	if s.kind == cpus {
+		return cpu.Open(s.count, cmp.Or(memory, cpu.MachineMemory()/deviceShare/int64(s.count*s.neighbours))), nil
+	}
+	return cuda.OpenShare(s.gpus, s.gpuSharers, s.count, memory)
+}
+
+func (r *rank) carrier(peers *remote.Peers, devices []device.Device) (remote.Carrier, error) {
+	if r.share.kind == cpus {
+		return remote.MemoryCarrier(peers, devices), nil
+	}
+	return nil, errors.New("GPUs have no carrier")
+}
+
+// survey tells every rank what each has. It looks for GPUs only if they matter, as that takes time.
+func survey(peers *remote.Peers, withGPUs bool) ([]resources, error) {
+	own := resources{Host: job.HostName(), Cores: job.Cores()}
+	if withGPUs {
+		var err error
+		if own.GPUs, err = cuda.UUIDs(); err != nil {
+			own.Lack = err.Error()
+		}
+	}
+	text, _ := json.Marshal(own) // strings cannot fail
+	texts, err := peers.Gather(text)
+	all := make([]resources, len(texts))
+	for i := 0; i < len(all) && err == nil; i++ {
+		err = json.Unmarshal(texts[i], &all[i])
+	}
+	return all, err
+}
