@@ -36,7 +36,11 @@ func (c command) runsCode() bool {
 func (s *Session) showTraffic(command) error {
 	return xarray.Try(func() {
 		names := deviceNames()
-		s.print(display.Ledger("last cell", s.moved.last, names, s.style()))
-		s.print(display.Ledger("in total", s.moved.total.Read(), names, s.style()))
+		show := func(title string, stats exchange.Stats) {
+			stats.Flows = engine.WithRoutes(stats.Flows)
+			s.print(display.Ledger(title, stats, names, s.style()))
+		}
+		show("last cell", s.moved.last)
+		show("in total", s.moved.total.Read())
 	})
 }

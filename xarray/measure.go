@@ -62,7 +62,7 @@ func (s Stats) String() string {
 	for _, t := range s.Transfers {
 		tally.Add(exchange.Transfer(t))
 	}
-	flows, names := tally.Flows(), map[int]string{}
+	flows, names := engine.WithRoutes(tally.Flows()), map[int]string{}
 	for _, f := range flows {
 		names[f.From], names[f.To] = deviceInfo("String", f.From).Name, deviceInfo("String", f.To).Name
 	}

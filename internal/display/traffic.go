@@ -46,15 +46,23 @@ func Ledger(title string, stats exchange.Stats, names map[int]string, s Style) s
 	return s.Wrap(text) + "\n" + Flows(stats.Flows, names, s)
 }
 
-// Flows returns a table of the traffic between pairs of devices, or "" if there is none.
+// Flows returns a table of the traffic between pairs of devices, or "" if there is none. Routes have a column if any flow has one.
 func Flows(flows []exchange.Flow, names map[int]string, s Style) string {
 	if len(flows) == 0 {
 		return ""
 	}
+	routed := slices.ContainsFunc(flows, func(f exchange.Flow) bool { return f.Route != "" })
 	rows := []row{heading("from", "to", "size", "reason")}
+	if routed {
+		rows[0] = heading("from", "to", "size", "reason", "route")
+	}
 	for _, f := range flows {
 		from, to := span{names[f.From], deviceInk(f.From)}, span{names[f.To], deviceInk(f.To)}
-		rows = append(rows, row{from, to, plain(Bytes(f.Bytes)), plain(reasonList(f.Reasons))})
+		cells := row{from, to, plain(Bytes(f.Bytes)), plain(reasonList(f.Reasons))}
+		if routed {
+			cells = append(cells, plain(cmp.Or(f.Route, "-")))
+		}
+		rows = append(rows, cells)
 	}
 	return s.renderAll(tabulate(rows))
 }

@@ -68,3 +68,13 @@ func (st *storage) unwatch() {
 		delete(m.unused, st)
 	}
 }
+
+// WithRoutes names the routes of those flows that go from one rank to another, and returns them all.
+func WithRoutes(flows []exchange.Flow) []exchange.Flow {
+	process.Lock()
+	defer process.Unlock()
+	if process.fabric != nil {
+		process.fabric.NameRoutes(flows)
+	}
+	return flows
+}

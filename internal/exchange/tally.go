@@ -12,6 +12,7 @@ type Flow struct {
 	From, To int
 	Bytes    int64
 	Reasons  []Reason // the largest first
+	Route    string   // the carrier between two ranks, once Fabric.NameRoutes has been here; "" within a rank
 }
 
 // Reason is the part of a flow that had one cause.
@@ -51,4 +52,16 @@ func (t *Tally) Flows() (flows []Flow) {
 		flows = append(flows, f)
 	}
 	return flows
+}
+
+// NameRoutes sets the routes of flows. What goes to or from Host takes no carrier.
+func (f *Fabric) NameRoutes(flows []Flow) {
+	for i, flow := range flows {
+		if min(flow.From, flow.To) < 0 || max(flow.From, flow.To) >= f.Count() {
+			continue
+		}
+		if from, to := f.Device(flow.From).Info(), f.Device(flow.To).Info(); from.Rank != to.Rank {
+			flows[i].Route = to.Carrier
+		}
+	}
 }
