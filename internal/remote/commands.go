@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -16,42 +17,52 @@ const noDevice = -1
 
 // The questions to a rank as a whole.
 type (
+	// open opens devices beside those that are served, which stay if some rank refuses.
 	open struct {
 		spec   string
 		memory int64
 	}
+	// connect serves those devices instead, with these IDs. Without any it closes them.
 	connect struct{ firsts []int }
 	shut    struct{}
 )
 
 func (c *open) carryOut(r *rank, _ *served) {
-	opened, err := r.Open(&r.peers, c.spec, c.memory)
-	if len(opened) > MaxDevices {
-		err = fmt.Errorf("a rank can serve %d devices, not %d; start more ranks", MaxDevices, len(opened))
+	var err error
+	if r.opened, err = r.Open(&r.peers, c.spec, c.memory); len(r.opened) > MaxDevices {
+		err = fmt.Errorf("a rank can serve %d devices, not %d; start more ranks", MaxDevices, len(r.opened))
 	}
-	answer, devices := reply{failure: describe(err)}, make([]*served, len(opened))
-	for local, d := range opened {
-		devices[local], answer.infos = &served{Device: d, local: local, reports: queue.New("a report")}, append(answer.infos, d.Info())
-		answer.infos[local].Host = r.Host
+	answer := reply{failure: describe(err)}
+	for _, d := range r.opened {
+		info := d.Info()
+		info.Host = r.Host
+		answer.infos = append(answer.infos, info)
 		_, answer.gathers = d.(device.Gatherer)
 	}
-	r.devices.Store(&devices)
 	r.reply(answer)
 }
 
 func (c *connect) carryOut(r *rank, _ *served) {
-	r.peers.firsts, r.wire.first = c.firsts, c.firsts[r.peers.Rank()]
-	var devices []device.Device
-	for _, d := range *r.devices.Load() {
-		devices = append(devices, d.Device)
-	}
-	carrier, err := r.Carrier(&r.peers, devices)
-	if err != nil {
-		r.reply(reply{failure: describe(err)})
+	opened := r.opened
+	if r.opened = nil; c.firsts == nil {
+		for _, d := range opened {
+			_ = d.Close() // the refusal is what the user needs to hear
+		}
+		r.reply(reply{})
 		return
 	}
-	r.carrier = carrier
-	r.reply(reply{carrier: carrier.Name()})
+	errClosing, devices := r.closeDevices(), make([]*served, len(opened))
+	for local, d := range opened {
+		devices[local] = &served{Device: d, local: local, reports: queue.New("a report")}
+	}
+	r.devices.Store(&devices)
+	r.peers.firsts, r.wire.first = c.firsts, c.firsts[r.peers.Rank()]
+	carrier, err := r.Carrier(&r.peers, opened)
+	answer := reply{failure: describe(cmp.Or(err, errClosing))}
+	if err == nil {
+		r.carrier, answer.carrier = carrier, carrier.Name()
+	}
+	r.reply(answer)
 }
 
 func (*shut) carryOut(r *rank, _ *served) { r.reply(reply{failure: describe(r.closeDevices())}) }

@@ -14,48 +14,57 @@ var errEnded = errors.New("the job has ended")
 // machine is what the client knows of the devices that are open.
 type machine struct {
 	devices []*proxy
-	open    int // of those, and -1 while they are opening
+	open    int // of those
 	handles uint64
 	waits   uint64        // for events of other ranks
 	ready   map[work]bool // what some device has compiled
 }
 
-// Open has each rank open its devices, and returns them numbered by rank. They can be opened again once all have been closed.
+// Open has each rank open its devices, and returns them numbered by rank. It is for one goroutine at a time.
+// Those of an earlier call are closed, unless a rank refuses to open the new ones.
 func (c *Client) Open(spec string, memory int64) ([]device.Device, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.open != 0 {
-		return nil, errors.New("the job's devices are open already")
-	}
-	c.machine = machine{open: -1, ready: map[work]bool{}}
 	opened, err := c.askAll(&open{spec, memory})
+	if err != nil {
+		_, _ = c.askAll(&connect{}) // fails only if the job has, which the next call reports
+		return nil, err
+	}
 	firsts := []int{0}
 	for rank, answer := range opened {
 		firsts = append(firsts, firsts[rank]+len(answer.infos))
 	}
-	var connected []reply
-	if err == nil {
-		connected, err = c.askAll(&connect{firsts})
+	for _, d := range c.devices {
+		d.closed = true
 	}
+	c.machine, c.marked = machine{handles: c.handles, ready: map[work]bool{}}, nil
+	connected, err := c.askAll(&connect{firsts})
 	if err != nil {
 		return nil, cmp.Or(err, c.shut())
 	}
 	var devices []device.Device
 	for rank, to := range c.ranks {
 		to.devices = nil
-		for local, info := range opened[rank].infos {
-			kind, _, _ := strings.Cut(info.Name, ":")
-			info.ID, info.Rank, info.Carrier = len(devices), rank, connected[rank].carrier
-			info.Name = fmt.Sprintf("%s:%d", kind, info.ID)
-			d := &proxy{client: c, to: to, local: local, info: info, kind: kind, routes: map[int]device.Route{}, prepared: map[string]preparation{}}
-			to.devices, c.devices, devices = append(to.devices, d), append(c.devices, d), append(devices, d)
-			if opened[rank].gathers {
-				devices[info.ID] = gatherer{d}
+		for _, info := range opened[rank].infos {
+			info.Carrier = connected[rank].carrier
+			if d := c.add(to, info); opened[rank].gathers {
+				devices = append(devices, gatherer{d})
+			} else {
+				devices = append(devices, d)
 			}
 		}
 	}
-	c.open = len(devices)
 	return devices, nil
+}
+
+// add gives a rank's next device its number in the job.
+func (c *Client) add(to *outbox, info device.Info) *proxy {
+	kind, _, _ := strings.Cut(info.Name, ":")
+	info.ID, info.Rank, info.Name = len(c.devices), to.rank, fmt.Sprintf("%s:%d", kind, len(c.devices))
+	d := &proxy{client: c, to: to, local: len(to.devices), info: info, kind: kind}
+	d.routes, d.prepared = map[int]device.Route{}, map[string]preparation{}
+	to.devices, c.devices, c.open = append(to.devices, d), append(c.devices, d), c.open+1
+	return d
 }
 
 // askAll returns the failure of the lowest rank that has one.

@@ -34,7 +34,7 @@ type inquiry struct {
 func (d *proxy) hasRoom() bool { return d.ahead < windowBytes }
 
 func (d *proxy) record() uint64 {
-	if d.worked {
+	if d.worked && !d.closed {
 		d.worked, d.recorded = false, d.recorded+1
 		d.client.put(d.to, d.local, &record{})
 		d.client.marked = append(d.client.marked, d)
@@ -44,7 +44,7 @@ func (d *proxy) record() uint64 {
 
 // inquire asks for a report on an event, unless one is due on that or a later one.
 func (d *proxy) inquire(serial uint64) {
-	if serial > d.asked {
+	if serial > d.asked && !d.closed {
 		d.client.put(d.to, d.local, &report{serial})
 		d.opened(serial, nil)
 	}
@@ -86,9 +86,7 @@ func (d *proxy) Record() device.Event {
 func (d *proxy) Finish(e device.Event) error {
 	d.client.mu.Lock()
 	defer d.client.mu.Unlock()
-	if !d.closed {
-		d.inquire(e.Serial)
-	}
+	d.inquire(e.Serial)
 	err := d.client.await(func() bool { return d.passed >= e.Serial || d.closed })
 	return cmp.Or(err, d.failure)
 }

@@ -45,6 +45,7 @@ type rank struct {
 	wire    wire
 	buffers map[device.Buffer]device.Buffer // by the client's handles
 	devices atomic.Pointer[[]*served]
+	opened  []device.Device // and not yet served
 	carrier Carrier
 }
 
