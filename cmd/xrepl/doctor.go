@@ -14,6 +14,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/display"
 	"github.com/xrepl-go/xrepl/internal/job"
 	"github.com/xrepl-go/xrepl/internal/machine"
+	"github.com/xrepl-go/xrepl/internal/mpi"
 	"github.com/xrepl-go/xrepl/internal/terminal"
 )
 
@@ -34,10 +35,8 @@ func doctor(c terminal.Console, in invocation) error {
 	if err != nil {
 		return fmt.Errorf("xrepl: %w", err)
 	}
-	if m.Ranks != nil {
-		fmt.Fprintf(c.Out, "\n%s\n", style.Strong("MPI"))
-		reportRanks(c.Out, m.Ranks)
-	}
+	fmt.Fprintf(c.Out, "\n%s\n", style.Strong("MPI"))
+	reportMPI(c.Out, m.Ranks)
 	all := append(slices.Clone(m.Devices), m.Host)
 	infos := make([]device.Info, len(all))
 	for i, d := range all {
@@ -54,14 +53,16 @@ func doctor(c terminal.Console, in invocation) error {
 	return err
 }
 
-func reportCUDA(w io.Writer, r cuda.Report) {
-	// An error's clauses end with its remedy, and read best on lines of their own.
-	finding := func(subject, found string, err error) {
-		if err != nil {
-			found = strings.ReplaceAll(err.Error(), "; ", "\n"+strings.Repeat(" ", 11))
-		}
-		fmt.Fprintf(w, "  %-8s %s\n", subject, found)
+// writeFinding shows what was found, or an error, whose clauses end with its remedy and read best on lines of their own.
+func writeFinding(w io.Writer, subject, found string, err error) {
+	if err != nil {
+		found = strings.ReplaceAll(err.Error(), "; ", "\n"+strings.Repeat(" ", 11))
 	}
+	fmt.Fprintf(w, "  %-8s %s\n", subject, found)
+}
+
+func reportCUDA(w io.Writer, r cuda.Report) {
+	finding := func(subject, found string, err error) { writeFinding(w, subject, found, err) }
 	finding("driver", fmt.Sprintf("CUDA %s, at %s", r.Driver.Version, r.Driver.Path), r.Driver.Err)
 	if r.GPUErr != nil {
 		finding("GPUs", "", r.GPUErr)
@@ -91,7 +92,12 @@ func describeBLAS(l *blas.Library) string {
 	return l.Version + ", at " + l.Path
 }
 
-func reportRanks(w io.Writer, ranks []job.Member) {
+// reportMPI lists a job's ranks, or without one says which library the mpirun on the PATH would get.
+func reportMPI(w io.Writer, ranks []job.Member) {
+	if ranks == nil {
+		library, err := mpi.Load()
+		writeFinding(w, "library", fmt.Sprint(library), err)
+	}
 	for rank, m := range ranks {
 		fmt.Fprintf(w, "  rank %-3d process %d on %s, with %s\n", rank, m.Process, m.Host, m.Library)
 	}

@@ -42,7 +42,8 @@ func withJob(next command) command {
 			}
 			time.AfterFunc(lossGrace, func() {
 				ending.Lock()
-				c.Report(fmt.Errorf("xrepl: %w", job.End()))
+				c.Report(fmt.Errorf("xrepl: %w", loss))
+				_ = job.End() // which returns that loss
 				os.Exit(statusError)
 			})
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/jupyter"
+	"github.com/xrepl-go/xrepl/internal/shell"
 	"github.com/xrepl-go/xrepl/internal/terminal"
 	"github.com/xrepl-go/xrepl/internal/topology"
 )
@@ -72,6 +73,9 @@ func installKernel(c terminal.Console, in invocation) error {
 	command := append([]string{binary, "jupyter", "kernel"}, in.jupyter.flags...)
 	path, err := jupyter.Install(command)
 	if err == nil {
+		for i, word := range command {
+			command[i] = shell.Escape(word)
+		}
 		fmt.Fprintf(c.Out, "wrote %s\nJupyter now has the kernel xrepl, which runs\n  %s\n", path, strings.Join(command, " "))
 	}
 	return err

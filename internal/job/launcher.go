@@ -14,6 +14,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	"github.com/xrepl-go/xrepl/internal/mpi"
 )
 
 // launcherTime is how long the launcher gets to end by itself, and then again to obey SIGTERM.
@@ -32,7 +34,7 @@ type launcher struct {
 
 func launch(words []string, tell func(error)) (*Job, error) {
 	if runtime.GOOS != "linux" {
-		return nil, errors.New("--mpi works on Linux only")
+		return nil, mpi.ErrSystem
 	}
 	d, err := openDoor()
 	if err != nil {

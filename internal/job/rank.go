@@ -47,7 +47,7 @@ func runRank(connect connector, server func(*mpi.World) remote.Server) {
 	if err != nil {
 		quit(fmt.Errorf("on %s: %w", HostName(), err))
 	}
-	os.Exit(status())
+	r.Exit(status())
 }
 
 func joinWorld() (r rank, err error) {
@@ -109,7 +109,7 @@ func (r rank) settle(w welcome) Member {
 			os.Exit(1)
 		}()
 	}
-	return Member{HostName(), r.library.Version + ", at " + r.library.Path, build(), os.Getpid(), err == nil}
+	return Member{HostName(), r.library.String(), build(), os.Getpid(), err == nil}
 }
 
 // network is a world as package remote wants it.

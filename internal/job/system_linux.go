@@ -18,8 +18,6 @@ import (
 // startApart starts a command in a session of its own, where it has no terminal and gets no signal that is meant for this
 // process. If this one dies it gets the signal orphaned, unless that is zero.
 func startApart(cmd *exec.Cmd, orphaned syscall.Signal) (ended <-chan struct{}, err error) {
-	// MPI and the launcher leave files open across exec. An old kernel refuses this, and the command has them, too.
-	_ = unix.CloseRange(3, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Pdeathsig: orphaned}
 	started, done := make(chan error), make(chan struct{})
 	go func() {
@@ -33,7 +31,9 @@ func startApart(cmd *exec.Cmd, orphaned syscall.Signal) (ended <-chan struct{}, 
 
 func signalGroup(leader int, signal syscall.Signal) { _ = unix.Kill(-leader, signal) } // it may have ended
 
+// socketPair returns the ends of a link to a child, which is to get none of the files that MPI leaves open across exec.
 func socketPair() (a, b *os.File, err error) {
+	_ = unix.CloseRange(3, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC) // under an old kernel it gets them
 	files, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return nil, nil, err

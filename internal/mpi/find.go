@@ -1,10 +1,12 @@
 package mpi
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -12,12 +14,18 @@ import (
 // LibraryVariable names the library to load, in place of any search.
 const LibraryVariable = "XREPL_MPI_LIBRARY"
 
+// ErrSystem is the error of every system but Linux.
+var ErrSystem = errors.New("xrepl can use MPI on Linux only")
+
 // launchers begin the names of the launchers' programs and of their daemons.
 var launchers = []string{"mpirun", "mpiexec", "prte", "orte", "hydra_"}
 
 // Load loads the library that LibraryVariable names. Without that it looks in the installation of the launcher that
 // started this process, in that of the mpirun on the PATH, and on the system's library path.
 func Load() (*Library, error) {
+	if runtime.GOOS != "linux" {
+		return nil, ErrSystem
+	}
 	if name := strings.TrimSpace(os.Getenv(LibraryVariable)); name != "" {
 		l, err := load(name)
 		if err != nil {

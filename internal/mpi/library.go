@@ -37,6 +37,8 @@ type Library struct {
 	isend, irecv, testSome, allreduce, alltoall, barrier  dynlib.Function
 }
 
+func (l *Library) String() string { return l.Version + ", at " + l.Path }
+
 func load(name string) (*Library, error) {
 	defer keepSignalHandlers()()
 	loaded, err := dynlib.Open(name)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"sync"
 	"unsafe"
 
@@ -68,6 +69,15 @@ func (w *World) Finalize() error {
 		return fmt.Errorf("MPI_Finalize returned %d", code)
 	}
 	return nil
+}
+
+// Exit ends the process as a C program does, after Finalize. MPICH takes leave of its launcher only then, and that
+// kills the other ranks and forgets their statuses if one ends without doing so.
+func (w *World) Exit(status int) {
+	if exit := w.library.optional("exit"); exit != nil {
+		exit.Call(uintptr(status))
+	}
+	os.Exit(status)
 }
 
 // Barrier waits for all ranks. Like Allreduce and Alltoall it is MPI's own blocking call, which benchmarks compare with.

@@ -34,7 +34,11 @@ func twoRanks(t *testing.T) *World {
 	must(t, err)
 	w, err := library.Init()
 	must(t, err)
-	t.Cleanup(func() { must(t, w.Finalize()) })
+	t.Cleanup(func() {
+		if must(t, w.Finalize()); !t.Failed() {
+			w.Exit(0)
+		}
+	})
 	if w.Size() != 2 {
 		t.Fatalf("%s makes a world of %d", library.Path, w.Size())
 	}
