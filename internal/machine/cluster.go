@@ -11,7 +11,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/job"
 )
 
-// InJob says whether ranks serve the devices. They can then be opened again only after they have been closed.
+// InJob says whether ranks serve the devices. Opening others then closes those that are open.
 func InJob() bool { return job.Wanted() }
 
 // openJob has each rank open the devices that are asked for.

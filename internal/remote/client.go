@@ -122,7 +122,9 @@ func (c *Client) flushAnd(rank int, packet []byte) {
 	c.writing.Lock()
 	defer c.writing.Unlock()
 	for _, to := range c.takeBatches() {
-		writeFrame(c.writer, to.rank, to.spare)
+		if writeFrame(c.writer, to.rank, to.spare); cap(to.spare) > 4*batchBytes {
+			to.spare = nil // an upload's, which is too much to keep for each of many ranks
+		}
 	}
 	if packet != nil {
 		writeFrame(c.writer, rank, packet)

@@ -122,3 +122,26 @@ func TestBatchLeavesThoughNobodyWaits(t *testing.T) {
 		must(t, j.End())
 	})
 }
+
+func TestFinishDoesNotWaitForLaterEvents(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		real, open := watch(2)
+		j, devices := startWith(t, 2, open)
+		spans, events := []device.Span{room(t, devices[0], 8), room(t, devices[1], 8)}, []device.Event{}
+		for i, d := range devices {
+			d.Upload(spans[i], noise(8))
+			events = append(events, d.Record())
+		}
+		// Its peer has not come to this step, so device 1 stands still in it.
+		devices[1].Exchange(nil, []device.Message{{Peer: 0, Span: spans[1]}})
+		devices[1].Record()
+		for i, d := range devices {
+			must(t, d.Finish(events[i]))
+		}
+		if real[1].given.Load() != 8 {
+			t.Error("Finish returned before the upload")
+		}
+		devices[0].Exchange([]device.Message{{Peer: 1, Span: spans[0]}}, nil)
+		must(t, j.End())
+	})
+}

@@ -35,6 +35,7 @@ func (d *proxy) hasRoom() bool { return d.ahead < windowBytes }
 
 func (d *proxy) record() uint64 {
 	if d.worked && !d.closed {
+		d.inquireAhead() // or else a wait for the last event would wait for this one, and the device would run dry
 		d.worked, d.recorded = false, d.recorded+1
 		d.client.put(d.to, d.local, &record{})
 		d.client.marked = append(d.client.marked, d)
