@@ -21,7 +21,7 @@ type invocation struct {
 	operands []string // a script and its arguments, the code of -e, or rows to time
 	devices  string
 	memory   int64
-	launcher launcher
+	launcher launcherFlag
 	topology *topology.Topology
 	log2     int // of the values in a large array of bench
 	color    terminal.ColorMode

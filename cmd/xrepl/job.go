@@ -15,15 +15,15 @@ import (
 // lossGrace is how long a script has to meet the loss of a rank at one of its own lines.
 const lossGrace = time.Second
 
-// launcher is the words of --mpi. It is a flag.Value.
-type launcher struct {
+// launcherFlag is the words of --mpi. It is a flag.Value.
+type launcherFlag struct {
 	text  string
 	words []string
 }
 
-func (l *launcher) String() string { return l.text }
+func (l *launcherFlag) String() string { return l.text }
 
-func (l *launcher) Set(text string) (err error) {
+func (l *launcherFlag) Set(text string) (err error) {
 	l.text = text
 	if l.words, err = shell.Split(text); err == nil && (len(l.words) == 0 || l.words[0] == "" || l.words[0][0] == '-') {
 		err = errors.New(`name a launcher, such as "mpirun -n 4"`)
