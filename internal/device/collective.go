@@ -90,3 +90,11 @@ type CliqueReply struct {
 	Rank, Size int
 	ID         [128]byte // of NewID
 }
+
+// Collector is a Device of a job whose carrier may have collectives of its own.
+type Collector interface {
+	// Collects reports whether it has them, for all devices of the machine as ranks in the order of their IDs.
+	Collects() bool
+	// Collect queues this device's part in one. It is a step as Exchange is, in which every device receives from every other.
+	Collect(c Collective)
+}

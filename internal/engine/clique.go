@@ -18,3 +18,6 @@ func (op *Op) Joiner(id int) (device.Joiner, error) {
 	}
 	return nil, fmt.Errorf("%s is %w", d.Info().Name, device.ErrNoJoiner)
 }
+
+// Collects reports whether the devices have NCCL's collectives.
+func (op *Op) Collects() bool { return op.fabric.Collects() }

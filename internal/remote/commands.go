@@ -60,7 +60,9 @@ func (c *connect) carryOut(r *rank, _ *served) {
 	carrier, err := r.Carrier(&r.peers, opened)
 	answer := reply{failure: describe(cmp.Or(err, errClosing))}
 	if err == nil {
+		collector, ok := carrier.(Collector)
 		r.carrier, answer.carrier = carrier, carrier.Name()
+		answer.steps, answer.collects = ok && len(opened) > 1, ok && collector.Collects()
 	}
 	r.reply(answer)
 }

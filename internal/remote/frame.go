@@ -31,12 +31,14 @@ type reply struct {
 	data    []byte // of a download
 	failure string
 
-	number   int64 // bytes of scratch, bytes of credit, or a route
-	compiled int
-	noRoom   bool
-	gathers  bool
-	infos    []device.Info
-	carrier  string
+	number          int64 // bytes of scratch, bytes of credit, or a route
+	compiled        int
+	noRoom          bool
+	gathers         bool
+	infos           []device.Info
+	carrier         string
+	steps, collects bool // of the carrier
+	clique          *device.CliqueReply
 }
 
 // writeFrame leaves errors to Flush, which they stick to.

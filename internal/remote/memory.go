@@ -11,11 +11,17 @@ import (
 type memoryCarrier struct {
 	peers   *Peers
 	devices []device.Device
+	chunk   int
 }
 
 // MemoryCarrier returns the carrier for devices that are each a device.Lender, or dry.
 func MemoryCarrier(peers *Peers, devices []device.Device) Carrier {
-	return memoryCarrier{peers, devices}
+	return memoryCarrier{peers, devices, pieceBytes}
+}
+
+// ChunkedCarrier is MemoryCarrier for a job in which some ranks take messages in chunks of that many bytes.
+func ChunkedCarrier(peers *Peers, devices []device.Device, bytes int) Carrier {
+	return memoryCarrier{peers, devices, bytes}
 }
 
 func (memoryCarrier) Name() string { return "MPI" }
@@ -30,7 +36,10 @@ func (c memoryCarrier) Exchange(local int, sends, receives []device.Message) {
 		parcels := func(messages []device.Message) (found []Parcel) {
 			for _, m := range messages {
 				data, err := memory(m.Span)
-				found, failure = append(found, Parcel{m.Peer, data}), cmp.Or(failure, err)
+				failure = cmp.Or(failure, err)
+				for chunk := range slices.Chunk(data, c.chunk) {
+					found = append(found, Parcel{m.Peer, chunk})
+				}
 			}
 			return found
 		}

@@ -31,14 +31,25 @@ type Parcel struct {
 	Data []byte
 }
 
-// post begins a send or a receive between a local device and a peer, for a message that goes out or comes in.
-func (p *Peers) post(local, peer int, out bool, kind int, data []byte) Request {
-	rank := p.RankOf(peer)
+// Channel returns the rank and the tag for the data of a message between a local device and a peer, which goes out or comes in.
+func (p *Peers) Channel(local, peer int, out bool) (rank, tag int) {
+	rank = p.RankOf(peer)
 	from, to := local, peer-p.firsts[rank]
 	if !out {
 		from, to = to, from
 	}
-	tag := firstPairTag + (from*MaxDevices+to)*pairKinds + kind
+	return rank, firstPairTag + (from*MaxDevices+to)*pairKinds + dataKind
+}
+
+// Post begins to send or to receive a part of such a message.
+func (p *Peers) Post(local, peer int, out bool, data []byte) Request {
+	return p.post(local, peer, out, dataKind, data)
+}
+
+// post begins a send or a receive between a local device and a peer, for a message that goes out or comes in.
+func (p *Peers) post(local, peer int, out bool, kind int, data []byte) Request {
+	rank, tag := p.Channel(local, peer, out)
+	tag += kind - dataKind
 	if out != (kind == acceptKind) {
 		return p.network.Send(rank, tag, data)
 	}

@@ -26,6 +26,9 @@ const headBytes = 4000
 
 // Peers is a rank's way to the others. Its methods are safe for several goroutines.
 type Peers struct {
+	// Abandon ends the job, for a carrier that can no longer keep the other ranks from waiting for ever.
+	Abandon func(why error)
+
 	network Network
 	firsts  []int // the ID of each rank's first device, and then the number of devices; nil until they are numbered
 }

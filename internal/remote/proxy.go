@@ -140,11 +140,10 @@ func (d *proxy) RouteFrom(peer int) device.Route {
 	return d.routes[peer]
 }
 
-func (d *proxy) Exchange(sends, receives []device.Message) { d.queue(&exchange{sends, receives}) }
-func (d *proxy) Launch(l *device.Launch)                   { d.queue(&launch{l, false}) }
-func (d *proxy) Fork(l *device.Launch)                     { d.queue(&launch{l, true}) }
-func (d *proxy) Join()                                     { d.queue(&join{}) }
-func (d *proxy) Call(r device.Routine, s device.Buffer)    { d.queue(&call{r, s}) }
+func (d *proxy) Launch(l *device.Launch)                { d.queue(&launch{l, false}) }
+func (d *proxy) Fork(l *device.Launch)                  { d.queue(&launch{l, true}) }
+func (d *proxy) Join()                                  { d.queue(&join{}) }
+func (d *proxy) Call(r device.Routine, s device.Buffer) { d.queue(&call{r, s}) }
 
 func (d *proxy) Halt(on bool) {
 	packet := []byte{haltPacket, byte(d.local), 0}

@@ -54,6 +54,7 @@ type rank struct {
 func (s Server) Serve() error {
 	r := &rank{Server: s, peers: Peers{network: s.Network}, commands: queue.New("a command"), failed: make(chan error, 1)}
 	r.wire, r.buffers = wire{reading: true, buffer: r.buffer}, map[device.Buffer]device.Buffer{}
+	r.peers.Abandon = func(why error) { r.check(why) }
 	r.devices.Store(new([]*served))
 	stopped, done := make(chan struct{}), make(chan struct{})
 	go func() {

@@ -60,4 +60,7 @@ var variants = []reflect.Type{
 	reflect.TypeFor[*record](),
 	reflect.TypeFor[*wait](),
 	reflect.TypeFor[*report](),
+	reflect.TypeFor[*endStep](),
+	reflect.TypeFor[*collect](),
+	reflect.TypeFor[*clique](),
 }

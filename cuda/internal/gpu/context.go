@@ -26,6 +26,10 @@ type context struct {
 	// stuck is set when a probe never returned. Releasing the context would then hang too.
 	stuck atomic.Bool
 
+	// launching is read-locked to allocate or to load a kernel, which may wait for NCCL's kernels and so must not begin
+	// while only some of those are launched.
+	launching sync.RWMutex
+
 	mu       sync.Mutex
 	kernels  map[kernelKey]driver.Kernel
 	cleanups []func() error

@@ -80,6 +80,8 @@ func (c *context) load(source string, keys ...kernelKey) (int, error) {
 	if err != nil {
 		return 0, fmt.Errorf("compiling a kernel: %w", err)
 	}
+	c.launching.RLock()
+	defer c.launching.RUnlock()
 	err = c.do(func() error {
 		module, err := keep(c, func() (driver.Module, error) { return c.driver.LoadModule(cubin) }, c.driver.UnloadModule)
 		if err != nil {

@@ -47,6 +47,8 @@ func (d *gpuDevice) awaitFrees() {
 }
 
 func (d *gpuDevice) alloc(bytes int64) (b device.Buffer, err error) {
+	d.ctx.launching.RLock()
+	defer d.ctx.launching.RUnlock()
 	err = d.ctx.do(func() error {
 		address, err := d.driver.Alloc((bytes + 3) &^ 3) // an atomic add to a byte changes it within its word
 		if err != nil {

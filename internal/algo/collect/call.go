@@ -45,10 +45,13 @@ const (
 	Ring                     // rank r sends to rank r+1
 	Tree                     // binomial trees
 	Direct                   // straight to the rank that needs it
+	byNCCL                   // its own collective, in place of a schedule's steps
 )
 
 // String returns the name that the ledger shows.
-func (a Algorithm) String() string { return [...]string{"default", "ring", "tree", "direct"}[a] }
+func (a Algorithm) String() string {
+	return [...]string{"default", "ring", "tree", "direct", "NCCL's own"}[a]
+}
 
 // Call is what the ranks of a collective agree on. A kind ignores the fields that it has no use for.
 type Call struct {

@@ -53,6 +53,10 @@ func (x *executor) at(s Slot) engine.Place {
 
 // run adds the steps. The inputs must have their places.
 func (x *executor) run() {
+	if x.Algorithm == byNCCL {
+		x.leaveToNCCL()
+		return
+	}
 	lastRead, teller := x.lastReads(), x.teller()
 	for step, moves := range x.Steps {
 		w := work{executor: x}

@@ -79,7 +79,9 @@ func (j job) run(op *engine.Op) ([]*engine.Array, error) {
 
 func (j job) plan(op *engine.Op) (Schedule, error) {
 	c := j.Call
-	c.Algorithm = j.choose(j.circumstances(op))
+	if c.Algorithm = j.choose(j.circumstances(op)); j.suitsNCCL(op, j.groups, j.dtype()) {
+		c.Algorithm = byNCCL
+	}
 	schedule, err := Plan(c, j.groups...)
 	if err != nil && j.Algorithm == Fastest && c.Algorithm != Tree { // among hundreds of ranks, a tree may be short enough
 		c.Algorithm = Tree

@@ -38,7 +38,8 @@ func Whole(op *engine.Op, c Call, a *engine.Array, along *int, into *engine.Arra
 			return nil, err
 		}
 	}
-	if w.takesAll() && along == nil && (c.Algorithm == Fastest || c.Algorithm == Direct) && (into == nil || !into.Footprint().Overlaps(a.Footprint())) {
+	direct := c.Algorithm == Direct || c.Algorithm == Fastest && !c.suitsNCCL(op, w.groups, a.DType())
+	if w.takesAll() && along == nil && direct && (into == nil || !into.Footprint().Overlaps(a.Footprint())) {
 		return c.deliver(op, a, r)
 	}
 	return w.run(op, a, r)
