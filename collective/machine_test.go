@@ -35,11 +35,13 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func (r rig) install() {
+func (r rig) install() { r.installAs(func(d rigged) device.Device { return d }) }
+
+func (r rig) installAs(wrap func(rigged) device.Device) {
 	m, err := machine.Open(fmt.Sprint(hardware, ":", r.devices), r.memory)
 	if err == nil {
 		for i := range m.Devices {
-			m.Devices[i] = rigged{m.Devices[i], r}
+			m.Devices[i] = wrap(rigged{m.Devices[i], r})
 		}
 		err = engine.Install(m)
 	}
@@ -62,4 +64,13 @@ func onEachRig(t *testing.T, test func(t *testing.T)) {
 			test(t)
 		})
 	}
+}
+
+// onEachRigAndNCCL also runs it where the devices have collectives of their own.
+func onEachRigAndNCCL(t *testing.T, test func(t *testing.T)) {
+	onEachRig(t, test)
+	t.Run("NCCL", func(t *testing.T) {
+		useNCCL(t)
+		test(t)
+	})
 }

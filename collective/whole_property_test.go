@@ -39,7 +39,7 @@ func drawSource(t *rapid.T) (a *xp.Array, buffers []tensor, all tensor) {
 }
 
 func TestEveryCollectiveOnEveryLayoutAgreesWithBruteForce(t *testing.T) {
-	onEachRig(t, rapid.MakeCheck(func(t *rapid.T) {
+	onEachRigAndNCCL(t, rapid.MakeCheck(func(t *rapid.T) {
 		a, buffers, all := drawSource(t)
 		c, homes := drawWholeCall(t, len(buffers)), a.Layout()
 		var got *xp.Array
@@ -82,7 +82,7 @@ func TestEveryCollectiveOnEveryLayoutAgreesWithBruteForce(t *testing.T) {
 }
 
 func TestIntoWritesWhatTheCallWouldReturnAndNothingElse(t *testing.T) {
-	onEachRig(t, rapid.MakeCheck(func(t *rapid.T) {
+	onEachRigAndNCCL(t, rapid.MakeCheck(func(t *rapid.T) {
 		a, buffers, _ := drawSource(t)
 		c := drawWholeCall(t, len(buffers))
 		if c.refusal(buffers) != "" {
@@ -178,7 +178,7 @@ func checkLines(t *rapid.T, a *xp.Array, parts, axes []int, dimension int) {
 
 // The ranks' sources and destinations are rows of two arrays, and so alias each other in every way.
 func TestRanksMayShareDevicesAndWriteOverEachOthersSources(t *testing.T) {
-	onEachRig(t, rapid.MakeCheck(func(t *rapid.T) {
+	onEachRigAndNCCL(t, rapid.MakeCheck(func(t *rapid.T) {
 		n := pick(t, "ranks", 1, 2, 3, 5, 35)
 		c, length := drawWholeCall(t, n), n*rapid.IntRange(0, 2).Draw(t, "length")
 		c.name = pick(t, "name", "AllReduce", "Scan", "Broadcast", "AllToAll", "Shift")

@@ -88,7 +88,7 @@ func (f *fake) at(a driver.Address) []byte { return f.memory[uint64(a>>32)][uint
 func (f *fake) Cubin(string, int) ([]byte, bool, error) { return []byte{0}, true, nil }
 
 func (f *fake) Describe(gpu int) (driver.GPU, error) {
-	return driver.GPU{Name: fmt.Sprint("Fake ", gpu), Memory: fakeMemory, Architecture: cmp.Or(f.architecture, 90)}, nil
+	return driver.GPU{Name: fmt.Sprint("Fake ", gpu), UUID: [16]byte{byte(gpu)}, Memory: fakeMemory, Architecture: cmp.Or(f.architecture, 90)}, nil
 }
 
 func (f *fake) CanAccessPeer(int, int) (bool, error) { return !f.noPeers, nil }

@@ -18,7 +18,7 @@ var patterns = map[Kind]device.Pattern{
 
 // suitsNCCL reports whether a call can be left to NCCL. It would round 16-bit floats at each hop.
 func (c Call) suitsNCCL(op *engine.Op, groups []Group, t kernel.DType) bool {
-	if !op.Collects() || c.Algorithm != Fastest || len(groups) != 1 || !slices.Equal(groups[0].Devices, plan.Counting(op.NumDevices())) {
+	if !op.Collects() || c.Algorithm != Fastest || len(groups) != 1 || !slices.Equal(slices.Sorted(slices.Values(groups[0].Devices)), plan.Counting(op.NumDevices())) {
 		return false
 	}
 	g := groups[0]
@@ -28,9 +28,9 @@ func (c Call) suitsNCCL(op *engine.Op, groups []Group, t kernel.DType) bool {
 	case !has, g.Inputs[0].Region.Empty(), c.Kind.combines() && (!combinable || t.IsHalf()):
 		return false
 	case c.Kind == ReduceScatter:
-		return areEqualRuns(g.Outputs, g.Inputs[0].Region)
+		return slices.IsSorted(g.Devices) && areEqualRuns(g.Outputs, g.Inputs[0].Region)
 	case c.Kind == AllGather:
-		return areEqualRuns(g.Inputs, g.Outputs[0].Region)
+		return slices.IsSorted(g.Devices) && areEqualRuns(g.Inputs, g.Outputs[0].Region)
 	}
 	return true
 }
@@ -44,7 +44,7 @@ func areEqualRuns(blocks []Block, whole plan.Region) bool {
 // leaveToNCCL is run for a schedule without steps. A buffer that is not one run of memory goes by way of scratch.
 func (x *executor) leaveToNCCL() {
 	how, t, _ := device.Combinable(x.how, x.dtype)
-	parts := slices.Repeat([]device.Collective{{Pattern: patterns[x.Kind], How: how, Type: t, Root: x.Root}}, x.Ranks)
+	parts := slices.Repeat([]device.Collective{{Pattern: patterns[x.Kind], How: how, Type: t, Root: x.RootDevice}}, x.Ranks)
 	var packs, unpacks []exchange.Piece
 	for i, b := range x.Buffers {
 		place := x.at(Slot{i, b.Region})
@@ -58,9 +58,9 @@ func (x *executor) leaveToNCCL() {
 		}
 		span := device.Span{Buffer: run.Access.Buffer, Offset: int64(run.Access.Offset * x.dtype.Size()), Bytes: int64(b.Region.Size() * x.dtype.Size())}
 		if i < x.Inputs {
-			parts[b.Rank].In = span
+			parts[b.Device].In = span
 		} else {
-			parts[b.Rank].Out = span
+			parts[b.Device].Out = span
 		}
 	}
 	why := exchange.Purpose{Reason: fmt.Sprintf("%v: %v", x.Kind, x.Algorithm)}

@@ -12,9 +12,9 @@ const maxMoves = 1 << 18
 
 // Schedule is a collective, worked out as steps of moves between buffers.
 type Schedule struct {
-	Kind        Kind
-	Algorithm   Algorithm
-	Root, Ranks int // of the first group
+	Kind              Kind
+	Algorithm         Algorithm
+	RootDevice, Ranks int // where it is left to NCCL
 	// Buffers has the inputs of all groups, then their outputs, then scratch.
 	Buffers         []Buffer
 	Inputs, Outputs int
@@ -45,7 +45,7 @@ type Move struct {
 
 // Plan returns the schedule in which the groups run a call side by side. The call must name its algorithm.
 func Plan(c Call, groups ...Group) (Schedule, error) {
-	s := Schedule{Kind: c.Kind, Algorithm: c.Algorithm, Root: c.Root, Ranks: len(groups[0].Devices)}
+	s := Schedule{Kind: c.Kind, Algorithm: c.Algorithm}
 	s.InPlace = c.Kind == AllReduce || c.Kind == Reduce || c.Kind == Broadcast || c.Kind == Scan && c.Algorithm != Direct
 	builders, room := make([]builder, len(groups)), maxMoves
 	for i, g := range groups {
@@ -57,6 +57,7 @@ func Plan(c Call, groups ...Group) (Schedule, error) {
 		s.Outputs += builders[i].declare(g.Outputs...)
 	}
 	if c.Algorithm == byNCCL {
+		s.RootDevice, s.Ranks = groups[0].Devices[c.Root], len(groups[0].Devices)
 		return s, nil
 	}
 	var kept []Move
