@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/xrepl-go/xrepl/cuda/internal/driver"
+	"github.com/xrepl-go/xrepl/cuda/internal/nccl"
 	"github.com/xrepl-go/xrepl/cuda/internal/nvrtc"
 	"github.com/xrepl-go/xrepl/internal/dynlib"
 )
@@ -19,6 +20,7 @@ type Report struct {
 	NVRTC    Library
 	CuBLAS   Library // only matrix products need it
 	CuFFT    Library // only Fourier transforms need it
+	NCCL     Library // only GPUs in several processes need it
 	Cache    string  // the folder of compiled kernels
 	CacheErr error   // why there is no such folder, which costs only time
 }
@@ -58,6 +60,11 @@ func Discover() Report {
 	}
 	r.CuBLAS.Path, r.CuBLAS.Version, r.CuBLAS.Err = dynlib.CuBLAS.Describe(version)
 	r.CuFFT.Path, r.CuFFT.Version, r.CuFFT.Err = dynlib.CuFFT.Describe(version)
+	if library, err := nccl.Load(); err != nil {
+		r.NCCL.Err = err
+	} else {
+		r.NCCL.Path, r.NCCL.Version = library.Describe()
+	}
 	if r.Cache, r.CacheErr = nvrtc.CacheFolder(); r.CacheErr != nil {
 		r.CacheErr = fmt.Errorf("compiled kernels are not kept: %w", r.CacheErr)
 	}

@@ -80,6 +80,7 @@ func reportCUDA(w io.Writer, r cuda.Report) {
 	library("NVRTC", r.NVRTC)
 	library("cuBLAS", r.CuBLAS)
 	library("cuFFT", r.CuFFT)
+	library("NCCL", r.NCCL)
 	finding("binding", r.Binding, nil)
 	finding("kernels", "kept in "+r.Cache, r.CacheErr)
 }

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/xrepl-go/xrepl/internal/transport"
 )
 
 // Flow is all that went from one device to another.
@@ -61,7 +63,9 @@ func (f *Fabric) NameRoutes(flows []Flow) {
 			continue
 		}
 		if from, to := f.Device(flow.From).Info(), f.Device(flow.To).Info(); from.Rank != to.Rank {
-			flows[i].Route = to.Carrier
+			if flows[i].Route = to.Carrier; from.Carrier != to.Carrier { // a GPU and a CPU device
+				flows[i].Route = string(transport.Staged)
+			}
 		}
 	}
 }

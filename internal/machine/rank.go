@@ -3,7 +3,6 @@ package machine
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"os"
 	"runtime"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/job"
 	"github.com/xrepl-go/xrepl/internal/mpi"
 	"github.com/xrepl-go/xrepl/internal/remote"
+	"github.com/xrepl-go/xrepl/internal/transport"
 )
 
 // A process that a launcher has started serves from here, so that any program with arrays can be a job.
@@ -53,10 +53,21 @@ func (r *rank) open(peers *remote.Peers, spec string, memory int64) ([]device.De
 }
 
 func (r *rank) carrier(peers *remote.Peers, devices []device.Device) (remote.Carrier, error) {
-	if r.share.kind == cpus {
-		return remote.MemoryCarrier(peers, devices), nil
+	if r.world.CUDAAware() {
+		return transport.Connect(peers, devices, job.HostName(), awareWorld{r.world})
 	}
-	return nil, errors.New("GPUs have no carrier")
+	return transport.Connect(peers, devices, job.HostName(), nil)
+}
+
+// awareWorld is a world as a transport.AwareNetwork.
+type awareWorld struct{ *mpi.World }
+
+func (w awareWorld) SendAt(to, tag int, address uintptr, bytes int64) remote.Request {
+	return w.World.SendAt(to, tag, address, bytes)
+}
+
+func (w awareWorld) ReceiveAt(from, tag int, address uintptr, bytes int64) remote.Request {
+	return w.World.ReceiveAt(from, tag, address, bytes)
 }
 
 // survey tells every rank what each has. It looks for GPUs only if they matter, as that takes time.

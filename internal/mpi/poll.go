@@ -91,9 +91,18 @@ func (w *World) test() (moved, open bool) {
 		return false, false
 	}
 	l, count, began := w.library, int32(0), time.Now()
-	if code := l.testSome.Call(uintptr(len(w.requests)), uintptr(unsafe.Pointer(&w.handles[0])), uintptr(unsafe.Pointer(&count)),
-		uintptr(unsafe.Pointer(&w.indices[0])), l.noStatuses); code != 0 {
-		w.fail(l.check(&l.testSome, code))
+	poll := func() error {
+		return l.check(&l.testSome, l.testSome.Call(uintptr(len(w.requests)), uintptr(unsafe.Pointer(&w.handles[0])), uintptr(unsafe.Pointer(&count)),
+			uintptr(unsafe.Pointer(&w.indices[0])), l.noStatuses))
+	}
+	var err error
+	if w.around != nil {
+		err = w.around(poll)
+	} else {
+		err = poll()
+	}
+	if err != nil {
+		w.fail(err)
 		return false, false
 	}
 	if count <= 0 {

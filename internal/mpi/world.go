@@ -19,6 +19,7 @@ type World struct {
 	wake       chan struct{} // tells the poller of a new request
 
 	mu      sync.Mutex
+	around  func(f func() error) error // or nil; see Within
 	failure error
 	pending
 }
@@ -56,6 +57,13 @@ func (w *World) Size() int { return w.size }
 
 // CUDAAware says whether the library reports that it takes addresses in a GPU's memory.
 func (w *World) CUDAAware() bool { return w.cudaAware }
+
+// Within has the library polled only inside calls of around from now on, or without if that is nil.
+func (w *World) Within(around func(f func() error) error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.around = around
+}
 
 // Finalize leaves the job, together with all other ranks. Requests that are still open fail.
 func (w *World) Finalize() error {

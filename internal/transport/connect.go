@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/xrepl-go/xrepl/internal/device"
-	"github.com/xrepl-go/xrepl/internal/device/queue"
 	"github.com/xrepl-go/xrepl/internal/remote"
 )
 
@@ -27,8 +26,8 @@ type GPU interface {
 type AwareNetwork interface {
 	SendAt(to, tag int, address uintptr, bytes int64) remote.Request
 	ReceiveAt(from, tag int, address uintptr, bytes int64) remote.Request
-	// Within has the library called only within a setting from now on, or in none if that is nil.
-	Within(s queue.Setting)
+	// Within has the library make progress only inside calls of around from now on, or without if that is nil.
+	Within(around func(f func() error) error)
 }
 
 // Connect returns the carrier of a rank's devices. All ranks must call it, and either all succeed or none does.

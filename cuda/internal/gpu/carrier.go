@@ -39,7 +39,7 @@ func (d *gpuDevice) Carrier(peers *remote.Peers, plan transport.Plan, network tr
 		return newNCCLCarrier(c, err)
 	}
 	if network != nil && err == nil {
-		network.Within(c.contexts[0])
+		network.Within(c.contexts[0].enter) // any thread may drive MPI, whose copies need a context
 	}
 	return c, err
 }

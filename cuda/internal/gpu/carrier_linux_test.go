@@ -14,7 +14,6 @@ import (
 	"github.com/xrepl-go/xrepl/cuda/internal/nccl"
 	"github.com/xrepl-go/xrepl/internal/cpu"
 	"github.com/xrepl-go/xrepl/internal/device"
-	"github.com/xrepl-go/xrepl/internal/device/queue"
 	"github.com/xrepl-go/xrepl/internal/remote"
 	"github.com/xrepl-go/xrepl/internal/remote/remotetest"
 	"github.com/xrepl-go/xrepl/internal/transport"
@@ -54,7 +53,7 @@ func (m awareMPI) ReceiveAt(from, tag int, address uintptr, bytes int64) remote.
 	return m.Network.At(m.rank).Receive(from, tag, m.memory(address, bytes))
 }
 
-func (awareMPI) Within(queue.Setting) {}
+func (awareMPI) Within(func(func() error) error) {}
 
 func (j *fakeJob) open(n node, f *fake) ([]device.Device, error) {
 	if n.gpus == 0 {
