@@ -108,7 +108,7 @@ func TestACliqueOfNCCLsRefusesWhatItCannotDoAndGoesOn(t *testing.T) {
 		mentions(t, xp.Try(func() { c.Split(-1, 0) }), "color must not be negative")
 		mentions(t, xp.Try(func() { c.Send(a, 0) }), "rank 0 waits for itself")
 		kept = c.Split(0, 0)
-		shows(t, "[1 1]", kept.AllReduce(a, "sum"))
+		shows(t, "[1. 1.]", kept.AllReduce(a, "sum"))
 	}, 0))
 	mentions(t, xp.Try(kept.Barrier), "closed")
 	mentions(t, overNCCL(2, func(c *comm) { c.AllToAllV(xp.Ones(2, 1+c.Rank()), []int{1, 1}) }, 0, 1), "rank 0 sends float64[1 1] and rank 1 sends float64[1 2]")
@@ -120,7 +120,7 @@ func TestNobodyWaitsForEverInACliqueOfNCCLs(t *testing.T) {
 		if a := xp.Ones(2); c.Rank() == 0 {
 			err := xp.Try(func() { c.AllReduce(a, "sum", collective.Into(a)) })
 			mentions(t, xp.Try(c.Barrier), "the clique has failed, in AllReduce")
-			shows(t, "[1 1]", a)
+			shows(t, "[1. 1.]", a)
 			panic(err)
 		}
 	}

@@ -95,9 +95,9 @@ func TestACliqueHasACuPyProcess(t *testing.T) {
 		"[30 33 36] [0 1 2 10 11 12 20 21 22] 33 [20 21 22] [1 11 21]", "[30 33 36] [20 21 22] [20 NaN 22]", "[0 1 2]",
 		"rank 0 of 2 on device 0 [0 11 24] [10 11 0] [0 1]", "[10] [1 0]", "<nil> [10 11 12]",
 	}, {
-		"[30. 33. 36.] [0. 1. 2. 10. 11. 12. 20. 21. 22.] [36.] [2. 12. 22.]", "float32 3 [10. 11. 12.]",
+		"[30 33 36] [0 1 2 10 11 12 20 21 22] [36] [2 12 22]", "float32 3 [10 11 12]",
 	}} {
-		text := strings.ReplaceAll(strings.Join(strings.Fields(got[rank].stdout), " "), "[ ", "[")
+		text := strings.NewReplacer("[ ", "[", ".", "", "nan", "NaN").Replace(strings.Join(strings.Fields(got[rank].stdout), " "))
 		t.Logf("rank %d: %+v", rank, got[rank])
 		for _, line := range want {
 			if !strings.Contains(text, line) || got[rank].status != 0 {

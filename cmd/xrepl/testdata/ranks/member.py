@@ -1,4 +1,5 @@
 """The last rank of the clique of member.xrepl, as the manual says that a foreign member is written."""
+import ctypes
 import os
 import pathlib
 import time
@@ -45,6 +46,6 @@ def shift(array):
 
 header = shift(cupy.array(list(b"float32 3".ljust(1024, b"\0")), "uint8"))
 print(header.get().tobytes().rstrip(b"\0").decode(), shift(a).get())
-own = comm.commSplit(1, 0)
-own.destroy()
+no_color = -1  # not every CuPy binds this call
+assert ctypes.CDLL("libnccl.so.2").ncclCommSplit(ctypes.c_void_p(comm.comm), no_color, 0, ctypes.byref(ctypes.c_void_p()), None) == 0
 comm.destroy()
