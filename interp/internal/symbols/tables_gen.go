@@ -288,6 +288,7 @@ func compiled(importPath string) Package {
 				"Into":          collective.Into,
 				"Join":          collective.Join,
 				"NewCliqueID":   collective.NewCliqueID,
+				"NewNCCLID":     collective.NewNCCLID,
 				"NewPlan":       collective.NewPlan,
 				"Reduce":        collective.Reduce,
 				"ReduceScatter": collective.ReduceScatter,
