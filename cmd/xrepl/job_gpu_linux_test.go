@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/xrepl-go/xrepl/cuda"
+	"github.com/xrepl-go/xrepl/internal/mpi/mpitest"
 )
 
 func needNCCL(t *testing.T) {
@@ -50,7 +51,7 @@ func TestGPUsOfRanksExchangeByEachRoute(t *testing.T) {
 			if c.devices == "auto" {
 				hideLast = []string{rankProgram(t, "third_without_gpu")}
 			}
-			cmd := prepare(t, "xrepl", "run", mpiFlag(t, c.ranks, hideLast...), "--devices="+c.devices, rankProgram(t, "routes.xrepl"))
+			cmd := prepare(t, "xrepl", "run", "--mpi="+strings.Join(append(mpitest.Launcher(t, c.ranks), hideLast...), " "), "--devices="+c.devices, rankProgram(t, "routes.xrepl"))
 			cmd.Env = append(cmd.Env, "XREPL_TRANSPORT="+c.transport)
 			got := finish(t, cmd)
 			if c.transport == "cuda-mpi" && strings.Contains(got.stderr, "does not report that it is") {
