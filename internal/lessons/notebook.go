@@ -95,7 +95,7 @@ func (c *Course) WriteNotebooks(folder string, out io.Writer) error {
 		fmt.Fprintln(out, name)
 	}
 	if kept != nil {
-		return fmt.Errorf("not replaced, since someone's work may be in there: %s\nTo get a new notebook, rename the old one or choose another folder", and(kept)) //nolint:staticcheck // a sentence for a person
+		return fmt.Errorf("not replaced, since someone's work may be in there: %s\nTo get a new notebook, rename the old one or choose another folder", and(kept))
 	}
 	return nil
 }

@@ -76,6 +76,8 @@ func (f *flowWalker) statement(statement ast.Stmt) {
 func (f *flowWalker) read(root ast.Node, later bool) {
 	ast.Inspect(root, func(node ast.Node) bool {
 		switch node := node.(type) {
+		case *ast.ImportSpec: // each unit repeats those of the session
+			return false
 		case *ast.FuncLit, *ast.FuncDecl:
 			if !later {
 				f.read(node, true)
