@@ -15,13 +15,13 @@ import (
 // A notebook that is not trusted keeps only plain values in style attributes, so no colour can follow its theme.
 // Text has either the page's colour, on a tint that lets the page through, or one halfway between black and white.
 const (
-	pageStyle  = "font-family:monospace;font-size:13px;white-space:pre-wrap"
+	pageStyle  = "font-family:monospace;font-size:13px;white-space:pre-wrap;padding:2px 0 0 8px"
 	tableStyle = "margin:2px 0 8px 0;border-collapse:collapse;font-size:100%;table-layout:auto"
 	cellStyle  = "text-align:left;padding:2px 10px;font-weight:normal;white-space:pre"
 )
 
 var cssColors = map[color.Attribute]string{
-	color.Faint: "#7c7c7c", color.FgRed: "#dd4238", color.FgBlue: "#3b7ae0", color.FgGreen: "#278e3d",
+	color.Faint: "#808080", color.FgRed: "#dd4238", color.FgBlue: "#3b7ae0", color.FgGreen: "#278e3d",
 	color.FgYellow: "#a87100", color.FgMagenta: "#bb4fbb",
 }
 

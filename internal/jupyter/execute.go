@@ -45,8 +45,8 @@ func (k *kernel) execute(r request) object {
 	k.flush()
 
 	if exit, ok := errors.AsType[*interp.ExitError](err); ok && exit.Code == 0 {
-		err, c.payload = nil, append(c.payload, object{"source": "ask_exit", "keepkernel": false})
-		k.end()
+		err, k.exited = nil, true
+		c.payload = append(c.payload, object{"source": "ask_exit", "keepkernel": false})
 	} else if ok {
 		err = fmt.Errorf("%w; the kernel goes on, with its arrays", err)
 	}

@@ -44,6 +44,7 @@ type kernel struct {
 
 	queue   chan request
 	doomed  int      // the requests in the queue that were sent before a cell failed
+	exited  bool     // whether a cell has asked for the end
 	history []string // In[1] and on
 
 	cell        atomic.Pointer[cell] // the one under which output appears; it may have ended
@@ -113,7 +114,10 @@ func (k *kernel) start(open func() error) {
 	go func() {
 		k.unopened = open()
 		for r := range k.queue {
-			k.answer(k.shell, r, k.shellReply)
+			if k.answer(k.shell, r, k.shellReply); k.exited {
+				k.end()
+				return
+			}
 		}
 	}()
 	go func() {
@@ -133,6 +137,9 @@ func (k *kernel) answer(socket zmq4.Socket, r request, reply func(request) objec
 		k.send(socket, r, strings.TrimSuffix(r.kind, "_request")+"_reply", body)
 	}
 	k.publish(r, "status", object{"execution_state": "idle"})
+	if r.kind == "shutdown_request" {
+		k.end()
+	}
 }
 
 func (k *kernel) controlReply(r request) object {
@@ -149,7 +156,6 @@ func (k *kernel) controlReply(r request) object {
 		k.interrupt()
 		return object{}
 	case "shutdown_request":
-		k.end()
 		return object{"restart": r.content.Restart}
 	}
 	return nil
