@@ -110,11 +110,14 @@ func saveAll(name, path string, arrays map[string]*Array, compress bool) error {
 	})
 }
 
-// offer describes arrays, and gives their elements in one atomic operation.
+// offer describes arrays, and gives their elements in one atomic operation. It panics on dry devices, before any file is touched.
 func offer(name string, arrays map[string]*engine.Array) (described []arrayfile.Array, source arrayfile.Source) {
-	for key, a := range arrays {
-		described = append(described, arrayfile.Array{Name: key, DType: a.DType(), Shape: a.Shape()})
+	var all []*engine.Array
+	for _, key := range slices.Sorted(maps.Keys(arrays)) {
+		a := arrays[key]
+		all, described = append(all, a), append(described, arrayfile.Array{Name: key, DType: a.DType(), Shape: a.Shape()})
 	}
+	check(name, engine.Do(name, func(op *engine.Op) error { return op.RefuseDry(all...) }))
 	return described, func(use func(arrayfile.Stream) error) error {
 		return engine.Do(name, func(op *engine.Op) error {
 			return use(func(key string, w io.Writer) error {

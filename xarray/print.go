@@ -17,8 +17,18 @@ func (a *Array) Format(f fmt.State, verb rune) {
 	if format == "%v" || format == "%+v" || format == "%#v" || verb == 's' {
 		format = ""
 	}
-	_, _ = fmt.Fprint(f, a.text(format)) // a Formatter has nobody to tell
+	var text string
+	if err := Try(func() { text = a.text(format) }); err != nil {
+		panic(unprintable{err})
+	}
+	_, _ = fmt.Fprint(f, text) // a Formatter has nobody to tell
 }
+
+// unprintable carries a failure out through package fmt, which prints a Formatter's panic as if it were
+// the text, unless printing that panics too.
+type unprintable struct{ err error }
+
+func (u unprintable) Format(fmt.State, rune) { panic(u.err) }
 
 func (a *Array) text(format string) string {
 	if a == nil {

@@ -2,8 +2,6 @@ package xarray
 
 import (
 	"errors"
-	"math/rand/v2"
-	"sync"
 
 	"github.com/xrepl-go/xrepl/internal/algo/fill"
 	"github.com/xrepl-go/xrepl/internal/algo/indexing"
@@ -12,13 +10,6 @@ import (
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
-// stream gives each random call its key.
-var stream = struct {
-	sync.Mutex
-	seed  int64
-	calls uint64
-}{seed: rand.Int64()}
-
 // Seed makes random values repeatable. They depend on the seed, the order of calls and the element's
 // index: never on the layout or on the number of devices. Uniform values, integers and permutations
 // are the same on CPU and GPU. Without Seed, each run differs.
@@ -26,9 +17,10 @@ var stream = struct {
 // Unlike NumPy's, the generator is Philox4x32-10 on each element's index, so a seed gives other values than
 // there.
 func Seed(seed int64) {
+	stream := engine.RandomStream()
 	stream.Lock()
 	defer stream.Unlock()
-	stream.seed, stream.calls = seed, 0
+	stream.Seed, stream.Calls = seed, 0
 }
 
 type seeded int64
@@ -41,10 +33,11 @@ func (s spec) draw(run func(key fill.Key) *Array) *Array {
 	if s.seed != nil {
 		return run(fill.KeyOf(*s.seed, 0))
 	}
+	stream := engine.RandomStream()
 	stream.Lock()
 	defer stream.Unlock()
-	a := run(fill.KeyOf(stream.seed, stream.calls))
-	stream.calls++
+	a := run(fill.KeyOf(stream.Seed, stream.Calls))
+	stream.Calls++
 	return a
 }
 
@@ -102,7 +95,7 @@ func (a *Array) Shuffle(spec ...any) *Array {
 				return nil, err
 			}
 			defer op.Free(permutation)
-			return indexing.Permute(op, rows, permutation)
+			return indexing.Permute(op, rows, permutation, func() func(int) int { return key.Order(shape[0]) })
 		})
 	})
 }

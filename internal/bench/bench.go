@@ -63,6 +63,9 @@ func Run(out io.Writer, o Options) error {
 		return err
 	}
 	first := xp.Devices()[0]
+	if strings.HasPrefix(first.Name, "dry") {
+		return errors.New("dry devices do no work that could be timed; choose cpu or gpu, or see modelled times with %explain")
+	}
 	s := newScale(strings.HasPrefix(first.Name, "gpu"), o.Log2)
 	t := table{out: out}
 	t.head(engine.Choice(), first.Model, s)

@@ -2,6 +2,7 @@ package coherence
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
@@ -50,6 +51,13 @@ func New[B any](homes plan.Placement) *Directory[B] {
 		}
 	}
 	return d
+}
+
+// Clone returns a directory that later changes to d leave alone. No trial may be open.
+func (d *Directory[B]) Clone() *Directory[B] {
+	c := *d
+	c.Entries, c.finder = slices.Clone(d.Entries), nil
+	return &c
 }
 
 // Homes returns the entries of the blocks.

@@ -47,7 +47,9 @@ type Budget struct {
 	handed     []handover // to the collection under way
 	liveLeases int        // after the last collection
 	round      int
-	collecting chan struct{} // closed when a collection in the background ends; nil once it has been swept
+	reviews    int               // of a stand-in: the collections that Review has left
+	inherited  map[*Lease]Buffer // of a stand-in: the real leases that it has taken back
+	collecting chan struct{}     // closed when a collection in the background ends; nil once it has been swept
 }
 
 type pool struct {
@@ -55,6 +57,8 @@ type pool struct {
 	Usage
 	cache     map[int64]*[]Buffer // by size
 	liveBytes int64               // after the last collection
+	doubtful  int64               // in use when the operation began, but not known to be alive; only a stand-in keeps count
+	most      int64               // in use at once
 	examined  int64               // in use when that collection began
 }
 
@@ -66,6 +70,8 @@ type loan struct {
 	bytes  int64
 	recent *Lease
 	holder weak.Pointer[Lease]
+
+	inherited bool // by a stand-in, from the real budget
 }
 
 // handover is a recent lease on its way to being held weakly.
@@ -126,7 +132,7 @@ func (b *Budget) Lease(device int, bytes int64) (*Lease, error) {
 	}
 	b.loans[lease.loan] = loan{pool: p, buffer: buffer, bytes: bytes, recent: lease}
 	p.InUse += bytes
-	p.Peak = max(p.Peak, p.InUse+p.Cached)
+	p.Peak, p.most = max(p.Peak, p.InUse+p.Cached), max(p.most, p.InUse-p.doubtful)
 	return lease, nil
 }
 
@@ -152,6 +158,9 @@ func (b *Budget) procure(p *pool, bytes int64) (Buffer, error) {
 // Release takes a lease back at once. A nil lease, or one without a buffer, is ignored.
 func (b *Budget) Release(lease *Lease) {
 	if lease != nil && lease.Buffer != 0 {
+		if b.loans[lease.loan].inherited {
+			b.inherited[lease] = lease.Buffer
+		}
 		b.takeBack(lease.loan)
 		lease.Buffer = 0
 	}

@@ -105,6 +105,7 @@ func (b *Budget) sweep() {
 	}
 	for _, p := range b.pools {
 		p.liveBytes = min(max(p.examined, 0), p.InUse)
+		p.doubtful = min(p.doubtful, p.InUse-p.liveBytes)
 	}
 }
 

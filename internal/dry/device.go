@@ -28,7 +28,7 @@ type dryDevice struct {
 func Open(count int, memory int64) (devices []device.Device, host device.Device) {
 	named := func(original device.Device, name string) device.Device {
 		info := original.Info()
-		info.Name, info.Model = name, "none: it holds no values"
+		info.Name, info.Model = name, "dry: plans, and holds no values"
 		return standIn(original, info)
 	}
 	for id, original := range cpu.Open(count, memory) {

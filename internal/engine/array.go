@@ -20,6 +20,9 @@ func (a *Array) Check() error {
 	if a == nil || a.base == nil {
 		return errors.New("the array is nil")
 	}
+	if r := a.base.rehearsal; r != nil && r != Rehearsing() {
+		return errImaginary
+	}
 	return nil
 }
 
@@ -209,7 +212,7 @@ func (a *Array) MadeAt(line *string) { a.base.origin.CompareAndSwap(nil, line) }
 
 // BytesOn returns the memory that a's storage holds on a device, copies included.
 func (a *Array) BytesOn(device int) int64 {
-	process.Lock()
+	lock()
 	defer process.Unlock()
 	return a.base.bytesOn(device)
 }

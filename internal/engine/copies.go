@@ -9,7 +9,7 @@ import (
 
 // amend returns a storage's directory, whose changes are undone if the step fails.
 func (s *Step) amend(st *storage) *directory {
-	if s.trials == nil {
+	if st.touch(); s.trials == nil {
 		s.trials = map[*storage]trial{}
 	}
 	if _, open := s.trials[st]; !open {

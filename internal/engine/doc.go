@@ -17,4 +17,7 @@
 // A write never computes the pending arrays that read what it overwrites. It hands them the old
 // elements instead: a small write copies them aside, and a large one leaves them the old buffer.
 // So states and traffic do not depend on which temporaries the garbage collector has found yet.
+//
+// A [Rehearsal] runs operations on dry stand-ins for the devices, and then takes back all that they changed.
+// For that, whatever changes a storage or an enlisted leaf calls its touch first.
 package engine

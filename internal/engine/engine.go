@@ -26,13 +26,18 @@ var process struct {
 	latest   *handle // the pending array that was made last, unless it has been enlisted
 	op       Op      // the one in progress
 	scratch  scratch
+
+	rehearsal *Rehearsal // under way, or nil
 }
 
 // Configure opens the devices that spec names, before the first array. A memory of zero keeps the
 // limit that an earlier call gave, or else the default.
 func Configure(spec string, memory int64) error {
-	process.Lock()
+	rehearsed := lock() != nil
 	defer process.Unlock()
+	if rehearsed {
+		return errors.New("the devices cannot change under %explain")
+	}
 	if process.storages > 0 {
 		return errors.New("the devices cannot change after the first array is made")
 	}
@@ -79,7 +84,7 @@ func Choice() string {
 
 // Sync waits for the work that the devices have been given, without holding up other goroutines.
 func Sync() error {
-	process.Lock()
+	lock()
 	if process.fabric == nil {
 		process.Unlock()
 		return nil
@@ -112,8 +117,13 @@ func Do(name string, run func(op *Op) error) error {
 }
 
 func locked(name string, run func(op *Op) error) (pace func(), err error) {
-	process.Lock()
+	r := lock()
 	defer process.Unlock()
+	if r != nil {
+		if err := r.admit(); err != nil {
+			return nil, err
+		}
+	}
 	if process.fabric == nil {
 		if err := open("", 0); err != nil {
 			return nil, err
@@ -121,7 +131,9 @@ func locked(name string, run func(op *Op) error) (pace func(), err error) {
 	}
 	process.op = Op{name: name, serial: process.op.serial + 1, fabric: process.fabric}
 	defer process.op.end()
-	err = run(&process.op)
+	if err = run(&process.op); r != nil {
+		r.heed(name, err)
+	}
 	return process.fabric.Pace(), err
 }
 

@@ -26,9 +26,14 @@ type Expr struct {
 	place     *Place // of a leaf that reads no array
 
 	// A leaf that reads an array. It belongs to one pending storage at most.
-	source  *storage
-	handle  *handle // of the source, until the leaf is enlisted
-	view    plan.View
+	source *storage
+	handle *handle // of the source, until the leaf is enlisted
+	view   plan.View
+	reading
+}
+
+// reading is what writes to a leaf's source change of the leaf.
+type reading struct {
 	old     *oldElements // the source's that have been overwritten since, if any
 	current int          // how many others it shows, once it is enlisted
 }

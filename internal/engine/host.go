@@ -22,7 +22,7 @@ func (op *Op) Fill(f Form, t kernel.DType, cargo exchange.Cargo, next func(first
 	var converted []byte
 	for first, slab := range plan.Whole(f.Shape).Slabs(0, a.Size(), slabBytes/max(t.Size(), f.DType.Size())) {
 		data, err := next(first, slab.Size())
-		if err == nil && t != f.DType {
+		if err == nil && t != f.DType && !op.Dry() {
 			converted = sized(converted, slab.Size()*f.DType.Size())
 			kernel.Convert(converted, f.DType, data, t)
 			data = converted
@@ -147,8 +147,12 @@ func (st *storage) holders(region plan.Region) (devices []int) {
 // not nil, it has room for them all, and the slabs are its parts. A partial array is combined on the way.
 func (op *Op) Stream(a *Array, cargo exchange.Cargo, into []byte, take func(first int, slab []byte) error) error {
 	if op.Dry() && a.Size() > 0 {
-		return op.Unknown(ErrNoValues)
+		return op.refuseStream(a, cargo)
 	}
+	return op.stream(a, cargo, into, take)
+}
+
+func (op *Op) stream(a *Array, cargo exchange.Cargo, into []byte, take func(first int, slab []byte) error) error {
 	if err := op.Eval(a); err != nil {
 		return err
 	}
@@ -199,7 +203,7 @@ func (op *Op) streamInParts(a *Array, cargo exchange.Cargo, into []byte, take fu
 			data = into[first*size:]
 		}
 		data = sized(data, slab.Size()*size)
-		err := op.Stream(a.seenAs(a.view.Part(slab)), cargo, data, func(at int, part []byte) error { return take(first+at, part) })
+		err := op.stream(a.seenAs(a.view.Part(slab)), cargo, data, func(at int, part []byte) error { return take(first+at, part) })
 		if err != nil {
 			return err
 		}

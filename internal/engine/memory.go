@@ -12,11 +12,11 @@ import (
 // the arrays that can be spared, and report whether there were any. It runs on any goroutine with the
 // engine's lock held, and so must call nothing of the engine.
 func OnPressure(drop func() bool) (remove func()) {
-	process.Lock()
+	lock()
 	defer process.Unlock()
 	process.droppers = append(process.droppers, &drop)
 	return func() {
-		process.Lock()
+		lock()
 		defer process.Unlock()
 		process.droppers = slices.DeleteFunc(process.droppers, func(other *func() bool) bool { return other == &drop })
 	}
@@ -39,6 +39,7 @@ func (op *Op) relieve(full *device.FullError, attempt int) bool {
 		// The collection may have ended readers that a write was keeping old elements for.
 	case 1:
 		for _, st := range process.copied.alive() {
+			st.touch()
 			op.release(st.dir.Drop(full.Device)...)
 		}
 	case 2:

@@ -10,25 +10,34 @@ import (
 
 // Meter counts the work of every goroutine while it runs.
 type Meter struct {
+	ledger *exchange.Ledger
 	meter  *exchange.Meter
 	unused map[*storage]*Array // pending arrays made meanwhile that no operation has read
 }
 
 // StartMeter returns a running meter. It opens no device.
-func StartMeter() *Meter { return &Meter{meter: process.ledger.Start(false)} }
+func StartMeter() *Meter { return &Meter{ledger: ledger(), meter: ledger().Start(false)} }
+
+// ledger returns the one that the calling goroutine's work goes into.
+func ledger() *exchange.Ledger {
+	if r := Rehearsing(); r != nil {
+		return &r.ledger
+	}
+	return &process.ledger
+}
 
 // StartWatch returns a meter that also keeps the pending arrays that nothing has used, for Complete.
 // One that itemises lists each transfer, and keeps the whole journal.
-func StartWatch(itemises bool) *Meter { return watch(process.ledger.Start(itemises)) }
+func StartWatch(itemises bool) *Meter { return watch(ledger().Start(itemises)) }
 
 // StartSpillingWatch returns a watch that itemises, and hands the earlier parts of a long journal to spill.
 func StartSpillingWatch(spill func(part []exchange.Entry)) *Meter {
-	return watch(process.ledger.StartSpilling(spill))
+	return watch(ledger().StartSpilling(spill))
 }
 
 func watch(meter *exchange.Meter) *Meter {
-	m := &Meter{meter: meter}
-	process.Lock()
+	m := &Meter{ledger: ledger(), meter: meter}
+	lock()
 	defer process.Unlock()
 	m.unused, process.watchers = map[*storage]*Array{}, append(process.watchers, m)
 	return m
@@ -47,16 +56,16 @@ func (m *Meter) Complete(op *Op) error {
 }
 
 // Read returns what the meter has counted so far.
-func (m *Meter) Read() exchange.Stats { return process.ledger.Read(m.meter) }
+func (m *Meter) Read() exchange.Stats { return m.ledger.Read(m.meter) }
 
 // Stop ends the meter, and returns what it counted. A second call returns the same.
 func (m *Meter) Stop() exchange.Stats {
 	if m.unused != nil {
-		process.Lock()
+		lock()
 		defer process.Unlock()
 		process.watchers = slices.DeleteFunc(process.watchers, func(other *Meter) bool { return other == m })
 	}
-	return process.ledger.Stop(m.meter)
+	return m.ledger.Stop(m.meter)
 }
 
 func (st *storage) watched() bool {

@@ -70,7 +70,7 @@ type writer struct {
 }
 
 func (s *Step) writer(a *Array, regions []plan.Region) *writer {
-	if a.base.retiredBy != 0 {
+	if a.base.touch(); a.base.retiredBy != 0 {
 		s.refusal = errOwnWhole
 	}
 	w := &writer{storage: a.base.storage, step: s, target: a, written: make([]plan.Region, len(regions))}

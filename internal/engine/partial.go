@@ -56,7 +56,9 @@ func (op *Op) combine(st *storage) error {
 		dir, places := s.homes(st.Form)
 		s.fold(st, plan.Identity(st.Shape), places, exchange.Elements)
 		s.after = append(s.after, func() {
+			st.touch()
 			for block, part := range st.partial.parts {
+				part.base.touch()
 				part.base.retiredBy, dir.Entries[block].Version = op.serial, part.base.dir.Entries[0].Version
 			}
 			st.dir, st.partial = dir, nil

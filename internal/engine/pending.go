@@ -77,6 +77,7 @@ func (h *handle) expect(e *Expr) {
 
 // record makes e the storage's expression, and enlists it with the arrays that it reads.
 func (st *storage) record(e *Expr) {
+	st.touch()
 	st.expr = e
 	for _, leaf := range e.leaves() {
 		if leaf.handle != nil { // or else e has the leaf twice
@@ -84,7 +85,7 @@ func (st *storage) record(e *Expr) {
 		}
 		shown := leaf.view.ShownIn(make(plan.Region, 0, plan.UsualAxes))
 		leaf.handle, leaf.current = nil, shown.Size()
-		if leaf.source.readers == nil {
+		if leaf.source.touch(); leaf.source.readers == nil {
 			leaf.source.readers = &readers{}
 		}
 		leaf.source.readers.add(st, shown)
@@ -158,6 +159,7 @@ func (op *Op) evaluate(st *storage) error {
 	}
 	if err == nil {
 		if dir != nil {
+			st.touch()
 			st.dir, st.expr = dir, nil
 		}
 		if process.latest != nil && process.latest.storage == st {
@@ -203,6 +205,7 @@ func (op *Op) ready(e *Expr, shape []int, fused int) error {
 		}
 	}
 	for _, st := range pending {
+		st.touch()
 		st.fused++
 	}
 	return nil

@@ -85,6 +85,7 @@ func (op *Op) Evict(a *Array, on int) error {
 		return err
 	}
 	st, shown := a.base.storage, a.view.Shown()
+	st.touch()
 	if err := op.bring(st, st.refuges(on, shown)); err != nil {
 		return err
 	}

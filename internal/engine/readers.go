@@ -101,6 +101,7 @@ func (st *storage) exposed(written plan.Region, spared *storage) (leaves []*Expr
 					continue
 				}
 				if reached = true; pending.wanted(wanted) && !listed[leaf] {
+					leaf.touch(pending)
 					leaves, listed[leaf] = append(leaves, leaf), true
 				}
 			}

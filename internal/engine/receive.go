@@ -2,6 +2,7 @@ package engine
 
 import (
 	"io"
+	"iter"
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/exchange"
@@ -28,7 +29,11 @@ func (op *Op) Receive(f Form, t kernel.DType, columnMajor bool, r io.Reader) (*A
 	if t == f.DType && op.readableInPlace(f.Shape, homes) {
 		err = op.readInPlace(t, homes, r)
 	} else {
-		err = readSlabs(f, t, r, func(slab plan.Region, data []byte) error {
+		read := readSlabs
+		if op.Dry() {
+			read = skipSlabs
+		}
+		err = read(f, t, r, func(slab plan.Region, data []byte) error {
 			return op.Step(func(s *Step) error {
 				s.upload(f, homes, InGo(slab), data, exchange.Elements)
 				return nil
@@ -105,6 +110,20 @@ func reversedCopy[S ~[]E, E any](s S) S {
 	return s
 }
 
+func receivedSlabs(f Form, t kernel.DType) iter.Seq2[int, plan.Region] {
+	return plan.Whole(f.Shape).Slabs(0, plan.Size(f.Shape), receiveBytes/max(t.Size(), f.DType.Size()))
+}
+
+// skipSlabs is readSlabs for dry devices, which take no data.
+func skipSlabs(f Form, t kernel.DType, _ io.Reader, take func(slab plan.Region, data []byte) error) error {
+	for _, slab := range receivedSlabs(f, t) {
+		if err := take(slab, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // readSlabs hands take each slab of a form, in the form's dtype. r is read ahead on another goroutine, which has ended
 // when readSlabs returns.
 func readSlabs(f Form, t kernel.DType, r io.Reader, take func(slab plan.Region, data []byte) error) (err error) {
@@ -120,8 +139,7 @@ func readSlabs(f Form, t kernel.DType, r io.Reader, take func(slab plan.Region, 
 	go func() {
 		defer close(ready)
 		var raw []byte
-		whole := plan.Whole(f.Shape)
-		for _, slab := range whole.Slabs(0, whole.Size(), receiveBytes/max(t.Size(), f.DType.Size())) {
+		for _, slab := range receivedSlabs(f, t) {
 			data, wanted := <-free
 			if !wanted {
 				return

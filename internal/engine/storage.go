@@ -36,16 +36,24 @@ type storage struct {
 	// Of a contribution: the serial of the partial storage, and one more than the block that it belongs to.
 	whole, part int
 
+	rehearsal *Rehearsal // in which it was made, and outside which it does not exist
+
+	// Weak pointers are costly, so these are made when first needed.
+	self   weak.Pointer[storage]
+	handle weak.Pointer[handle] // set once an enlisted expression or a trace refers to the storage
+
+	condition
+}
+
+// condition is what operations change of a storage. Each change comes after a call of touch, so that a rehearsal can take it back.
+type condition struct {
 	// Exactly one of these is set.
 	expr    *Expr
 	partial *partial
 	dir     *directory
 
-	// Weak pointers are costly, so these are made when first needed.
-	self      weak.Pointer[storage]
-	handle    weak.Pointer[handle] // set once an enlisted expression or a trace refers to the storage
-	readers   *readers             // nil until there is one
-	fused     int                  // how often expr has been computed within other kernels
+	readers   *readers // nil until there is one
+	fused     int      // how often expr has been computed within other kernels
 	lifetime  lifetime
 	listed    bool // in process.copied
 	retiredBy int  // of a contribution: the serial of the operation that has combined it, and may still read it
@@ -57,7 +65,7 @@ type handle struct{ *storage }
 
 func (op *Op) newArray(f Form) *Array {
 	process.storages++
-	st := &storage{Form: shared(&f), name: op.name, serial: process.storages}
+	st := &storage{Form: shared(&f), name: op.name, serial: process.storages, rehearsal: process.rehearsal}
 	// Go keeps the weak pointers into each page in a list, so one to a handle on its own, among a thousand
 	// others, would take microseconds to make.
 	both := &struct {

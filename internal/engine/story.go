@@ -11,7 +11,7 @@ import (
 // Follow returns a watch that keeps only a journal, and hands its earlier parts to spill. With stories, the first
 // steps tell which elements they move.
 func Follow(stories bool, spill func(part []exchange.Entry)) *Meter {
-	return watch(process.ledger.Follow(stories, spill))
+	return watch(ledger().Follow(stories, spill))
 }
 
 // Carry is Piece for elements of an array, in its indices. It adds them to a story, unless that is nil.

@@ -17,7 +17,7 @@ type Trace struct {
 // Trace returns a's trace. That of an array which is not computed leads nowhere: once it has no
 // name, writes to its operands no longer spare it.
 func (a *Array) Trace() Trace {
-	process.Lock()
+	lock()
 	defer process.Unlock()
 	if a.base.dir == nil {
 		return Trace{}
@@ -27,13 +27,14 @@ func (a *Array) Trace() Trace {
 }
 
 // Follow returns the array again, or nil if its elements have been freed.
-func (t Trace) Follow() *Array {
-	process.Lock()
-	defer process.Unlock()
-	st := t.storage.Value()
+func (t Trace) Follow() *Array { return t.follow(t.storage.Value()) }
+
+func (t Trace) follow(st *storage) *Array {
 	if st == nil {
 		return nil
 	}
+	lock()
+	defer process.Unlock()
 	h := st.handle.Value()
 	if h == nil {
 		h = &handle{st}

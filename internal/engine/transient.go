@@ -14,4 +14,9 @@ type lifetime struct {
 func (a *Array) UsedOnce() { a.base.lifetime.once = true }
 
 // spend notes that an operation reads the storage by name.
-func (st *storage) spend() { st.lifetime.over = st.lifetime.once }
+func (st *storage) spend() {
+	if st.lifetime.once {
+		st.touch()
+		st.lifetime.over = true
+	}
+}

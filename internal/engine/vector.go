@@ -18,17 +18,16 @@ func (p Place) Segment(first, count int) Place {
 }
 
 // ReadBack returns memory that holds a place's elements once the step has been flushed. They count as overhead.
-// On dry devices the step fails.
+// On dry devices that flush fails.
 func (s *Step) ReadBack(p Place, t kernel.DType) []byte {
 	if s.op.Dry() {
-		s.Fail(s.op.Unknown(ErrDataDecides))
-		return nil
+		s.Doom(ErrDataDecides)
 	}
-	return s.ReadVerdict(p, t)
+	return s.ReadOrZeros(p, t)
 }
 
-// ReadVerdict is ReadBack for the outcome of a check, which is zeros if that has passed. On dry devices, it has.
-func (s *Step) ReadVerdict(p Place, t kernel.DType) []byte {
+// ReadOrZeros is ReadBack for what a plan can do without, such as the outcome of a check. Dry devices give zeros.
+func (s *Step) ReadOrZeros(p Place, t kernel.DType) []byte {
 	data := make([]byte, p.Extent.Size()*t.Size())
 	s.Download([]exchange.Piece{Piece(InGo(p.Extent), p)}, data, t, exchange.Purpose{Cargo: exchange.Overhead})
 	return data

@@ -48,8 +48,8 @@ func (f *Fabric) Begin() *Batch {
 // That is the last resort, since each run of memory then takes a copy of its own.
 func (b *Batch) Restart(frugal bool) { b.err, b.frugal, b.cramped = nil, frugal, false }
 
-// Fail makes the batch fail, unless it has already.
-func (b *Batch) Fail(err error) { b.err = cmp.Or(b.err, err) }
+// Doom makes the next Flush fail, once it has queued its work.
+func (b *Batch) Doom(err error) { b.arrivals = append(b.arrivals, func() { b.err = err }) }
 
 // Cramped reports whether a frugal batch may succeed where b failed.
 func (b *Batch) Cramped() bool { return b.cramped && !b.frugal }

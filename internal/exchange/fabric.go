@@ -25,6 +25,17 @@ func NewFabric(host device.Device, devices []device.Device, ledger *Ledger) *Fab
 	return &Fabric{Budget: device.NewBudget(all...), devices: all, ledger: ledger, backlogs: make([]float64, len(all)), pacer: pacer{now: time.Now}, dry: host.Info().Dry}
 }
 
+// StandIn returns a fabric of other devices, each made from one of f's, whose memory is in use as theirs is.
+func (f *Fabric) StandIn(of func(device.Device) device.Device, ledger *Ledger) *Fabric {
+	var all []device.Device
+	for _, d := range f.devices {
+		all = append(all, of(d))
+	}
+	s := NewFabric(all[0], all[1:], ledger)
+	s.Budget = f.Budget.StandIn(all...)
+	return s
+}
+
 // Count returns the number of devices, without Host.
 func (f *Fabric) Count() int { return len(f.devices) - 1 }
 

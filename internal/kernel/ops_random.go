@@ -79,6 +79,9 @@ func permute(key uint64, i, n int64) int64 {
 	}
 }
 
+// Permuted is the op Permute for one number.
+func Permuted(key uint64, i, n int64) int64 { return permute(key, i, n) }
+
 // scramble is the round function of permute. Its high bits are the good ones.
 func scramble(x, key uint32) uint32 {
 	p := uint64(x) * philoxM0

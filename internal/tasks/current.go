@@ -1,27 +1,21 @@
 package tasks
 
 import (
-	"context"
-	"runtime/pprof"
 	"sync"
 	"unsafe"
+
+	"github.com/xrepl-go/xrepl/internal/engine"
 )
 
-// running holds the tasks whose functions are under way, by the address of their goroutines' labels.
+// running holds the tasks whose functions are under way, by the families of their goroutines.
 var running struct {
 	sync.Mutex
 	tasks map[unsafe.Pointer]*Task
 }
 
-// goroutineLabels returns the address of the calling goroutine's profiler labels. The runtime has promised to keep it.
-//
-//go:linkname goroutineLabels runtime/pprof.runtime_getProfLabel
-func goroutineLabels() unsafe.Pointer
-
 // enter makes the calling goroutine, and those that it starts, the task's until leave is called.
 func (t *Task) enter() (leave func()) {
-	pprof.SetGoroutineLabels(pprof.WithLabels(context.Background(), pprof.Labels("task", t.name)))
-	key := goroutineLabels()
+	key := engine.Found("task", t.name)
 	running.Lock()
 	defer running.Unlock()
 	if running.tasks == nil {
@@ -37,7 +31,7 @@ func (t *Task) enter() (leave func()) {
 
 // current returns the task that the calling goroutine belongs to, or nil.
 func current() *Task {
-	key := goroutineLabels()
+	key := engine.Family()
 	if key == nil {
 		return nil
 	}

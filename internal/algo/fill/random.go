@@ -101,8 +101,17 @@ func Permutation(op *engine.Op, f engine.Form, key Key) (*engine.Array, error) {
 		return op.Define(f, engine.Apply(kernel.Permute, key.constant(), position(f.Shape), engine.Integer(n)).Cast(f.DType))
 	}
 	data := make([]byte, n*f.DType.Size())
-	for i, v := range rand.New(rand.NewPCG(uint64(key), ^uint64(key))).Perm(n) {
-		kernel.Int(int64(v)).Cast(f.DType).Put(data, i)
+	for i, order := 0, key.Order(n); i < n; i++ {
+		kernel.Int(int64(order(i))).Cast(f.DType).Put(data, i)
 	}
 	return op.Upload(f, data, f.DType, exchange.Overhead)
+}
+
+// Order returns a function that gives the elements of the key's Permutation of n.
+func (k Key) Order(n int) func(i int) int {
+	if n > shortPermutation {
+		return func(i int) int { return int(kernel.Permuted(uint64(k), int64(i), int64(n))) }
+	}
+	order := rand.New(rand.NewPCG(uint64(k), ^uint64(k))).Perm(n)
+	return func(i int) int { return order[i] }
 }

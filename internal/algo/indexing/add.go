@@ -148,7 +148,7 @@ func (p adder) add(s *engine.Step) error {
 	for i := range arrivals {
 		if a := &arrivals[i]; p.source != nil {
 			a.values = s.Temporary(a.Device, p.source.DType().Size(), a.rows.region)
-			requests = append(requests, request{a.sources, a.values})
+			requests = append(requests, request{keys: a.sources, out: a.values})
 		}
 	}
 	if err := p.pull(requests); err != nil {

@@ -29,7 +29,7 @@ func TakeAlong(op *engine.Op, a, index *engine.Array, axis int) (*engine.Array, 
 	}
 	f := alongForm(a.Form(), index.Form(), axis, shape)
 	if a.NDim() == 1 {
-		return take(op, a, index, axis, f)
+		return take(op, a, index, axis, f, nil)
 	}
 	if err := op.Settle(a); err != nil {
 		return nil, err
@@ -37,7 +37,8 @@ func TakeAlong(op *engine.Op, a, index *engine.Array, axis int) (*engine.Array, 
 	return fromFewBlocks(op, a, axis, plan.Size(shape), func(source *engine.Array, renumber renumbering) (*engine.Array, error) {
 		source = source.Spread(splice(shape, axis, 1, source.Shape()[axis]), 0)
 		p := puller{op: op, source: source, axis: axis, keys: kernel.Int64}
-		return filled(op, f, picker{p, renumber(fromFront(index.Spread(shape, 0), length)), shape}.fill)
+		result, err := filled(op, f, picker{p, renumber(fromFront(index.Spread(shape, 0), length)), shape}.fill)
+		return result, bounded(err, f)
 	})
 }
 

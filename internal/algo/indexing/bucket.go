@@ -40,6 +40,11 @@ type layer struct {
 
 // bucket sorts a dense vector of keys by ranges. They have dtype t, as do its places and ordinals.
 func bucket(s *engine.Step, keys engine.Place, t kernel.DType, ranges []plan.Range) buckets {
+	return bucketBy(s.ReadBack, s, keys, t, ranges)
+}
+
+// bucketBy is bucket with another way to the counts.
+func bucketBy(read func(engine.Place, kernel.DType) []byte, s *engine.Step, keys engine.Place, t kernel.DType, ranges []plan.Range) buckets {
 	on, n := keys.Access.Device, keys.Extent.Size()
 	layers := layersOf(ranges)
 	for i := range layers {
@@ -54,7 +59,7 @@ func bucket(s *engine.Step, keys engine.Place, t kernel.DType, ranges []plan.Ran
 			routine.Bins = append(routine.Bins, device.Bin(r))
 		}
 		s.Call(on, routine)
-		l.counts = s.ReadBack(counts, kernel.Int64)
+		l.counts = read(counts, kernel.Int64)
 	}
 	return layers
 }

@@ -50,7 +50,7 @@ func (t taker) fillChecking(homes []engine.Place) error {
 		if t.step.Store(missed, engine.Number(0, kernel.Int32)); !t.gather(home, pieces, missed) {
 			return errUnchecked
 		}
-		verdicts = append(verdicts, t.step.ReadVerdict(missed, kernel.Int32))
+		verdicts = append(verdicts, t.step.ReadOrZeros(missed, kernel.Int32))
 	}
 	if err := t.step.Flush(); err != nil {
 		return err

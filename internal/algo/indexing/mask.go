@@ -30,6 +30,8 @@ func slabsOf(f engine.Form, axes int) plan.Placement {
 	return plan.SplitEvenly(f.Shape, 0, f.Homes.Devices())
 }
 
+var errMaskDecides = &engine.Unknown{Reason: "the data decides how many elements the mask selects, and so any traffic"}
+
 // masker finds the elements of an array that a mask selects.
 type masker struct {
 	op      *engine.Op
@@ -95,6 +97,9 @@ func (m masker) choose(s *engine.Step, predicate *engine.Expr) ([]selection, []i
 	marks, counts := s.Mark(predicate, m.mask.Shape(), m.regions()), make([][]byte, len(m.slabs))
 	for i := range marks {
 		if marks[i].N > 0 {
+			if m.op.Dry() {
+				s.Doom(errMaskDecides)
+			}
 			counts[i] = s.ReadBack(marks[i].Total, kernel.Int64)
 		}
 	}

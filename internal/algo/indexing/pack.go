@@ -43,6 +43,12 @@ func (d deal) packedRow(row *engine.Expr) *engine.Expr {
 	return engine.Apply(kernel.Add, engine.Apply(kernel.Add, share, turn), by(kernel.Mod, row, d.run))
 }
 
+// packedNumber is packedRow for a row that is known.
+func (d deal) packedNumber(row int) int {
+	block := (row + d.phase) / d.run
+	return block%len(d.devices)*d.share + block/len(d.devices)*d.run + (row+d.phase)%d.run
+}
+
 // within returns the place of a block among the shares of a packed copy.
 func (d deal) within(shares []engine.Place, block plan.Region, axis int) engine.Place {
 	row := block[axis].Start + d.phase

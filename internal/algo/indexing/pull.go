@@ -9,7 +9,10 @@ import (
 
 // request asks for rows of a source: row i of out is to be row keys[i]. A negative key asks for nothing.
 // On the other axes, out has the source's indices. It lies on the device that has the keys.
-type request struct{ keys, out engine.Place }
+type request struct {
+	keys, out engine.Place
+	places    []plan.Range // of the keys in the index, for a puller with foresight
+}
 
 // puller serves requests for the rows, across one axis, of a computed array.
 type puller struct {
@@ -21,6 +24,7 @@ type puller struct {
 	found  map[plan.HomeKey][]engine.Place // by pieces, in this step
 	// inRounds says that a step which finds a device full is tried again with fewer rows, so scratch may be used freely.
 	inRounds bool
+	foresee  foresight // on dry devices, if the keys are known all the same
 }
 
 func (p *puller) begin(s *engine.Step) { p.step, p.found = s, map[plan.HomeKey][]engine.Place{} }
@@ -110,7 +114,7 @@ func (p puller) join(group []request) (joined request, keys, outs []exchange.Pie
 		count := r.keys.Extent.Size()
 		own := engine.Place{Extent: r.out.Extent, Access: joined.out.At(r.out.Extent.With(p.axis, plan.Span(at, at+count)))}
 		keys, outs = append(keys, engine.Piece(joined.keys.Segment(at, count), r.keys)), append(outs, engine.Piece(r.out, own))
-		at += count
+		joined.places, at = append(joined.places, r.places...), at+count
 	}
 	return joined, keys, outs
 }
@@ -158,7 +162,12 @@ func (p puller) carryOut(orders []order) {
 func (p puller) sort(requests []request) ([]order, error) {
 	sorted := make([]buckets, len(requests))
 	for i, r := range requests {
-		sorted[i] = bucket(p.step, r.keys, p.keys, p.ranges(p.pieces(r.out)))
+		if ranges := p.ranges(p.pieces(r.out)); p.foresee == nil {
+			sorted[i] = bucket(p.step, r.keys, p.keys, ranges)
+		} else {
+			sorted[i] = bucketBy(p.step.ReadOrZeros, p.step, r.keys, p.keys, ranges)
+			p.foresee.count(sorted[i], r.places)
+		}
 	}
 	if err := p.step.Flush(); err != nil {
 		return nil, err

@@ -124,7 +124,7 @@ func (p putter) put(s *engine.Step) error {
 		}
 		if p.source != nil {
 			a.values = s.Temporary(a.Device, p.source.DType().Size(), a.rows.region)
-			requests = append(requests, request{a.sources, a.values})
+			requests = append(requests, request{keys: a.sources, out: a.values})
 		}
 	}
 	if err := p.pull(requests); err != nil {

@@ -26,7 +26,7 @@ func Take(op *engine.Op, a, index *engine.Array, axis int) (*engine.Array, error
 	if err := checkRange(op, index, axis, a.Shape()[axis]); err != nil {
 		return nil, err
 	}
-	return take(op, a, index, axis, f)
+	return take(op, a, index, axis, f, nil)
 }
 
 // takenForm returns the form of Take's result, which has that shape.
@@ -64,7 +64,7 @@ func TakeInto(op *engine.Op, send, index, recv *engine.Array) error {
 	if err != nil {
 		return err
 	}
-	arrived, err := take(op, send, index, 0, engine.Form{DType: send.DType(), Shape: shape, Homes: recv.Homes()})
+	arrived, err := take(op, send, index, 0, engine.Form{DType: send.DType(), Shape: shape, Homes: recv.Homes()}, nil)
 	if err != nil {
 		return err
 	}
@@ -89,22 +89,31 @@ func checkExchange(op *engine.Op, send, index, recv *engine.Array) ([]int, error
 }
 
 // Permute returns a with its rows across axis 0 in the order of a permutation, which is not checked.
-func Permute(op *engine.Op, a, permutation *engine.Array) (*engine.Array, error) {
+// On dry devices, order is called for a function that gives its elements.
+func Permute(op *engine.Op, a, permutation *engine.Array, order func() func(int) int) (*engine.Array, error) {
 	if err := op.Prepare(permutation); err != nil {
 		return nil, err
 	}
-	return take(op, a, permutation, 0, a.Form())
+	if !op.Dry() {
+		return take(op, a, permutation, 0, a.Form(), nil)
+	}
+	return take(op, a, permutation, 0, a.Form(), order())
 }
 
-// take fills a new array of that form.
-func take(op *engine.Op, a, index *engine.Array, axis int, f engine.Form) (*engine.Array, error) {
+// take fills a new array of that form. foresee may be nil.
+func take(op *engine.Op, a, index *engine.Array, axis int, f engine.Form, foresee foresight) (*engine.Array, error) {
 	if err := op.Settle(a); err != nil {
 		return nil, err
 	}
 	return fromFewBlocks(op, a, axis, index.Size(), func(source *engine.Array, renumber renumbering) (*engine.Array, error) {
 		p := puller{op: op, source: source, axis: axis, keys: keyType(source.Shape()[axis], index.Size()), inRounds: true}
 		named := func(index *engine.Array) *engine.Expr { return renumber(fromFront(index, a.Shape()[axis])) }
-		return filled(op, f, taker{p, index, named, f.Shape}.fill)
+		if p.foresee = foresee; foresee != nil && source != a {
+			d, _ := dealOf(a.Form(), axis)
+			p.foresee = func(place int) int { return d.packedNumber(foresee(place)) }
+		}
+		result, err := filled(op, f, taker{p, index, named, f.Shape}.fill)
+		return result, bounded(err, f)
 	})
 }
 
@@ -188,7 +197,10 @@ func (t taker) round(s *engine.Step, homes []engine.Place, from, to int) error {
 				turns = append(turns, engine.Piece(part, straight))
 			}
 			keys := keysOf(t.op, s, t.named(t.index).Cast(t.keys), t.index.Shape(), slab, on)
-			requests = append(requests, request{keys, out})
+			if t.foresee != nil && length > maxForeseen {
+				return errTooManyToForesee
+			}
+			requests = append(requests, request{keys, out, slab})
 		}
 	}
 	err := t.pull(requests)

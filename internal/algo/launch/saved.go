@@ -39,6 +39,9 @@ func (s *Saved) Input() (input *replay.Input, err error) {
 
 // fetch gives an array that has no bundle, which is Map's result, a buffer of zeros.
 func fetch(op *engine.Op, l gokernel.Launch, b bundles) (*replay.Input, error) {
+	if op.Dry() {
+		return nil, &engine.Unknown{Reason: "the checker and the debugger replay a launch on its data"}
+	}
 	input, total := &replay.Input{Launch: l, Arrays: slices.Clone(b.members)}, int64(0)
 	add := func(bytes int64) ([]byte, error) {
 		total += bytes

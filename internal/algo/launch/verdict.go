@@ -64,7 +64,7 @@ func (l *launch) await(op *engine.Op, s *engine.Step, orders []order) error {
 		if lowest != nil && lowest.Thread < o.first() {
 			cancel() // the rest may be waiting for ever on what the failed thread was to do
 		}
-		data := s.ReadVerdict(verdicts[i], kernel.Uint8)
+		data := s.ReadOrZeros(verdicts[i], kernel.Uint8)
 		if err := s.Flush(); err != nil {
 			return err
 		}
