@@ -37,11 +37,13 @@ func (s *Session) showMemory(command) error {
 	return xarray.Try(func() {
 		xarray.Collect() // so that "in use" is what can still be reached
 		rows := []string{"device\tin use\tcached\tpeak\tlimit"}
-		for _, d := range devicesAndHost() {
+		use := func(d xarray.Device) (name, text string) {
 			m := xarray.Memory(d.ID)
-			rows = append(rows, strings.Join([]string{
-				d.Name, display.Bytes(m.InUse), display.Bytes(m.Cached), display.Bytes(m.Peak), display.Bytes(m.Limit),
-			}, "\t"))
+			return d.Name, strings.Join([]string{display.Bytes(m.InUse), display.Bytes(m.Cached), display.Bytes(m.Peak), display.Bytes(m.Limit)}, "\t")
+		}
+		for name, d := range display.Alike(devicesAndHost(), use) {
+			_, text := use(d)
+			rows = append(rows, name+"\t"+text)
 		}
 		s.printColumns(rows)
 	})

@@ -52,10 +52,10 @@ func (s *Session) editable() (names []string) {
 	return names
 }
 
-// lastCell returns the latest cell that is Go, or is timed or debugged.
+// lastCell returns the latest cell that is Go, or has a magic before its Go.
 func (s *Session) lastCell() string {
 	for _, cell := range slices.Backward(s.history) {
-		if c, ok := s.magicIn(syntax.Cell{Text: cell.text}); !ok || strings.HasPrefix(c.name, "%time") || c.name == "%trace" || c.name == "%steps" || c.name == "%debug" && c.text != "" {
+		if c, ok := s.magicIn(syntax.Cell{Text: cell.text}); !ok || strings.HasPrefix(c.name, "%time") || slices.Contains([]string{"%explain", "%trace", "%steps"}, c.name) || c.name == "%debug" && c.text != "" {
 			return cell.text
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/xrepl-go/xrepl/internal/algo/launch"
+	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/gokernel"
 )
 
@@ -35,6 +36,9 @@ func newLaunches(checked bool) *launches {
 
 // join adds the session's settings to a launch.
 func (l *launches) join(host *launch.Host) {
+	if engine.Rehearsing() != nil { // there is no data to check or to step through
+		return
+	}
 	host.Check = l.checked.Load()
 	if !l.unwatched.Load() {
 		host.Failed = l.keep

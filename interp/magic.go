@@ -57,6 +57,8 @@ func ownMagics() []magic {
 			"The time includes computing what the code leaves Pending, and waiting for the devices. Names and values are kept as in any cell.", (*Session).time},
 		{"%timeit", "CODE", codeOperand, "time many runs of the code",
 			"It warms up, and then picks the number of runs, unless -n RUNS or -r ROUNDS comes first. Each run computes what it leaves Pending. No name changes; writes to elements stay.", (*Session).timeit},
+		{"%explain", "STATEMENT", codeOperand, "show what the statement would do, without doing it",
+			"It prints the kernels, transfers, memory and modelled time. No array, name or state changes. Where the data decides, the plan ends and says so.", (*Session).explainStatement},
 		{"%devices", "", noOperand, "list the devices", "", (*Session).showDevices},
 		{"%memory", "", noOperand, "show the use of each device's memory", "It first frees the arrays that nothing refers to.", (*Session).showMemory},
 		{"%traffic", "", noOperand, "show the bytes between each pair of devices, and why",

@@ -54,6 +54,13 @@ func (s *spares) offer(value *spare) {
 	}
 }
 
+// offers reports whether a variable is among the spares.
+func (s *spares) offers(variable reflect.Value) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.ContainsFunc(s.list, func(other *spare) bool { return other.value.UnsafeAddr() == variable.UnsafeAddr() })
+}
+
 // withdraw ends an offer, and reports whether the value is still there.
 func (s *spares) withdraw(value *spare) bool {
 	s.mu.Lock()

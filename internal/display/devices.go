@@ -3,6 +3,7 @@ package display
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,10 +17,35 @@ const maxShares = 9
 // Devices returns a table of devices, each with its memory limit and its model.
 func Devices(devices []device.Info, s Style) string {
 	rows := []row{heading("device", "memory", "model")}
-	for _, d := range devices {
-		rows = append(rows, row{{d.Name, deviceInk(d.ID)}, plain(Bytes(d.Memory)), plain(d.Model)})
+	for name, d := range Alike(devices, func(d device.Info) (string, string) { return d.Name, fmt.Sprint(d.Memory, d.Model) }) {
+		rows = append(rows, row{{name, deviceInk(d.ID)}, plain(Bytes(d.Memory)), plain(d.Model)})
 	}
 	return s.renderAll(tabulate(rows))
+}
+
+// maxListed is how many devices a list has one by one: sixteen and the host.
+const maxListed = 17
+
+// Alike yields the rows of a list of devices, with their names. Where those are many, neighbours
+// of one kind that read the same are one row: "dry:0-63".
+func Alike[T any](rows []T, describe func(T) (name, text string)) iter.Seq2[string, T] {
+	return func(yield func(string, T) bool) {
+		for first, next := 0, 1; first < len(rows); first, next = next, next+1 {
+			name, text := describe(rows[first])
+			suffix := ""
+			for ; next < len(rows) && len(rows) > maxListed; next++ {
+				other, same := describe(rows[next])
+				_, number, numbered := strings.Cut(other, ":")
+				if same != text || !numbered {
+					break
+				}
+				suffix = "-" + number
+			}
+			if !yield(name+suffix, rows[first]) {
+				return
+			}
+		}
+	}
 }
 
 // Share is how much of an array a device holds.

@@ -69,6 +69,7 @@ func (l *Library) patient(r io.Reader) io.Reader {
 		return asking
 	}
 	if file, ok := r.(*os.File); ok && file != nil && (r == l.stdin.reader || file == l.stdin.file) {
+		l.cut("a read of standard input")
 		return patientReader{file, l.machine}
 	}
 	return r

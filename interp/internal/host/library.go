@@ -30,6 +30,7 @@ type Library struct {
 	flags          flags
 	logger         *log.Logger
 	tasks          tasks.Scheduler
+	rehearsed      atomic.Pointer[tasks.Scheduler] // takes the place of tasks in a rehearsal
 	launches       atomic.Int64
 	funcs          map[string]any // by the names that types.Func.FullName gives
 }
@@ -38,7 +39,7 @@ type Library struct {
 func New(machine *run.Machine, stdin io.Reader, stdout, stderr io.Writer) *Library {
 	l := &Library{machine: machine, stdin: &input{reader: stdin}, stdout: newOutput(stdout), stderr: newOutput(stderr)}
 	l.logger = log.New(l.stderr, "", log.LstdFlags)
-	l.funcs = map[string]any{"os.Exit": l.exit, "time.Sleep": machine.Sleep, "github.com/xrepl-go/xrepl/xarray.Try": try}
+	l.funcs = map[string]any{"os.Exit": l.exit, "github.com/xrepl-go/xrepl/xarray.Try": try}
 	l.addPrinting()
 	l.addLogging()
 	l.addGoroutines()
@@ -48,6 +49,7 @@ func New(machine *run.Machine, stdin io.Reader, stdout, stderr io.Writer) *Libra
 	l.addTasks()
 	l.addRanks()
 	l.addKernels()
+	l.addRehearsal()
 	machine.Serve(l)
 	l.SetArgs([]string{"xrepl"})
 	return l

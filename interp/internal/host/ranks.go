@@ -55,7 +55,7 @@ func (l *Library) runRanks(f func(*collective.Comm)) (failed error) {
 // Stopped is that of run.Host. Ranks, loads and saves belong to the process, so only Ctrl-C may fail them all;
 // at other stops, the ranks of a Run fail as their fellows unwind.
 func (l *Library) Stopped(cause error) {
-	l.tasks.Cancel()
+	l.Tasks().Cancel()
 	if errors.Is(cause, run.ErrInterrupted) {
 		ranks.Interrupt()
 		arrayfile.Interrupt()

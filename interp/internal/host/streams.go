@@ -6,6 +6,8 @@ import (
 	"math"
 	"os"
 	"sync"
+
+	"github.com/xrepl-go/xrepl/internal/engine"
 )
 
 // output is a standard stream. os.Stdout has to be a file, so for a writer that is not one it is a
@@ -25,6 +27,9 @@ func newOutput(w io.Writer) *output {
 }
 
 func (o *output) Write(p []byte) (int, error) {
+	if engine.Rehearsing() != nil {
+		return len(p), nil
+	}
 	o.flush()
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -48,6 +53,14 @@ func (o *output) current() io.Writer {
 		return o.file
 	}
 	return o
+}
+
+// swap makes a file os.Stdout, and returns the one that was.
+func (o *output) swap(file *os.File) (old *os.File) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	old, o.file = o.file, file
+	return old
 }
 
 func (o *output) variable() **os.File {

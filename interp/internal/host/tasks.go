@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -11,12 +12,12 @@ import (
 )
 
 // Tasks returns the session's tasks.
-func (l *Library) Tasks() *tasks.Scheduler { return &l.tasks }
+func (l *Library) Tasks() *tasks.Scheduler { return cmp.Or(l.rehearsed.Load(), &l.tasks) }
 
 // addTasks gives the session a scheduler of its own, whose tasks run as its goroutines do.
 func (l *Library) addTasks() {
 	l.funcs[notation.ArrayPath+".Spawn"] = func(f func(*xarray.Task), options ...xarray.TaskOption) *xarray.Task {
-		under := xarray.TaskOption(tasks.Under(&l.tasks, runner{l.machine.Crew()}))
+		under := xarray.TaskOption(tasks.Under(l.Tasks(), runner{l.machine.Crew()}))
 		return xarray.Spawn(f, slices.Concat([]xarray.TaskOption{under}, options)...)
 	}
 	l.funcs["(*"+notation.ArrayPath+".Task).Wait"] = func(t *xarray.Task) (failed error) {
@@ -25,7 +26,7 @@ func (l *Library) addTasks() {
 	}
 	l.funcs[notation.ArrayPath+".WaitAll"] = func() (failed error) {
 		var refusal error
-		if l.machine.Block(func() { failed, refusal = l.tasks.WaitAll() }); refusal != nil {
+		if l.machine.Block(func() { failed, refusal = l.Tasks().WaitAll() }); refusal != nil {
 			panic(&xarray.Error{Op: "WaitAll", Err: refusal})
 		}
 		return failed

@@ -53,6 +53,22 @@ func NewLinker(checker *check.Checker, machine *run.Machine, library *host.Libra
 // Value returns a global variable.
 func (l *Linker) Value(variable types.Object) reflect.Value { return l.globals[variable].Elem() }
 
+// Variables returns the global variables, with those that have lost their names but that a function still uses.
+func (l *Linker) Variables() map[types.Object]reflect.Value {
+	variables := map[types.Object]reflect.Value{}
+	for object, address := range l.globals {
+		variables[object] = address.Elem()
+	}
+	for _, function := range l.funcs {
+		if made, ok := function.Origin().(*origin.Origin); ok && made != nil {
+			for object, address := range made.Globals {
+				variables[object] = address.Elem()
+			}
+		}
+	}
+	return variables
+}
+
 // Forget drops an object that has no name any more. Code that uses it still has it.
 func (l *Linker) Forget(object types.Object) {
 	if !l.pinned[object] {

@@ -1,0 +1,237 @@
+package interp_test
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/xrepl-go/xrepl/internal/cost"
+	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/machine"
+	"github.com/xrepl-go/xrepl/interp"
+	"github.com/xrepl-go/xrepl/xarray"
+)
+
+var plannedPrograms = flag.Int("planned", 3, "how many random programs are explained, and run on dry devices")
+
+// onDevices installs other devices until the test ends.
+func onDevices(t testing.TB, spec string, memory int64) {
+	t.Helper()
+	install := func(spec string, memory int64) {
+		m, err := machine.Open(spec, memory)
+		if err == nil {
+			err = engine.Install(m)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	install(spec, memory)
+	t.Cleanup(func() { install("cpu:2", 8<<20) })
+}
+
+var (
+	layouts = []string{
+		"xp.Split(0)", "xp.Split(1)", "xp.Replicated()", "xp.On(1)", "xp.On(xp.Host)", "xp.Split(0, 1)", "xp.Cyclic(0, 1)", "xp.Cyclic(1, 5)",
+		`xp.IndexMap(map[int][]string{0: {":8"}, 2: {"4:"}})`, "xp.Split(0).Sizes(1, 0, 9, 2)", "xp.Split(1).Order(1, 0)",
+	}
+	// In a statement, X, Y and Z stand for arrays of 12 by 12, L for a layout and D for a device.
+	plannable = []string{
+		"X = Y*2 + Z", "X = Y.T() - 1", "X = xp.Rand(12, 12, L)", "X = Y.Reshard(L)", "X = Y.Reshape(144).Reshape(12, 12)", "X.Eval()",
+		"X[1:] = Y[:-1] + Z[1:]", "X[1:-1, 1:-1] = X[2:, 1:-1] + X[:-2, 2:]", "X[3, 4] = 7", "X[::2] += 1", "X.Set(X * 2)", "X.Set(Y)",
+		"X[2] = []float64{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}", "X = Y + Z.Sum(0)", "X = Y - Z.Max()", "X = Y @ Z", "X = Y.CumSum(0)",
+		"X = Y.WithMode(xp.PartialSum)", "X = Y.FFT().Abs()", "X = Y.Shuffle()", "X = Y.Roll(5, 0)", "X = xp.Where(Y > 0.5, Y, Z)",
+		"X = xp.Concat([]*xp.Array{Y[:5], Z[5:]}, 0)", "X.Fetch(D)", "X[2:7].Acquire(D)", "X.Evict(D)", "X.Mean(1)", "X.ArgMax(0)",
+		`collective.AllReduce(X.Reshard(xp.Split(0)), "sum", collective.Ring())`, `collective.AllGather(X.Reshard(xp.Split(0)))`,
+		"X = xp.Map(func(y, z float64) float64 { return y*z + 1 }, Y, Z)",
+		"xp.For(143, func(i int, to, from []float64) { to[i] = from[i+1] }, X, Y.Copy())",
+		"xp.For(144, func(i int, to []float64) { to[i*i%144] = 1 }, X)",
+		"xp.Spawn(func(t *xp.Task) { t.Local(X[4:]).Set(3) }, xp.InOut(X[4:]), xp.Place(D))",
+		"for range 3 { X[1:] = X[:-1] + Y[1:] }", "t := X + 1; X[0] = 5; Y = t", "step(X, Y)", "list[0] = X + Y", "X = list[0] * 1", "xp.Seed(D)",
+	}
+	undecided = []string{
+		"X = Y.Sort(0)", "X = Y[xp.Permutation(12)]", "X[X > 0.5] = 0", "Y[Y > 0.5]", "X[xp.Permutation(12)] = Y", "X.Sum().Float()",
+		"X[0] = 1; fmt.Sprint(Y)", "X.Median()", "X = Y + 1; X[1] = Z[2]; X + xp.Ones(5)", "X[2] = 0; panic(1)",
+	}
+)
+
+// plannedProgram returns a cell that makes arrays, and then statements from some lists.
+func plannedProgram(random *rand.Rand, lists ...[]string) []string {
+	pick := func(from ...string) string { return from[random.IntN(len(from))] }
+	all := slices.Concat(lists...)
+	program := []string{`xp.Seed(1); a, b, c := xp.Rand(12, 12, L), xp.Rand(12, 12, L).Eval(), xp.Rand(12, 12, L).Eval(); list := []*xp.Array{a + b}
+		step := func(u, v *xp.Array) { u[:, 1:] = v[:, :-1] }`}
+	for range 30 {
+		program = append(program, pick(all...))
+	}
+	for i, text := range program {
+		names := map[string]string{"X": pick("a", "b", "c"), "Y": pick("a", "b", "c"), "Z": pick("a", "b", "c"), "D": pick("0", "1", "2", "3")}
+		program[i] = regexp.MustCompile(`\b[XYZLD]\b`).ReplaceAllStringFunc(text, func(name string) string {
+			if name == "L" {
+				return pick(layouts...)
+			}
+			return names[name]
+		})
+	}
+	return program
+}
+
+// An observed session keeps what it prints, and leaves arrays Pending.
+type observed struct {
+	*interp.Session
+	out *strings.Builder
+}
+
+func observe(t *testing.T, cells ...string) observed {
+	t.Helper()
+	out := &strings.Builder{}
+	s := observed{interp.NewSession(interp.Options{Stdout: out, Stderr: out, Width: func() int { return 80 }}), out}
+	for _, cell := range append([]string{"%status off", "%lazy on"}, cells...) {
+		execute(t, s.Session, cell)
+	}
+	return s
+}
+
+func (s observed) output(cell string) string {
+	s.out.Reset()
+	if err := s.Execute(cell); err != nil {
+		fmt.Fprintln(s.out, err)
+	}
+	return s.out.String()
+}
+
+// run returns the work of a statement. It collects first, since a dead reader that has not been found costs a write a copy.
+func (s observed) run(statement string) (exchange.Stats, error) {
+	xarray.Collect()
+	meter := engine.StartWatch(true)
+	err := s.Execute(statement)
+	return meter.Stop(), err
+}
+
+// state returns all that can be seen of the arrays without computing any, with so many values from each end of a block.
+func (s observed) state(values int) (text string) {
+	arrays := slices.Clone(interp.Variable(s.Session, "list").([]*xarray.Array))
+	for _, name := range []string{"a", "b", "c"} {
+		arrays = append(arrays, interp.Variable(s.Session, name).(*xarray.Array))
+	}
+	for _, a := range arrays {
+		text += fmt.Sprintln((*engine.Array)(a).Snapshot(values))
+	}
+	return text + s.output("%who") + s.output("%tasks")
+}
+
+// counted lists the transfers and the kernels.
+func counted(work exchange.Stats) (lines []string) {
+	for _, e := range work.Journal {
+		if e.Activity == exchange.Sends || e.Counted {
+			lines = append(lines, fmt.Sprintln(e.Step, e.Device, e.To, e.Bytes, e.Cargo, e.Read, e.Written, taskNumber.ReplaceAllString(e.Name(), "task")))
+		}
+	}
+	return lines
+}
+
+var taskNumber = regexp.MustCompile(`task \d+|(statement|In\[\d+\]):`)
+
+func memoryOfAll() (all []xarray.MemoryStats) {
+	for id := xarray.Host; id < xarray.NumDevices(); id++ {
+		all = append(all, xarray.Memory(id))
+	}
+	return all
+}
+
+// memoryFor gives every third program devices that are often full.
+func memoryFor(seed int) int64 {
+	if seed%3 == 2 {
+		return 6 << 10
+	}
+	return roomy
+}
+
+const roomy = 1 << 20
+
+const finalValues = `fmt.Println(xp.Try(func() { fmt.Println(a.Float64s(), b.Float64s(), c.Float64s(), list[0].Float64s(), xp.Rand(1, xp.On(xp.Host))) }) != nil)`
+
+func TestAnExplanationIsWhatRunsNextAndChangesNothing(t *testing.T) {
+	for seed := range *plannedPrograms {
+		random := rand.New(rand.NewPCG(uint64(seed), 1))
+		program, others := plannedProgram(random, plannable, undecided), plannedProgram(random, plannable, undecided)
+		onDevices(t, "cpu:4", memoryFor(seed))
+		plain, states := observe(t, program[0]), []string{}
+		for i, statement := range program[1:] {
+			_, _ = plain.run([]string{"", "%time "}[i%2] + statement) // an error shows in the state
+			states = append(states, plain.state(72))
+		}
+		values := plain.output(finalValues)
+
+		onDevices(t, "cpu:4", memoryFor(seed))
+		s := observe(t, program[0])
+		for i, statement := range program[1:] {
+			where := fmt.Sprintf("seed %d, after\n%s\n", seed, strings.Join(program[:i+2], "\n"))
+			before, traffic := s.state(72), s.output("%traffic")
+			xarray.Collect()
+			memory := memoryOfAll()
+			_ = s.Execute("%explain " + others[i+1]) // some fail, as they would
+			planned, ending := interp.Rehearsed(s.Session, statement)
+			if after := memoryOfAll(); !slices.Equal(memory, after) {
+				t.Fatalf("%sthe memory %v has become %v", where, memory, after)
+			}
+			if after := s.output("%traffic") + s.state(72); after != traffic+before {
+				t.Fatalf("%sand %s, the state\n%s\nhas become\n%s", where, others[i+1], traffic+before, after)
+			}
+			done, err := s.run([]string{"", "%time "}[i%2] + statement)
+			want, got := counted(done), counted(planned)
+			if _, cut := errors.AsType[*engine.Cut](ending); cut {
+				want, ending = want[:min(len(want), len(got))], err
+			}
+			// When a device fills up, the collector's timing decides whether Pending arrays are computed early.
+			if i%2 == 1 && memoryFor(seed) == roomy && (!slices.Equal(got, want) || (ending == nil) != (err == nil)) {
+				t.Fatalf("%sthe plan, which ends with %v, is\n%v\nbut what ran, with %v, is\n%v", where, ending, got, err, want)
+			}
+			if state := s.state(72); state != states[i] {
+				t.Fatalf("%sthe state is\n%s\nbut with no explanations\n%s", where, state, states[i])
+			}
+		}
+		if got := s.output(finalValues); got != values {
+			t.Fatalf("seed %d: the values are\n%s\nbut with no explanations\n%s", seed, got, values)
+		}
+	}
+}
+
+func TestDryDevicesPlanAsCPUDevicesDo(t *testing.T) {
+	for seed := range *plannedPrograms {
+		program := plannedProgram(rand.New(rand.NewPCG(uint64(seed), 2)), plannable)
+		var records [2][]string
+		for i, kind := range []string{"cpu", "dry"} {
+			onDevices(t, kind+":4", memoryFor(seed))
+			s := observe(t, program[0])
+			for _, statement := range program[1:] {
+				work, err := s.run(statement)
+				_, modelled := cost.Timeline(engine.Topology(), work.Journal)
+				xarray.Collect()
+				record := fmt.Sprintln(statement, err, counted(work), modelled, s.state(0), xarray.Memory(0).InUse, xarray.Memory(3).InUse)
+				records[i] = append(records[i], strings.ReplaceAll(record, kind+":", "device:"))
+			}
+		}
+		for i, want := range records[0] {
+			if got := records[1][i]; got != want {
+				t.Fatalf("seed %d, after\n%s\ndry devices give\n%s\nand CPU devices\n%s", seed, strings.Join(program[:i+1], "\n"), got, want)
+			}
+		}
+	}
+}
+
+func TestEveryRandomStatementIsValid(t *testing.T) {
+	onDevices(t, "cpu:4", 1<<20)
+	for _, statement := range slices.Concat(plannable, undecided[:len(undecided)-2]) {
+		observe(t, plannedProgram(rand.New(rand.NewPCG(1, 1)), []string{statement})[:2]...)
+	}
+	for _, layout := range layouts {
+		observe(t, "xp.Ones(12, 12, "+layout+")")
+	}
+}

@@ -1,0 +1,235 @@
+package interp_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/xrepl-go/xrepl/internal/display"
+	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/interp"
+	"github.com/xrepl-go/xrepl/xarray"
+)
+
+// shows checks that a cell prints some texts, or fails with them, wherever its lines break.
+func (s observed) shows(t *testing.T, cell string, wanted ...string) string {
+	t.Helper()
+	got := s.output(cell)
+	for _, want := range wanted {
+		if !strings.Contains(strings.Join(strings.Fields(got), " "), want) {
+			t.Errorf("%s: want %q in\n%s", cell, want, got)
+		}
+	}
+	return got
+}
+
+func TestExplainUndoesWhatAStatementDoesInGo(t *testing.T) {
+	s := observe(t, `type node struct{ n int; next *node; tags map[string]int }
+		a, n, list, flat := xp.Arange(4), 1, &node{1, &node{n: 2, tags: map[string]int{"x": 1}}, nil}, []int{3, 2, 1, 0}
+		rows, arrays, boxed := [][]int{flat[:2], flat[2:]}, map[string]*xp.Array{"a": a}, any([]int{1})
+		var text strings.Builder; var held sync.Mutex; dice := rand.New(rand.NewPCG(1, 2)); twin := rand.New(rand.NewPCG(1, 2))
+		next := func() func() int { count := 0; return func() int { count++; return count } }()`,
+		"hidden := 1", "func bump() int { hidden++; return hidden }", `hidden := "shadows the first"`, "func f() int { return 1 }", "7")
+	for _, statement := range []string{
+		"a, n = a+1, 2", "n := 5", "fresh := 1", "list.next.n++; list.next.tags[`y`] = 2; delete(list.next.tags, `x`); list.next = nil",
+		"sort.Ints(flat)", "_ = append(rows[0], 9)", `arrays["a"] = a*2; arrays["b"] = a`, "boxed.([]int)[0] = 2", `text.WriteString("x")`,
+		"held.Lock()", "dice.Int()", "next()", "bump()", "func f() int { return 2 }", "8", "time.Sleep(time.Hour)",
+		`fmt.Println("noise"); println("noise"); log.Print("noise"); fmt.Fprint(os.Stdout, "noise")`,
+	} {
+		if got := s.shows(t, "%explain "+statement, "would move nothing"); strings.Contains(got, "noise") {
+			t.Errorf("%s prints\n%s", statement, got)
+		}
+	}
+	s.shows(t, `fmt.Println(a, n, *list.next, flat, arrays, boxed, text.Len(), held.TryLock(), dice.Int() == twin.Int(), next(), bump(), f(), _)`,
+		"[0 1 2 3] 1 {2 <nil> map[x:1]} [3 2 1 0] map[a:[0 1 2 3]] [1] 0 true true 1 2 1 7")
+	s.shows(t, "fresh", "undefined")
+	s.shows(t, "large := make([]byte, 129<<20)")
+	s.shows(t, "%explain a + 1", "any write to the elements of large stays")
+}
+
+func TestExplainLeavesFilesAndTheProcessAlone(t *testing.T) {
+	t.Chdir(t.TempDir())
+	s := observe(t, `a := xp.Arange(4); xp.Save("old.npy", a); open, _ := os.Create("open.txt"); var w io.Writer = open`)
+	for statement, want := range map[string]string{
+		`xp.Save("old.npy", a+1)`:                                     "32 B to or from the host",
+		`xp.Save("new.csv", a[:0])`:                                   "ends at Save",
+		`xp.SaveAll("new.npz", map[string]*xp.Array{"a": a})`:         "ends at SaveAll",
+		`b, _ := xp.Load("old.npy")`:                                  "would make b: int64[4]",
+		`os.WriteFile("new.txt", nil, 0o600)`:                         "ends at os.WriteFile",
+		`defer os.Remove("old.npy"); a.Ints()`:                        "ends at Ints",
+		`fmt.Fprintln(open, 1)`:                                       "ends at fmt.Fprintln",
+		`w.Write([]byte("1"))`:                                        "ends at (*os.File).Write",
+		`exec.Command("touch", "new").Run()`:                          "ends at (*os/exec.Cmd).Run",
+		`time.AfterFunc(0, func() { a.Set(1) })`:                      "ends at time.AfterFunc",
+		`os.Exit(3)`:                                                  "ends with exit status 3",
+		`xp.Try(func() { a.At(0) }); for {}`:                          "ends at At",
+		`go func() { for { a.Set(1) } }()`:                            "were stopped",
+		`xp.Spawn(func(*xp.Task) { a.Set(1); a.At(0) }, xp.InOut(a))`: "ends at At",
+		`collective.Run(func(c *collective.Comm) { if c.Rank() == 0 { a.At(0) }; c.Barrier() })`: "ends at At",
+	} {
+		s.out.Reset()
+		execute(t, s.Session, "%explain "+statement)
+		if got := strings.Join(strings.Fields(s.out.String()), " "); !strings.Contains(got, want) {
+			t.Errorf("%s: want %q in %s", statement, want, got)
+		}
+	}
+	s.shows(t, `b, _ := xp.Load("old.npy"); info, _ := open.Stat(); files, _ := filepath.Glob("*"); fmt.Println(a, b, info.Size(), files); open.Close()`,
+		"[0 1 2 3] [0 1 2 3] 0 [old.npy open.txt]")
+	s.shows(t, "%tasks", "no tasks yet")
+}
+
+func TestExplainRefusesWhatItCannotPlan(t *testing.T) {
+	s := observe(t, "a := xp.Arange(4).Eval(); out := make(chan *xp.Array, 1)")
+	s.shows(t, "%explain", "needs code")
+	s.shows(t, "%explain %who", "takes Go, not %who")
+	s.shows(t, "%explain a.Shufle()", "did you mean Shuffle")
+	s.shows(t, "%explain a.Set(1); a + xp.Ones(3)", "2 kernels", "would fail", "do not broadcast")
+	s.shows(t, `%explain xp.Spawn(func(*xp.Task) { panic("in a task") })`, "in a task")
+	s.shows(t, `%explain if err := xp.Configure("cpu:1"); err != nil { panic(err) }`, "cannot change under %explain")
+	s.shows(t, "%explain out <- a + 1")
+	s.shows(t, "(<-out).Sum()", "made under %explain")
+	s.shows(t, "go func() { <-out }()")
+	s.shows(t, "%explain a + 1", "goroutines of earlier cells")
+	s.shows(t, "out <- a")
+	s.shows(t, "%explain a + 1", "2 kernels")
+	s.shows(t, "fmt.Println(a)", "[0 1 2 3]")
+}
+
+func TestCtrlCTakesAnExplanationBack(t *testing.T) {
+	s := observe(t, "a, n := xp.Arange(4).Eval(), 0; begun := make(chan bool, 1)")
+	go func(begun chan bool) {
+		<-begun
+		s.Interrupt()
+	}(interp.Variable(s.Session, "begun").(chan bool))
+	err := s.Execute("%explain defer func() { a.Set(9) }(); for { a[1:] = a[:-1]; if n++; n == 3 { begun <- true } }")
+	if !errors.Is(err, interp.ErrInterrupted) {
+		t.Errorf("got %v", err)
+	}
+	s.shows(t, "fmt.Println(a, n, a.Blocks()[0].Version)", "[0 1 2 3] 0 1")
+}
+
+func TestOthersWaitForARehearsalAndItsOwnGoroutinesFailAfterIt(t *testing.T) {
+	a := xarray.Zeros(4, xarray.Int32).Eval()
+	begun, over, outsider, straggler := make(chan bool), make(chan bool), make(chan error), make(chan error)
+	go func() {
+		<-begun
+		outsider <- xarray.Try(func() { a.Set(1) })
+	}()
+	err := engine.Rehearse(func(*engine.Rehearsal) {
+		go func() {
+			<-over
+			straggler <- xarray.Try(func() { a.Set(2) })
+		}()
+		close(begun)
+		time.Sleep(10 * time.Millisecond) // for the outsider to reach the engine
+		a.Set(3)
+	})
+	if err = errors.Join(err, <-outsider); err != nil {
+		t.Fatal(err)
+	}
+	close(over)
+	if err := <-straggler; err == nil || a.String() != "[1 1 1 1]" {
+		t.Errorf("a is %v, after the error %v", a, err)
+	}
+}
+
+// Each array takes 3 MiB of a device's 8.
+func TestExplainFindsTheRoomThatARealRunWould(t *testing.T) {
+	onDevices(t, "dry:2", 8<<20)
+	s := observe(t, "a := xp.Ones(3 << 18).Eval()")
+	s.shows(t, "%explain for range 4 { a = (a * 2).Eval() }", "8 kernels", "would make a")
+	s.shows(t, "%explain for range 40 { a[1:-1] = a[2:] + a[:-2] }", "dry:0-1 3 MiB 3 MiB 8 MiB")
+	s.shows(t, "%explain b, c := (a + 1).Eval(), (a + 2).Eval()", "would not fit", "dry:0: needs 3 MiB, 2 MiB of 8 MiB free")
+	for _, cell := range []string{"xp.Ones(3 << 17)", "0"} { // an earlier output of 1.5 MiB
+		execute(t, s.Session, cell)
+	}
+	s.shows(t, "%explain xp.Ones(5 << 18)", "would give")
+	s.shows(t, fmt.Sprintf("fmt.Println(Out[%d].Size(), a.Blocks()[0].Version)", s.Count()-3), "393216 1")
+}
+
+func TestAPlanFitsEightyColumnsOnAnyNumberOfDevices(t *testing.T) {
+	for _, devices := range []int{4, 64} {
+		onDevices(t, fmt.Sprint("dry:", devices), 1<<40)
+		s := observe(t, "a := xp.Zeros(1<<12, 1<<12).Eval()")
+		for _, cell := range []string{
+			"%explain a.Shuffle()", `%explain collective.AllReduce(a, "sum", collective.Ring())`, "%explain for range 30 { a[1:] = a[:-1] }",
+			"%explain xp.For(9, func(i int, a []float64) { a[int(a[i])] = 1 }, a[0])", "%devices", "%memory",
+		} {
+			lines := strings.Split(s.shows(t, cell, "dry:0"), "\n")
+			for _, line := range lines {
+				if display.Columns(line) > 80 || len(lines) > 32 || strings.HasSuffix(line, "…") {
+					t.Fatalf("%s on %d devices prints\n%s", cell, devices, strings.Join(lines, "\n"))
+				}
+			}
+		}
+	}
+}
+
+func TestDryDevicesGiveNoValuesAndStayUsable(t *testing.T) {
+	t.Chdir(t.TempDir())
+	onDevices(t, "dry:4", 1<<30)
+	s := observe(t, "a := xp.Arange(20); h := xp.From([]int{1, 2}, xp.On(xp.Host))")
+	for _, read := range []string{
+		"a.At(0)", "a.Sum().Int()", "a.Ints()", "h.Values()", "fmt.Println(a)", `fmt.Sprintf("%.1f", h)`, "a.String()", "xp.Equal(a, a)",
+		`panic(xp.Save("a.npy", a))`, `panic(xp.SaveAll("a.npz", map[string]*xp.Array{"h": h}))`,
+	} {
+		s.shows(t, read, "it reads the array, and dry devices hold no values")
+	}
+	for _, undecided := range []string{
+		"a.Sort()", "a.ArgSort()", "a[a > 3]", "a[a]", "a[a] = 1", "a.AddAt(a, 1)", "a.Median()", "xp.Rand(1<<20).Median()", "a.Unique()",
+		"a.Nonzero()", "a.TopK(3)", "collective.AllToAllV(a, a, nil)",
+	} {
+		s.shows(t, undecided, "the data decides")
+	}
+	s.shows(t, "xp.Arange(1<<26, xp.Int32).Shuffle()", "the seed decides", "at most 256 MiB")
+	if table := s.shows(t, "a[1:] - a[:-1]", "dry:3 14:19 40 B Modified 1"); strings.Contains(table, "values") {
+		t.Errorf("the table is\n%s", table)
+	}
+	if files, _ := filepath.Glob("*"); files != nil {
+		t.Errorf("there are the files %v", files)
+	}
+}
+
+func TestADryShuffleMovesWhatARealOneDoes(t *testing.T) {
+	var moved [2]string
+	for i, spec := range []string{"cpu:3", "dry:3"} {
+		onDevices(t, spec, 1<<26)
+		for _, layout := range []xarray.Layout{xarray.Split(0), xarray.Cyclic(0, 1), xarray.Cyclic(0, 7), xarray.Cyclic(0, 900)} {
+			a := xarray.Arange(5000, layout).Eval()
+			stats := xarray.Measure(func() { a.Shuffle(xarray.Seeded(1)) })
+			moved[i] += fmt.Sprintln(stats.Transfers, stats.Overhead, stats.Kernels, stats.Modeled)
+		}
+	}
+	if moved[0] != moved[1] {
+		t.Errorf("CPU devices give\n%sand dry ones\n%s", moved[0], moved[1])
+	}
+}
+
+func TestADryTerabyteTakesNoMemory(t *testing.T) {
+	onDevices(t, "dry:64", 80<<30)
+	path := filepath.Join(t.TempDir(), "large.npy")
+	header := fmt.Sprintf("\x93NUMPY\x01\x00\x76\x00%-117s\n", "{'descr': '<f4', 'fortran_order': False, 'shape': (16384, 16384), }")
+	if err := errors.Join(os.WriteFile(path, []byte(header), 0o600), os.Truncate(path, int64(len(header))+1<<30)); err != nil {
+		t.Fatal(err)
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	stats := xarray.Measure(func() {
+		a := xarray.Zeros(1<<19, 1<<19, xarray.Float32, xarray.On(xarray.Host)).Eval()
+		a.Reshard(xarray.Split(0)).Reshard(xarray.Split(1))
+		for _, layout := range []xarray.Layout{xarray.Split(0), xarray.Split(1)} {
+			if _, err := xarray.Load(path, layout); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+	runtime.ReadMemStats(&after)
+	if allocated := after.TotalAlloc - before.TotalAlloc; stats.HostMoved != 1<<40+2<<30 || stats.Moved != 1008<<30 || allocated > 200<<20 {
+		t.Errorf("%d bytes came from the host and %d moved, with %d allocated", stats.HostMoved, stats.Moved, allocated)
+	}
+}
