@@ -9,12 +9,12 @@ import (
 )
 
 const (
-	maxTiles  = 256 // with more blocks, each device's are drawn as one
+	maxTiles  = 64 // with more, each device's blocks are drawn as one
 	maxLayers = 8
 	maxListed = 8 // devices in a legend
 )
 
-// A tile is the box around a block, or around all those of a device.
+// A tile is a box of a block's elements, or the box around all those of a device.
 type tile struct {
 	box    plan.Region
 	ink    ink
@@ -33,17 +33,14 @@ type tiling struct {
 func tilingOf(a snapshot.Array) (t tiling) {
 	blocks := slices.DeleteFunc(slices.Clone(a.Blocks), func(b snapshot.Block) bool { return b.Region.Empty() })
 	var firsts []snapshot.Block // of each device
-	tileOf, counts := map[int]int{}, map[int]int{}
+	counts := map[int]int{}
 	for _, b := range blocks {
 		if counts[b.Device]++; counts[b.Device] == 1 {
-			firsts, tileOf[b.Device] = append(firsts, b), len(t.tiles)
-		} else if len(blocks) > maxTiles {
-			merged := &t.tiles[tileOf[b.Device]]
-			merged.box, merged.sparse = around(merged.box, b.Region), true
-			continue
+			firsts = append(firsts, b)
 		}
-		box := around(b.Region, b.Region)
-		t.tiles = append(t.tiles, tile{box: box, ink: ink(b.Device), name: b.DeviceName, sparse: box.Size() > b.Region.Size()})
+	}
+	if t.tiles = exactTiles(blocks); t.tiles == nil {
+		t.tiles = deviceTiles(blocks)
 	}
 	for _, b := range firsts[:min(len(firsts), maxListed)] {
 		text := fmt.Sprintf("%s [%s]", b.DeviceName, b.Region.Index(a.Shape))
@@ -57,6 +54,36 @@ func tilingOf(a snapshot.Array) (t tiling) {
 	}
 	t.stack()
 	return t
+}
+
+// exactTiles cuts the blocks into boxes without gaps, unless that gives too many.
+func exactTiles(blocks []snapshot.Block) (tiles []tile) {
+	for _, b := range blocks {
+		for rest := []plan.Region{b.Region}; len(rest) > 0; rest = rest[1:] {
+			box := rest[0]
+			if axis := slices.IndexFunc(box, func(along plan.Range) bool { return along.Step > 1 }); axis >= 0 {
+				along := box[axis]
+				rest = append(rest, box.With(axis, plan.Span(along.Start, along.Start+1)), box.With(axis, plan.Strided(along.At(1), along.Step, along.Count-1)))
+			} else if tiles = append(tiles, tile{box: box, ink: ink(b.Device), name: b.DeviceName}); len(tiles) > maxTiles {
+				return nil
+			}
+		}
+	}
+	return tiles
+}
+
+func deviceTiles(blocks []snapshot.Block) (tiles []tile) {
+	tileOf := map[int]int{}
+	for _, b := range blocks {
+		if i, known := tileOf[b.Device]; known {
+			tiles[i].box, tiles[i].sparse = around(tiles[i].box, b.Region), true
+			continue
+		}
+		box := around(b.Region, b.Region)
+		tileOf[b.Device] = len(tiles)
+		tiles = append(tiles, tile{box: box, ink: ink(b.Device), name: b.DeviceName, sparse: box.Size() > b.Region.Size()})
+	}
+	return tiles
 }
 
 func around(r, s plan.Region) plan.Region {

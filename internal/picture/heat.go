@@ -47,8 +47,9 @@ func (f *figure) drawTile(s surface, frame rectangle, t tile) {
 	r = r.inset(width * (0.5 + float64(t.layer)))
 	outline(s, r.inset(width*0.75), width/2, paper)
 	outline(s, r, width, t.ink.rgb())
-	top := r.top + float64(t.layer)*(lineHeight-2-width)
-	if label := t.label(letters((r.right - r.left) / 2)); label != "" && top+2*lineHeight < r.bottom {
+	r = r.inset(width * float64(f.layers-1-t.layer)) // clear of the borders within
+	top := r.top + float64(t.layer)*(lineHeight-2)
+	if label := t.label(letters((r.right - r.left) / 2)); label != "" && top+1.5*lineHeight < r.bottom {
 		s.fill(rectangle{r.left, top, r.left + letterWidth*float64(len(label)) + 6, top + lineHeight - 2}, t.ink.rgb())
 		s.write(label, point{r.left + 3, top + lineHeight/2 - 1}, start, paper)
 	}

@@ -94,9 +94,12 @@ func (f *figure) drawLine(s surface, frame rectangle) {
 		top := frame.top - float64(stripHeight*(f.layers-t.layer))
 		strip := rectangle{frame.x(f.edge(0, t.box[0].Start)), top, frame.x(f.edge(0, t.box[0].Stop())), top + stripHeight - 1}
 		s.fill(strip, blend(t.ink.rgb(), paper, 0.7))
+		for x := strip.left + 4; t.sparse && x < strip.right; x += 8 {
+			s.fill(rectangle{x, strip.top, x + 4, strip.bottom}, paper)
+		}
 		s.write(t.label(letters(strip.right-strip.left-2)), point{strip.x(0.5), strip.y(0.5)}, middle, plain.rgb())
 		if !t.sparse {
-			outline(s, rectangle{strip.left, frame.top, strip.right, frame.bottom}.inset(0.5), 1, t.ink.rgb())
+			outline(s, rectangle{strip.left, frame.top, strip.right, frame.bottom}.inset(0.5), min(1, (strip.right-strip.left)/40), t.ink.rgb())
 		}
 	}
 	place := func(p point) point { return point{inner.x(p.x), inner.y(p.y)} }

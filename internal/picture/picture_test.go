@@ -108,6 +108,13 @@ func TestALineKeepsItsSpikesAndNamesItsOddValues(t *testing.T) {
 	}
 }
 
+func TestAFewCyclicElementsAreEachMarkedWithTheirDevice(t *testing.T) {
+	text := must(plotOf("a", xp.Arange(5, xp.Cyclic(0, 1).On(3, 1))).Text(display.Style{}))
+	if !regexp.MustCompile(`\n +(┌cpu:3─+┌cpu:1─+){2}┌cpu:3─+\n`).MatchString(text) {
+		t.Errorf("got\n%s", text)
+	}
+}
+
 func TestAConstantIsOneShadeThoughItsMeansAreRounded(t *testing.T) {
 	text := must(plotOf("a", xp.Zeros(301, 203).Add(0.1)).Text(display.Style{}))
 	if !strings.Contains(text, "* 0.1\n") {
