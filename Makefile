@@ -32,7 +32,7 @@ oracle:
 # The packages that start goroutines, or that several may call at once; of the large ones, the tests that do.
 race:
 	go test -race ./cuda/internal/gpu ./cuda/internal/nvrtc ./collective ./internal/cpu ./internal/device/... ./internal/engine \
-		./internal/exchange ./internal/ranks ./internal/tasks ./internal/terminal/...
+		./internal/exchange ./internal/jupyter ./internal/ranks ./internal/tasks ./internal/terminal/...
 	go test -race ./xarray ./interp -run 'Task|Wait|Failure|Atomic|Delayed|Interrupt|Goroutine|Panic|MapBlocks|TestScripts'
 
 # golangci-lint finds a cached result by a package's content, but keeps the paths of the checkout that it came from, and

@@ -38,7 +38,7 @@ func withJupyter(t *testing.T, args ...string) string {
 	return got.stdout
 }
 
-// executed returns the outputs of a notebook that nbconvert has run, each as its keys and values, a line for each.
+// executed returns the outputs of a notebook that nbconvert has run, each as a line of JSON.
 func executed(t *testing.T, notebook string) string {
 	t.Helper()
 	var book struct {
@@ -60,6 +60,9 @@ func executed(t *testing.T, notebook string) string {
 
 func absolute(t *testing.T, path string) string {
 	path, err := filepath.Abs(path)
+	if err == nil {
+		_, err = os.Stat(path) // so that go test keeps no result beyond a change to the file
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
