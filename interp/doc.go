@@ -22,5 +22,6 @@
 //	outline  the tokens, statements and comments of a text
 //	cursor   the place at which an unfinished cell ends
 //	manual   the documentation of packages
+//	undo     copies of all that variables lead to, for %explain
 //	shell    file names as people type them, and the system's shell
 package interp

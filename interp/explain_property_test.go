@@ -161,45 +161,66 @@ func TestAnExplanationIsWhatRunsNextAndChangesNothing(t *testing.T) {
 	for seed := range *plannedPrograms {
 		random := rand.New(rand.NewPCG(uint64(seed), 1))
 		program, others := plannedProgram(random, plannable, undecided), plannedProgram(random, plannable, undecided)
-		onDevices(t, "cpu:4", memoryFor(seed))
-		plain, states := observe(t, program[0]), []string{}
-		for i, statement := range program[1:] {
-			_, _ = plain.run([]string{"", "%time "}[i%2] + statement) // an error shows in the state
-			states = append(states, plain.state(72))
-		}
-		values := plain.output(finalValues)
+		checkExplanations(t, memoryFor(seed), program, others)
+	}
+}
 
-		onDevices(t, "cpu:4", memoryFor(seed))
-		s := observe(t, program[0])
-		for i, statement := range program[1:] {
-			where := fmt.Sprintf("seed %d, after\n%s\n", seed, strings.Join(program[:i+2], "\n"))
-			before, traffic := s.state(72), s.output("%traffic")
-			xarray.Collect()
-			memory := memoryOfAll()
-			_ = s.Execute("%explain " + others[i+1]) // some fail, as they would
-			planned, ending := interp.Rehearsed(s.Session, statement)
-			if after := memoryOfAll(); !slices.Equal(memory, after) {
-				t.Fatalf("%sthe memory %v has become %v", where, memory, after)
-			}
-			if after := s.output("%traffic") + s.state(72); after != traffic+before {
-				t.Fatalf("%sand %s, the state\n%s\nhas become\n%s", where, others[i+1], traffic+before, after)
-			}
-			done, err := s.run([]string{"", "%time "}[i%2] + statement)
-			want, got := counted(done), counted(planned)
-			if _, cut := errors.AsType[*engine.Cut](ending); cut {
-				want, ending = want[:min(len(want), len(got))], err
-			}
-			// When a device fills up, the collector's timing decides whether Pending arrays are computed early.
-			if i%2 == 1 && memoryFor(seed) == roomy && (!slices.Equal(got, want) || (ending == nil) != (err == nil)) {
-				t.Fatalf("%sthe plan, which ends with %v, is\n%v\nbut what ran, with %v, is\n%v", where, ending, got, err, want)
-			}
-			if state := s.state(72); state != states[i] {
-				t.Fatalf("%sthe state is\n%s\nbut with no explanations\n%s", where, state, states[i])
-			}
+func TestAnExplanationLeavesNoTraceInRareConditions(t *testing.T) {
+	const start = "xp.Seed(1); a, b, c := xp.Rand(12, 12).Eval(), xp.Rand(12, 12).Eval(), xp.Rand(12, 12).Eval(); list := []*xp.Array{a}; "
+	for _, c := range []struct{ condition, explained, then string }{
+		{"list[0] = a + b; a[0] = 1", "a[5] = 2; a.Set(3)", "a.Set(4)"}, // a reader has old elements, and would get more
+		{"c = a + b", "c.Sum(); c.Max()", "c.Sum()"},                    // it would have been fused before
+		{"c = a.WithMode(xp.PartialSum); list[0] = c.Block(1)", "c + 1", "list[0].Set(1)"},
+		{"a.Fetch(1); b.Fetch(1)", "xp.Ones(400, xp.On(1)).Eval()", "a.Fetch(1)"}, // copies would be dropped
+		{"a.Fetch(1)", "a.Evict(1)", "a.Fetch(1)"},
+		{"c = a * 2", "a.Set(c)", "a[0] = 1"}, // c would read a from then on
+	} {
+		checkExplanations(t, 6<<10, []string{start + c.condition, c.then}, []string{"", c.explained})
+	}
+}
+
+// checkExplanations runs a program twice. The second time, each statement is explained first, after one of the others.
+func checkExplanations(t *testing.T, memory int64, program, others []string) {
+	t.Helper()
+	timed := func(i int) string { return []string{"%time ", ""}[i%2] + program[i] } // the others leave arrays Pending
+	onDevices(t, "cpu:4", memory)
+	plain, states := observe(t, program[0]), map[int]string{}
+	for i := 1; i < len(program); i++ {
+		work, _ := plain.run(timed(i)) // an error shows in the state
+		states[i] = fmt.Sprintln(counted(work)) + plain.state(72)
+	}
+	values := plain.output(finalValues)
+
+	onDevices(t, "cpu:4", memory)
+	s := observe(t, program[0])
+	for i := 1; i < len(program); i++ {
+		where := fmt.Sprintf("after\n%s\nand %%explain %s\n", strings.Join(program[:i+1], "\n"), others[i])
+		before := s.output("%traffic") + s.state(72)
+		xarray.Collect()
+		use := memoryOfAll()
+		_ = s.Execute("%explain " + others[i]) // some fail, as they would
+		planned, ending := interp.Rehearsed(s.Session, program[i])
+		if after := memoryOfAll(); !slices.Equal(use, after) {
+			t.Fatalf("%sthe memory %v has become %v", where, use, after)
 		}
-		if got := s.output(finalValues); got != values {
-			t.Fatalf("seed %d: the values are\n%s\nbut with no explanations\n%s", seed, got, values)
+		if after := s.output("%traffic") + s.state(72); after != before {
+			t.Fatalf("%sthe state\n%s\nhas become\n%s", where, before, after)
 		}
+		done, err := s.run(timed(i))
+		want, got := counted(done), counted(planned)
+		if _, cut := errors.AsType[*engine.Cut](ending); cut {
+			want, ending = want[:min(len(want), len(got))], err
+		}
+		// When a device fills up, the collector's timing decides whether Pending arrays are computed early.
+		if i%2 == 0 && memory == roomy && (!slices.Equal(got, want) || (ending == nil) != (err == nil)) {
+			t.Fatalf("%sthe plan, which ends with %v, is\n%v\nbut what ran, with %v, is\n%v", where, ending, got, err, want)
+		}
+		if state := fmt.Sprintln(counted(done)) + s.state(72); state != states[i] {
+			t.Fatalf("%sthe work and the state are\n%s\nbut with no explanations\n%s", where, state, states[i])
+		}
+	}
+	if got := s.output(finalValues); got != values {
+		t.Fatalf("after\n%s\nthe values are\n%s\nbut with no explanations\n%s", strings.Join(program, "\n"), got, values)
 	}
 }
 

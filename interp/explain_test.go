@@ -86,6 +86,10 @@ func TestExplainLeavesFilesAndTheProcessAlone(t *testing.T) {
 func TestExplainRefusesWhatItCannotPlan(t *testing.T) {
 	s := observe(t, "a := xp.Arange(4).Eval(); out := make(chan *xp.Array, 1)")
 	s.shows(t, "%explain", "needs code")
+	if !interp.Incomplete("%explain for {") {
+		t.Error("a statement cannot go on in the next line")
+	}
+	s.shows(t, "%explain panic(a + 1)", "panic: a *xarray.Array that cannot be read")
 	s.shows(t, "%explain %who", "takes Go, not %who")
 	s.shows(t, "%explain a.Shufle()", "did you mean Shuffle")
 	s.shows(t, "%explain a.Set(1); a + xp.Ones(3)", "2 kernels", "would fail", "do not broadcast")
@@ -182,10 +186,11 @@ func TestDryDevicesGiveNoValuesAndStayUsable(t *testing.T) {
 	}
 	for _, undecided := range []string{
 		"a.Sort()", "a.ArgSort()", "a[a > 3]", "a[a]", "a[a] = 1", "a.AddAt(a, 1)", "a.Median()", "xp.Rand(1<<20).Median()", "a.Unique()",
-		"a.Nonzero()", "a.TopK(3)", "collective.AllToAllV(a, a, nil)",
+		"a.Nonzero()", "a.BinCount(4)", "a.TopK(3)", "collective.AllToAllV(a, a, nil)",
 	} {
 		s.shows(t, undecided, "the data decides")
 	}
+	s.shows(t, "xp.Spawn(func(*xp.Task) { panic(a) })", "panic: a *xarray.Array that cannot be read")
 	s.shows(t, "xp.Arange(1<<26, xp.Int32).Shuffle()", "the seed decides", "at most 256 MiB")
 	if table := s.shows(t, "a[1:] - a[:-1]", "dry:3 14:19 40 B Modified 1"); strings.Contains(table, "values") {
 		t.Errorf("the table is\n%s", table)

@@ -1,6 +1,7 @@
 package xarray
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -45,6 +46,9 @@ func everywhere(name string, a, b *Array, test func(x, y *engine.Expr) *engine.E
 		}
 		holds := test(engine.Read(x.Spread(f.Shape, len(f.Shape)-x.NDim())), engine.Read(y.Spread(f.Shape, len(f.Shape)-y.NDim())))
 		all, err := op.Verdict(f, holds, kernel.Min)
+		if errors.Is(err, engine.ErrDataDecides) { // here the verdict is the value
+			err = engine.ErrNoValues
+		}
 		return all.Bool(), err
 	})
 }

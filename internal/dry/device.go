@@ -17,7 +17,10 @@ const (
 // buffers counts the handles of all dry devices. They lie far above a real device's, among which a rehearsal uses them.
 var buffers atomic.Uint64
 
-const firstBuffer = 1 << 62
+const (
+	firstBuffer = 1 << 62
+	alignment   = 1 << 12 // a GPU takes a handle for an address
+)
 
 type dryDevice struct {
 	info     device.Info
@@ -28,7 +31,7 @@ type dryDevice struct {
 func Open(count int, memory int64) (devices []device.Device, host device.Device) {
 	named := func(original device.Device, name string) device.Device {
 		info := original.Info()
-		info.Name, info.Model = name, "dry: plans, and holds no values"
+		info.Name, info.Model = name, "no real hardware"
 		return standIn(original, info)
 	}
 	for id, original := range cpu.Open(count, memory) {
@@ -67,7 +70,7 @@ func (d *dryDevice) Info() device.Info { return d.info }
 func (d *dryDevice) RouteFrom(peer int) device.Route { return d.original.RouteFrom(peer) }
 
 func (d *dryDevice) Alloc(int64) (device.Buffer, error) {
-	return device.Buffer(firstBuffer + buffers.Add(1)), nil
+	return device.Buffer(firstBuffer + buffers.Add(alignment)), nil
 }
 
 // Prepare spares the original the compiling of a user's kernel, which takes no scratch anywhere.

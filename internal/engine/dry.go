@@ -37,6 +37,9 @@ func (op *Op) refuseStream(a *Array, cargo exchange.Cargo) error {
 			return err
 		}
 	}
+	if cargo == exchange.Overhead {
+		return ErrDataDecides
+	}
 	return ErrNoValues
 }
 

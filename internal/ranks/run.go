@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"sync"
 	"time"
+
+	"github.com/xrepl-go/xrepl/internal/call"
 )
 
 // unwinding is how long Run waits, after a failure, for ranks that have not ended. One may be blocked
@@ -61,7 +63,7 @@ func (s *Seat[T]) serve(f func(*Seat[T])) {
 		switch value := recover(); {
 		case value != nil:
 			cause, _ := value.(error)
-			text := fmt.Sprint(value)
+			text := call.Text(value)
 			s.end("panicked", text, &Failure{reason: fmt.Sprintf("rank %d panicked: %s", s.rank, text), cause: cause, panicked: true})
 		case !returned:
 			s.end("called runtime.Goexit", "", &Failure{reason: fmt.Sprintf("rank %d called runtime.Goexit", s.rank)})

@@ -8,6 +8,8 @@ import (
 	"math"
 	"runtime"
 	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/call"
 )
 
 // ErrCancelled is the cause of the failure of a task that was stopped from outside.
@@ -50,7 +52,7 @@ func panicError(value any) error {
 		}
 		return fmt.Errorf("%w", value) // the text is taken now, while the task's own code may still run
 	}
-	return fmt.Errorf("panic: %v", value)
+	return errors.New("panic: " + call.Text(value))
 }
 
 func (f *failure) inForce() bool { return f != nil && f.lapses == never }

@@ -37,7 +37,7 @@ func checkRange(op *engine.Op, index *engine.Array, axis, length int) error {
 	bad := engine.Apply(kernel.Or, engine.Apply(kernel.Lt, value, engine.Integer(-length)), engine.Apply(kernel.Ge, value, engine.Integer(length)))
 	where := engine.Apply(kernel.Where, bad, engine.Position(shape, plan.RowMajor(shape)), engine.Integer(math.MaxInt))
 	first, err := op.Verdict(index.Form(), where, kernel.Min)
-	if errors.Is(err, engine.ErrNoValues) { // a plan takes the index to be good
+	if errors.Is(err, engine.ErrDataDecides) { // a plan takes the index to be good
 		return nil
 	}
 	if err != nil || first.Int64() == math.MaxInt {

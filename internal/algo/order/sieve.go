@@ -1,7 +1,6 @@
 package order
 
 import (
-	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -88,9 +87,6 @@ func sieveFor(op *engine.Op, a *engine.Array, first, last int) (sieve, error) {
 	}
 	defer picked.free()
 	bounds, err := op.Scalars(picked.keys.Array, exchange.Overhead)
-	if errors.Is(err, engine.ErrNoValues) {
-		err = engine.ErrDataDecides
-	}
 	if err != nil {
 		return sieve{}, err
 	}

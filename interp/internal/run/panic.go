@@ -3,6 +3,8 @@ package run
 import (
 	"fmt"
 	"go/token"
+
+	"github.com/xrepl-go/xrepl/internal/call"
 )
 
 // Panic is a panic on its way through interpreted code.
@@ -14,7 +16,7 @@ type Panic struct {
 }
 
 // Error is the value as the Go runtime prints it, without the position.
-func (p *Panic) Error() string { return fmt.Sprint(p.Value) }
+func (p *Panic) Error() string { return call.Text(p.Value) }
 
 // Unwrap returns the value if it is an error.
 func (p *Panic) Unwrap() error {

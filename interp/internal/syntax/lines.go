@@ -19,7 +19,7 @@ type Lines struct {
 }
 
 // codeMagic matches the magics whose code may go on over several lines.
-var codeMagic = regexp.MustCompile(`^%((plot|trace)\s+-o\s+("[^"]*"|'[^']*'|\S)+|(time|timeit|debug|kernel|plot|trace|steps)\b)`)
+var codeMagic = regexp.MustCompile(`^%((plot|trace)\s+-o\s+("[^"]*"|'[^']*'|\S)+|(time|timeit|explain|debug|kernel|plot|trace|steps)\b)`)
 
 // Incomplete reports whether more lines could still make the text a valid cell.
 func Incomplete(text string) (incomplete bool) {
