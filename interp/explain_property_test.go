@@ -171,8 +171,9 @@ func TestAnExplanationLeavesNoTraceInRareConditions(t *testing.T) {
 		{"list[0] = a + b; a[0] = 1", "a[5] = 2; a.Set(3)", "a.Set(4)"}, // a reader has old elements, and would get more
 		{"c = a + b", "c.Sum(); c.Max()", "c.Sum()"},                    // it would have been fused before
 		{"c = a.WithMode(xp.PartialSum); list[0] = c.Block(1)", "c + 1", "list[0].Set(1)"},
-		{"a.Fetch(1); b.Fetch(1)", "xp.Ones(400, xp.On(1)).Eval()", "a.Fetch(1)"}, // copies would be dropped
-		{"a.Fetch(1)", "a.Evict(1)", "a.Fetch(1)"},
+		{"a.Fetch(1); b.Fetch(1)", "xp.Ones(560, xp.On(1)).Eval()", "a.Fetch(1)"}, // copies would be dropped
+		{"a.Fetch(1)", "a[:3].Evict(1)", "a.Fetch(1)"},
+		{"c = a + b", "c.Eval(); a.Fetch(2)", "c.Eval()"},
 		{"c = a * 2", "a.Set(c)", "a[0] = 1"}, // c would read a from then on
 	} {
 		checkExplanations(t, 6<<10, []string{start + c.condition, c.then}, []string{"", c.explained})
