@@ -22,4 +22,5 @@
 //	outline  the tokens, statements and comments of a text
 //	cursor   the place at which an unfinished cell ends
 //	manual   the documentation of packages
+//	undo     copies of all that variables lead to, for %explain
 package interp
