@@ -8,8 +8,8 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/arrayfile"
 	"github.com/xrepl-go/xrepl/internal/engine"
-	"github.com/xrepl-go/xrepl/internal/exchange"
 	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/sharedfile"
 )
 
 // Load reads the array of a .npy, .csv or .tsv file into its blocks. spec is a DType, to which the values are
@@ -67,7 +67,7 @@ func (s spec) receive(name string, in arrayfile.Array, elements io.Reader) (*Arr
 	err := engine.Do(name, func(op *engine.Op) error {
 		f, err := op.Place(s.dtypeOr(in.DType), in.Shape, s.layout)
 		if err == nil {
-			a, err = op.Receive(f, in.DType, in.Fortran, elements)
+			a, err = op.Receive(f, in.DType, in.Fortran, elements, in.Stored)
 		}
 		return err
 	})
@@ -115,14 +115,18 @@ func offer(name string, arrays map[string]*engine.Array) (described []arrayfile.
 	for key, a := range arrays {
 		described = append(described, arrayfile.Array{Name: key, DType: a.DType(), Shape: a.Shape()})
 	}
-	return described, func(use func(arrayfile.Stream) error) error {
+	return described, func(file *sharedfile.File, use func(arrayfile.Stream) error) error {
 		return engine.Do(name, func(op *engine.Op) error {
-			return use(func(key string, w io.Writer) error {
-				return op.Stream(arrays[key], exchange.Elements, nil, func(_ int, slab []byte) error {
-					_, err := w.Write(slab)
-					return err
+			err := op.Share(file)
+			if err == nil {
+				err = use(func(key string, w io.Writer, stored *sharedfile.Elements) (bool, error) {
+					return op.Save(arrays[key], w, stored)
 				})
-			})
+			}
+			if err == nil && file != nil {
+				err = file.Sync()
+			}
+			return err
 		})
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/sharedfile"
 )
 
 // Array describes an array in a file.
@@ -18,6 +19,8 @@ type Array struct {
 	DType   kernel.DType
 	Shape   []int
 	Fortran bool // the first axis varies fastest; only a load gives such an array
+	// Stored is where others can read the elements instead. Only a load of .npy or .safetensors gives it.
+	Stored *sharedfile.Elements
 }
 
 // format is an extension in lower case.

@@ -15,6 +15,7 @@ import (
 	"testing/iotest"
 
 	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/sharedfile"
 )
 
 func must[T any](value T, err error) T {
@@ -55,12 +56,12 @@ func ignore(Array, io.Reader) error { return nil }
 func inMemory(t testing.TB, file []byte) *input {
 	j := begin("Loading", "memory", int64(len(file)))
 	t.Cleanup(j.end)
-	return &input{bytes.NewReader(file), int64(len(file)), j}
+	return &input{bytes.NewReader(file), int64(len(file)), j, nil}
 }
 
 func saveOne(path string, t kernel.DType, shape []int, write func(io.Writer) error) error {
-	return Save(path, Array{DType: t, Shape: shape}, func(use func(Stream) error) error {
-		return use(func(_ string, w io.Writer) error { return write(w) })
+	return Save(path, Array{DType: t, Shape: shape}, func(_ *sharedfile.File, use func(Stream) error) error {
+		return use(func(_ string, w io.Writer, _ *sharedfile.Elements) (bool, error) { return false, write(w) })
 	})
 }
 

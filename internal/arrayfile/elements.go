@@ -2,30 +2,27 @@ package arrayfile
 
 import (
 	"errors"
-	"fmt"
 	"io"
-	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/sharedfile"
 )
 
 // elementReader gives a number of bytes of elements, in the form in which devices hold them.
 type elementReader struct {
-	source io.Reader
-	left   int64
-	bools  bool
-	word   int // the bytes that are reversed together; 1 in a little-endian file
+	source    io.Reader
+	left      int64
+	dtype     kernel.DType
+	bigEndian bool
+	word      int // the bytes that are reversed together; 1 in a little-endian file
 
 	spare []byte // the rest of a word for which the last Read had no room
 }
 
 func newElementReader(source io.Reader, size int64, t kernel.DType, bigEndian bool) *elementReader {
-	r := &elementReader{source: source, left: size, bools: t == kernel.Bool, word: 1}
+	r := &elementReader{source: source, left: size, dtype: t, bigEndian: bigEndian, word: 1}
 	if bigEndian {
-		r.word = t.Size()
-		if t.Kind() == kernel.KindComplex {
-			r.word /= 2
-		}
+		r.word = t.Component().Size()
 	}
 	return r
 }
@@ -51,20 +48,11 @@ func (r *elementReader) Read(p []byte) (int, error) {
 
 func (r *elementReader) fill(words []byte) (int, error) {
 	if _, err := io.ReadFull(r.source, words); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return 0, fmt.Errorf("the file shrank while it was read: %w", io.ErrUnexpectedEOF)
+		return 0, sharedfile.ErrShrank
 	} else if err != nil {
 		return 0, err
 	}
 	r.left -= int64(len(words))
-	switch {
-	case r.bools:
-		for i, b := range words {
-			words[i] = min(b, 1)
-		}
-	case r.word > 1:
-		for word := range slices.Chunk(words, r.word) {
-			slices.Reverse(word)
-		}
-	}
+	sharedfile.Normalize(words, r.dtype, r.bigEndian)
 	return len(words), nil
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/sharedfile"
 )
 
 // Take receives an array of a file, and reads its elements: little-endian bytes in the file's order, with a bool
@@ -51,14 +52,15 @@ func load(path string, several bool, read func(format, *input) error) error {
 	defer file.Close()
 	j := begin("Loading", path, info.Size())
 	defer j.end()
-	return named(path, read(f, &input{file, info.Size(), j}))
+	return named(path, read(f, &input{file, info.Size(), j, &sharedfile.File{Own: file, Size: info.Size(), Advance: j.advance}}))
 }
 
 // input is a file whose reads count as a job's progress, and fail once that is interrupted.
 type input struct {
-	file io.ReaderAt
-	size int64
-	job  *job
+	file   io.ReaderAt
+	size   int64
+	job    *job
+	shared *sharedfile.File
 }
 
 func (in *input) ReadAt(p []byte, offset int64) (int, error) {
@@ -68,4 +70,6 @@ func (in *input) ReadAt(p []byte, offset int64) (int, error) {
 	return in.file.ReadAt(p, offset)
 }
 
-func (in *input) from(offset int64) io.Reader { return io.NewSectionReader(in, offset, in.size-offset) }
+func (in *input) from(offset int64) *io.SectionReader {
+	return io.NewSectionReader(in, offset, in.size-offset)
+}

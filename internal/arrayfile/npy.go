@@ -11,6 +11,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/bytesize"
 	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/sharedfile"
 )
 
 const (
@@ -28,11 +29,15 @@ var kindLetters = map[kernel.Kind]string{
 func typeCode(t kernel.DType) string { return kindLetters[t.Kind()] + strconv.Itoa(t.Size()) }
 
 func loadNPY(in *input, take Take) error {
-	h, elements, err := readNPY(in.from(0), in.size)
+	file := in.from(0)
+	h, elements, err := readNPY(file, in.size)
 	if err != nil {
 		return err
 	}
-	return take(h.array(""), elements)
+	offset, _ := file.Seek(0, io.SeekCurrent) // which cannot fail
+	a := h.array("")
+	a.Stored = &sharedfile.Elements{File: in.shared, Offset: offset, DType: h.dtype, BigEndian: h.bigEndian}
+	return take(a, elements)
 }
 
 // readNPY reads up to the elements of a .npy file of a known size, and returns a reader of those.
@@ -90,7 +95,7 @@ func npyEncoder(a Array) (encoder, error) {
 	if a.DType == kernel.BFloat16 {
 		return nil, errors.New("NumPy's formats have no bfloat16; use SaveAll with .safetensors, or save a.AsType(xp.Float32), which loses nothing")
 	}
-	return func(file io.Writer, elements Stream) error {
+	return func(file io.Writer, elements elementWriter) error {
 		if _, err := file.Write(formatHeader(a.DType, a.Shape)); err != nil {
 			return err
 		}

@@ -18,7 +18,9 @@ type header struct {
 	shape     []int
 }
 
-func (h header) array(name string) Array { return Array{name, h.dtype, h.shape, h.fortran} }
+func (h header) array(name string) Array {
+	return Array{Name: name, DType: h.dtype, Shape: h.shape, Fortran: h.fortran}
+}
 
 // A header is a Python dictionary whose values are a string, a bool and a flat tuple, so nothing in it nests.
 // A list starts a structured dtype.

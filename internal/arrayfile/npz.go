@@ -154,7 +154,7 @@ func npzEncoder(arrays []Array, compress bool) (encoder, error) {
 	}
 	// As in NumPy, the date is zip's earliest, so that the same arrays give the same bytes.
 	date := time.Date(1980, time.January, 1, 0, 0, 0, 0, time.UTC)
-	return func(file io.Writer, elements Stream) error {
+	return func(file io.Writer, elements elementWriter) error {
 		archive := zip.NewWriter(file)
 		for i, a := range arrays {
 			w, err := archive.CreateHeader(&zip.FileHeader{Name: a.Name + ".npy", Method: method, Modified: date})

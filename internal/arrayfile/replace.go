@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -14,11 +15,11 @@ import (
 func Replace(path string, write func(io.Writer) error) error {
 	j := begin("Saving", path, 0)
 	defer j.end()
-	return j.replace(path, write)
+	return j.replace(path, func(_ *os.File, buffered *bufio.Writer) error { return write(buffered) })
 }
 
 // replace leaves an unfinished file for the job's end to remove.
-func (j *job) replace(path string, write func(io.Writer) error) error {
+func (j *job) replace(path string, write func(draft *os.File, buffered *bufio.Writer) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
@@ -32,16 +33,22 @@ func (j *job) replace(path string, write func(io.Writer) error) error {
 		return err
 	}
 	defer draft.Close()
-	if exists {
-		if err := draft.Chmod(old.Mode().Perm()); err != nil && !errors.Is(err, errors.ErrUnsupported) {
-			return err
+	permit := func(more fs.FileMode) error {
+		if exists {
+			if err := draft.Chmod(old.Mode().Perm() | more); !errors.Is(err, errors.ErrUnsupported) {
+				return err
+			}
 		}
+		return nil
 	}
-	buffered := bufio.NewWriter(draft)
-	if err := write(buffered); err != nil {
+	if err := permit(0o600); err != nil { // ranks open it by its name
 		return err
 	}
-	if err := errors.Join(buffered.Flush(), draft.Sync(), draft.Close()); err != nil {
+	buffered := bufio.NewWriter(draft)
+	if err := write(draft, buffered); err != nil {
+		return err
+	}
+	if err := errors.Join(buffered.Flush(), permit(0), draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
 	return j.unlessInterrupted(func() error { return os.Rename(draft.Name(), path) })

@@ -12,6 +12,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/bytesize"
 	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/sharedfile"
 )
 
 const (
@@ -57,6 +58,7 @@ func loadSafetensors(in *input, take Take) error {
 		return err
 	}
 	for _, t := range tensors {
+		t.Stored = &sharedfile.Elements{File: in.shared, Offset: data + t.start, DType: t.DType}
 		if err := take(t.Array, newElementReader(in.from(data+t.start), t.end-t.start, t.DType, false)); err != nil {
 			return within(t.Name, err)
 		}
@@ -163,14 +165,15 @@ func checkTiling(tensors []tensor, dataBytes int64) error {
 	return nil
 }
 
-func safetensorsEncoder(arrays []Array) (encoder, error) {
+// safetensorsEncoder also returns the offset of the first element.
+func safetensorsEncoder(arrays []Array) (encoder, int, error) {
 	// With the widest dtypes first, each array is aligned for readers that map the file.
 	arrays = slices.SortedStableFunc(slices.Values(arrays), func(a, b Array) int { return b.DType.Size() - a.DType.Size() })
 	header, err := formatTensors(arrays)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	return func(file io.Writer, elements Stream) error {
+	return func(file io.Writer, elements elementWriter) error {
 		if _, err := file.Write(header); err != nil {
 			return err
 		}
@@ -180,7 +183,7 @@ func safetensorsEncoder(arrays []Array) (encoder, error) {
 			}
 		}
 		return nil
-	}, nil
+	}, len(header), nil
 }
 
 // formatTensors returns what comes before the elements of arrays that follow in that order.

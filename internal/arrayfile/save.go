@@ -1,23 +1,34 @@
 package arrayfile
 
 import (
+	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/sharedfile"
 )
 
 // Stream writes the elements of the array with that name: little-endian bytes in row-major order, and whole
-// elements at each Write.
-type Stream func(name string, w io.Writer) error
+// elements at each Write. Where stored is not nil, it may have them written there instead, and reports that.
+type Stream func(name string, w io.Writer, stored *sharedfile.Elements) (inPlace bool, err error)
 
-// Source calls use, during which its arrays do not change, and returns its error.
-type Source func(use func(Stream) error) error
+// Source calls use, during which its arrays do not change, and returns its error. The file is nil unless its
+// format lets others write the elements.
+type Source func(file *sharedfile.File, use func(Stream) error) error
+
+// elementWriter has the elements of the array with that name follow what is in w.
+type elementWriter func(name string, w io.Writer) error
 
 // encoder writes a whole file.
-type encoder func(file io.Writer, elements Stream) error
+type encoder func(file io.Writer, elements elementWriter) error
 
 // Save stores one array. If anything fails, an earlier file of that name stays as it was.
 func Save(path string, a Array, source Source) error {
@@ -26,7 +37,9 @@ func Save(path string, a Array, source Source) error {
 		return named(path, err)
 	}
 	var encode encoder
+	var start int
 	if f == formatNPY {
+		start = len(formatHeader(a.DType, a.Shape))
 		encode, err = npyEncoder(a)
 	} else {
 		encode, err = tableEncoder(a, f.separator())
@@ -34,7 +47,7 @@ func Save(path string, a Array, source Source) error {
 	if err != nil {
 		return named(path, err)
 	}
-	return named(path, save(path, []Array{a}, source, encode))
+	return named(path, save(path, []Array{a}, source, encode, start))
 }
 
 // SaveAll is Save for several arrays with distinct names. Only .npz can be compressed.
@@ -50,45 +63,64 @@ func SaveAll(path string, arrays []Array, compress bool, source Source) error {
 	}
 	arrays = slices.SortedFunc(slices.Values(arrays), func(a, b Array) int { return strings.Compare(a.Name, b.Name) })
 	var encode encoder
+	var start int
 	switch {
 	case f == formatNPZ:
 		encode, err = npzEncoder(arrays, compress)
 	case compress:
 		err = errors.New("a .safetensors file cannot be compressed; use SaveAll, or else .npz")
 	default:
-		encode, err = safetensorsEncoder(arrays)
+		encode, start, err = safetensorsEncoder(arrays)
 	}
 	if err != nil {
 		return named(path, err)
 	}
-	return named(path, save(path, arrays, source, encode))
+	return named(path, save(path, arrays, source, encode, start))
 }
 
-func save(path string, arrays []Array, source Source, encode encoder) error {
-	sizes, total := map[string]int64{}, int64(0)
+// save takes the offset from which the elements lie in the file as they are, or zero if they do not.
+func save(path string, arrays []Array, source Source, encode encoder, start int) error {
+	sizes, dtypes, total := map[string]int64{}, map[string]kernel.DType{}, int64(0)
 	for _, a := range arrays {
 		size, err := dataSize(a.DType, a.Shape)
 		if err != nil {
 			return err
 		}
-		sizes[a.Name], total = size, total+size
+		sizes[a.Name], dtypes[a.Name], total = size, a.DType, total+size
 	}
 	j := begin("Saving", path, total)
 	defer j.end()
-	return j.replace(path, func(file io.Writer) error {
-		return source(func(stream Stream) error {
+	err := j.replace(path, func(draft *os.File, file *bufio.Writer) error {
+		var shared *sharedfile.File
+		offset := int64(start)
+		if start > 0 {
+			shared = &sharedfile.File{Own: draft, Size: offset + total, New: true, Advance: j.advance}
+		}
+		return source(shared, func(stream Stream) error {
 			return encode(file, func(name string, w io.Writer) error {
+				var stored *sharedfile.Elements
+				if shared != nil {
+					stored = &sharedfile.Elements{File: shared, Offset: offset, DType: dtypes[name]}
+				}
 				out := &output{to: w, job: j}
-				if err := stream(name, out); err != nil {
-					return err
+				inPlace, err := stream(name, out, stored)
+				switch offset += sizes[name]; {
+				case err != nil:
+				case inPlace:
+					if err = file.Flush(); err == nil {
+						_, err = draft.Seek(offset, io.SeekStart)
+					}
+				case out.bytes != sizes[name]:
+					err = fmt.Errorf("the array has %d bytes, but %d were given", sizes[name], out.bytes)
 				}
-				if out.bytes != sizes[name] {
-					return fmt.Errorf("the array has %d bytes, but %d were given", sizes[name], out.bytes)
-				}
-				return nil
+				return err
 			})
 		})
 	})
+	if errors.Is(err, sharedfile.ErrUnshared) || errors.Is(err, fs.ErrNotExist) { // an interrupt takes the draft from under the ranks
+		return cmp.Or(j.advance(0), err)
+	}
+	return err
 }
 
 // output passes on elements as a job's progress, and fails once that is interrupted.

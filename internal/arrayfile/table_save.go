@@ -24,7 +24,7 @@ func tableEncoder(a Array, separator byte) (encoder, error) {
 	case columns > maxColumns:
 		return nil, fmt.Errorf("the array has %d columns; the limit of a table is %d; use .npy", columns, maxColumns)
 	}
-	return func(file io.Writer, elements Stream) error {
+	return func(file io.Writer, elements elementWriter) error {
 		return elements(a.Name, &tableWriter{file: file, dtype: a.DType, columns: columns, separator: separator})
 	}, nil
 }

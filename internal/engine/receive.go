@@ -7,6 +7,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/exchange"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
+	"github.com/xrepl-go/xrepl/internal/sharedfile"
 )
 
 const (
@@ -16,8 +17,8 @@ const (
 )
 
 // Receive returns a new array whose elements of dtype t are read from r. They come in row-major order,
-// or if columnMajor is set, with the first axis varying fastest.
-func (op *Op) Receive(f Form, t kernel.DType, columnMajor bool, r io.Reader) (*Array, error) {
+// or if columnMajor is set, with the first axis varying fastest. If stored is not nil, ranks may read them there instead.
+func (op *Op) Receive(f Form, t kernel.DType, columnMajor bool, r io.Reader, stored *sharedfile.Elements) (*Array, error) {
 	a, homes, err := op.Allocate(f)
 	if err != nil {
 		return nil, err
@@ -25,16 +26,17 @@ func (op *Op) Receive(f Form, t kernel.DType, columnMajor bool, r io.Reader) (*A
 	if columnMajor && len(f.Shape) > 1 {
 		f, homes = transposed(f, homes)
 	}
-	if t == f.DType && op.readableInPlace(f.Shape, homes) {
-		err = op.readInPlace(t, homes, r)
-	} else {
-		err = readSlabs(f, t, r, func(slab plan.Region, data []byte) error {
+	err = op.eitherWay(stored, func() error { return op.readBlocks(f, homes, stored) }, func() error {
+		if t == f.DType && op.readableInPlace(f.Shape, homes) {
+			return op.readInPlace(t, homes, r)
+		}
+		return readSlabs(f, t, r, func(slab plan.Region, data []byte) error {
 			return op.Step(func(s *Step) error {
 				s.upload(f, homes, InGo(slab), data, exchange.Elements)
 				return nil
 			})
 		})
-	}
+	})
 	if err != nil {
 		op.Free(a)
 		return nil, err

@@ -11,6 +11,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/device/queue"
+	"github.com/xrepl-go/xrepl/internal/sharedfile"
 )
 
 // grace is how long queued work may take when the controller has gone.
@@ -30,6 +31,8 @@ type Server struct {
 	Open func(peers *Peers, spec string, memory int64) ([]device.Device, error)
 	// Carrier returns the carrier of those devices. It is called on all ranks if Open has succeeded on all.
 	Carrier func(peers *Peers, devices []device.Device) (Carrier, error)
+	// OpenFile stands in for os.OpenFile, unless it is nil.
+	OpenFile sharedfile.Opener
 }
 
 // rank is a server at work.

@@ -63,4 +63,5 @@ var variants = []reflect.Type{
 	reflect.TypeFor[*endStep](),
 	reflect.TypeFor[*collect](),
 	reflect.TypeFor[*clique](),
+	reflect.TypeFor[*file](),
 }
