@@ -11,8 +11,8 @@ import (
 )
 
 // install registers the kernel in a folder of the test's own, and returns the variable that names that.
-func install(t *testing.T) string {
-	cmd := prepare(t, "xrepl", "jupyter", "install")
+func install(t *testing.T, flags ...string) string {
+	cmd := prepare(t, "xrepl", append([]string{"jupyter", "install"}, flags...)...)
 	variable := "JUPYTER_DATA_DIR=" + cmd.Dir
 	cmd.Env = append(cmd.Env, variable)
 	if got := finish(t, cmd); got.status != 0 {
@@ -24,12 +24,18 @@ func install(t *testing.T) string {
 // withJupyter runs a Python that has Jupyter, with the kernel installed, and returns its standard output.
 func withJupyter(t *testing.T, args ...string) string {
 	t.Helper()
+	return withKernel(t, nil, args...)
+}
+
+// withKernel is withJupyter for a kernel with flags.
+func withKernel(t *testing.T, flags []string, args ...string) string {
+	t.Helper()
 	python := os.Getenv("XREPL_TEST_JUPYTER")
 	if python == "" {
 		t.Skip("XREPL_TEST_JUPYTER does not name a Python with nbconvert and jupyter_client")
 	}
 	cmd := prepare(t, python, append([]string{"-B"}, args...)...)
-	cmd.Env = append(cmd.Env, install(t), "JUPYTER_PREFER_ENV_PATH=0", "JUPYTER_CONFIG_DIR="+cmd.Dir,
+	cmd.Env = append(cmd.Env, install(t, flags...), "JUPYTER_PREFER_ENV_PATH=0", "JUPYTER_CONFIG_DIR="+cmd.Dir,
 		"PATH="+filepath.Dir(python)+string(filepath.ListSeparator)+os.Getenv("PATH"))
 	got := finish(t, cmd)
 	if got.status != 0 {

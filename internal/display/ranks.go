@@ -30,7 +30,7 @@ func servers(a snapshot.Array) string {
 		ranksOn[host] = append(ranksOn[host], rank)
 	}
 	for i, host := range parts {
-		parts[i] = Ranks(ranksOn[host]) + " on " + host
+		parts[i] = listRanks(ranksOn[host]) + " on " + host
 	}
 	if len(parts) > maxHosts {
 		parts = append(parts[:maxHosts-1], fmt.Sprintf("%s %d more hosts", ellipsis, len(parts)-maxHosts+1))
@@ -45,8 +45,8 @@ func serversLine(a snapshot.Array, s Style) (lines []line) {
 	return lines
 }
 
-// Ranks lists ascending ranks: "rank 3", "ranks 0-3, 8".
-func Ranks(ranks []int) string {
+// listRanks lists ascending ranks: "rank 3", "ranks 0-3, 8".
+func listRanks(ranks []int) string {
 	if len(ranks) == 1 {
 		return fmt.Sprint("rank ", ranks[0])
 	}

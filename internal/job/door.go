@@ -33,6 +33,7 @@ type invitation struct {
 // door is where the ranks call.
 type door struct {
 	invitation
+	port    int
 	callers chan caller
 	close   context.CancelFunc
 }
@@ -44,7 +45,7 @@ type caller struct {
 
 func openDoor() (*door, error) {
 	ctx, cancel := context.WithCancel(context.Background())
-	d := &door{invitation{Secret: rand.Text(), Socket: "@xrepl-" + rand.Text()}, make(chan caller), cancel}
+	d := &door{invitation: invitation{Secret: rand.Text(), Socket: "@xrepl-" + rand.Text()}, callers: make(chan caller), close: cancel}
 	for network, address := range map[string]string{"unix": d.Socket, "tcp": ":0"} {
 		listener, err := (&net.ListenConfig{KeepAliveConfig: keepAlive}).Listen(ctx, network, address)
 		if err != nil {
@@ -54,7 +55,7 @@ func openDoor() (*door, error) {
 		context.AfterFunc(ctx, func() { listener.Close() })
 		go d.admit(ctx, listener)
 		if own, ok := listener.Addr().(*net.TCPAddr); ok {
-			d.Addresses = addresses(own.Port)
+			d.port, d.Addresses = own.Port, addresses(own.Port)
 		}
 	}
 	return d, nil
