@@ -76,8 +76,8 @@ func (c acceptanceCase) deviceCounts() []string {
 	return strings.Fields(cmp.Or(c.settings["devices"], usual))
 }
 
-func (c acceptanceCase) run(t *testing.T, devices string) outcome {
-	cmd := prepare(t, "xrepl", strings.Fields(c.settings["flags"])...)
+func (c acceptanceCase) run(t *testing.T, devices string, flags ...string) outcome {
+	cmd := prepare(t, "xrepl", append(flags, strings.Fields(c.settings["flags"])...)...)
 	cmd.Env = append(cmd.Env, "XREPL_DEVICES="+devices)
 	if data := filepath.Join(filepath.Dir(c.path), "data"); exists(data) {
 		if err := os.CopyFS(filepath.Join(cmd.Dir, "data"), os.DirFS(data)); err != nil {

@@ -135,7 +135,8 @@ func TestMPIPromptSurvivesCtrlCAndARanksDeath(t *testing.T) {
 
 	u.finds(f.kills(t, 1))
 	u.types("b.Max().Int()\r")
-	u.finds("In[4]:1: ", "In [5]: ")
+	u.finds("In[4]:1: ")
+	u.sees("In [5]: ‸")
 	u.runs("n", 6, "Out[5]: 7")
 	u.types(ctrlD)
 	u.endsWith(statusError)

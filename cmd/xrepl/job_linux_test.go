@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -42,6 +43,16 @@ a[1:].Sub(a[:-1]).Sum().Int()
 		"cpu:0 0 1048576\ncpu:1 1 1048576\n", "ranks 0-1 on " + host, `: 19$`,
 	})
 	findInOrder(t, got.stderr, []string{`In\[5\]:1: .*cpu:0`})
+}
+
+func TestMPIRunsASampleOfTheCoreCases(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/cases/core/*.*")
+	for i := 0; i < len(paths); i += 1 + len(paths)/6 {
+		c := readCase(t, paths[i])
+		counts := c.deviceCounts()
+		ranks, _ := strconv.Atoi(counts[len(counts)/2])
+		t.Run(filepath.Base(c.path), func(t *testing.T) { c.judge(t, c.run(t, "cpu", mpiFlag(t, ranks))) })
+	}
 }
 
 func TestMPIDoctorShowsTheRanks(t *testing.T) {
@@ -108,13 +119,27 @@ func TestABadLauncherIsAnErrorThatNamesTheRemedy(t *testing.T) {
 	}
 	failsWith(t, prepare(t, "xrepl", "--mpi", "env XREPL_MPI_LIBRARY=gone.so", "-e", "1"), statusError,
 		`\Axrepl: XREPL_MPI_LIBRARY=gone.so: .*set it to the libmpi.so.*\n\z`)
+	const older = `sh -c 'echo "xrepl: flag provided but not defined: ${1#-}" >&2; exit 2'`
+	failsWith(t, prepare(t, "xrepl", "--mpi", older, "-e", "1"), statusError, "older version of xrepl; install the same binary")
 	failsWith(t, prepare(t, "xrepl", "learn", "--mpi", "mpirun"), statusUsage, "learn takes no --mpi")
 }
 
 func TestMPIOfAnotherLauncherIsAnErrorThatNamesTheRemedy(t *testing.T) {
 	// A library that does not know the launcher sees a world of one, while the launcher's variables say more.
 	failsWith(t, prepare(t, "xrepl", mpiFlag(t, 1, "env", "OMPI_COMM_WORLD_SIZE=3"), "-e", "1"), statusError,
-		"started 3 processes, .* a job of 1, .*different MPIs; set XREPL_MPI_LIBRARY")
+		"different MPIs: (one started 3 processes, and the other sees 1|the launcher is Open MPI's); set XREPL_MPI_LIBRARY")
+}
+
+func TestMPIRankThatCannotStartLeavesNoneWaiting(t *testing.T) {
+	second := []string{":", "-n", "1", "env", "XREPL_MPI_LIBRARY=gone.so"}
+	for _, cmd := range []*exec.Cmd{
+		prepare(t, "xrepl", mpiFlag(t, 1, append([]string{"xrepl", "--serve-as-rank"}, second...)...), "-e", "1"),
+		asBatch(t, 1, append(second, "xrepl")...),
+	} {
+		f := adopt(t, cmd)
+		failsWith(t, cmd, statusError, "rank 1 on .*gone.so")
+		f.diesOut(t)
+	}
 }
 
 func TestMPIRanksOfAnotherVersionAreRefused(t *testing.T) {

@@ -1,11 +1,13 @@
 package job
 
 import (
+	"fmt"
 	"os"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // openMPISize is set in each process that Open MPI's launcher starts.
@@ -30,6 +32,15 @@ func launched() (size, rank int) {
 		}
 	}
 	return 0, 0
+}
+
+// abortLauncher ends a job of MPICH's launcher, which takes no notice of a rank that exits before it has joined.
+// The others would wait for ever.
+func abortLauncher() {
+	if file, err := strconv.Atoi(os.Getenv("PMI_FD")); err == nil {
+		time.Sleep(100 * time.Millisecond) // for the launcher to pass on what this rank has printed
+		fmt.Fprintln(os.NewFile(uintptr(file), "PMI"), "cmd=abort exitcode=1")
+	}
 }
 
 // forgetLauncher keeps the programs that the controller starts from taking themselves for ranks.

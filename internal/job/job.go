@@ -13,6 +13,8 @@ import (
 // verdictTime is how long a broken link waits for a lifeline to say whose fault it is.
 const verdictTime = time.Second
 
+const sameBinary = "install the same binary at the same path on every machine"
+
 var (
 	errEnded = errors.New("the MPI job has ended")
 	errLost  = errors.New("the MPI job has lost a rank, and with it all arrays; the launcher's output says which")
@@ -63,8 +65,8 @@ func (j *Job) enrol(d *door) error {
 	own := build()
 	for rank, m := range j.Members {
 		if m.Build != own {
-			return fmt.Errorf("rank %d on %s runs another version of xrepl (%s) than the controller (%s); "+
-				"install the same binary at the same path on every machine", rank, m.Host, m.Build, own)
+			return fmt.Errorf("rank %d on %s runs another version of xrepl (%s) than the controller (%s); %s",
+				rank, m.Host, m.Build, own, sameBinary)
 		}
 		if !m.Lifeline {
 			continue
@@ -103,7 +105,7 @@ func (j *Job) end(cause error) {
 
 func (j *Job) close() error {
 	j.end(errEnded)
-	j.launcher.stop()
+	j.launcher.stop(launcherTime)
 	if errors.Is(j.cause, errEnded) {
 		return nil
 	}

@@ -26,10 +26,11 @@ type launcher struct {
 	cmd   *exec.Cmd
 	ended <-chan struct{}
 
-	unfinished []byte      // line of its output
-	complaint  error       // of the first rank that could not start
-	joined     atomic.Bool // so a complaint can no longer be the error of launch
-	dismissed  atomic.Bool // so what it says is about that
+	unfinished []byte        // line of its output
+	complaint  error         // of the first rank that could not start
+	complained chan struct{} // a launcher may leave the other ranks waiting for that one
+	joined     atomic.Bool   // so a complaint can no longer be the error of launch
+	dismissed  atomic.Bool   // so what it says is about that
 }
 
 func launch(words []string, tell func(error)) (*Job, error) {
@@ -49,16 +50,19 @@ func launch(words []string, tell func(error)) (*Job, error) {
 	var c caller
 	select { // no time limit, since a job may wait in a queue
 	case c = <-d.callers:
+	case <-l.complained:
+		l.stop(0)
+		return nil, l.complaint
 	case <-l.ended:
 		return nil, cmp.Or(l.complaint, fmt.Errorf("the launcher %s ended with %v before the job had started; "+
-			"see its output, and try it with another program, such as hostname", words[0], l.cmd.ProcessState))
+			"see its output, try it with a program such as hostname, and set %s to its own libmpi.so", words[0], l.cmd.ProcessState, mpi.LibraryVariable))
 	}
 	j, err := join(c.Conn, d, asksToPin(words), func(loss error) {
+		l.stop(verdictTime) // first, so that its last words do not fall into the next prompt
 		tell(loss)
-		go l.stop()
 	})
 	if err != nil {
-		l.stop()
+		l.stop(launcherTime)
 		return nil, cmp.Or(l.complaint, err)
 	}
 	j.launcher = l
@@ -72,6 +76,7 @@ func startLauncher(words []string, i invitation) (*launcher, error) {
 		return nil, err
 	}
 	l := &launcher{cmd: exec.Command(words[0], slices.Concat(words[1:], []string{program, rankArgument})...)}
+	l.complained = make(chan struct{})
 	l.cmd.Stdout, l.cmd.Stderr, l.cmd.WaitDelay = l, l, time.Second
 	var input io.Writer
 	if input, err = l.cmd.StdinPipe(); err != nil {
@@ -93,6 +98,10 @@ func (l *launcher) Write(output []byte) (int, error) {
 		case l.dismissed.Load(), l.complaint != nil:
 		case found && !l.joined.Load():
 			l.complaint = errors.New(string(bytes.TrimSpace(complaint)))
+			if bytes.Contains(complaint, []byte(rankArgument[1:])) { // an unknown flag
+				l.complaint = errors.New("a rank runs an older version of xrepl; " + sameBinary)
+			}
+			close(l.complained)
 		default:
 			fmt.Fprintf(os.Stderr, "%s", line)
 		}
@@ -101,13 +110,14 @@ func (l *launcher) Write(output []byte) (int, error) {
 	return len(output), nil
 }
 
-// stop waits for the launcher to end, and sees to it that it does.
-func (l *launcher) stop() {
+// stop waits for the launcher to end, and after some time sees to it that it does.
+func (l *launcher) stop(patience time.Duration) {
 	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
 		select {
 		case <-l.ended:
 			return
-		case <-time.After(launcherTime):
+		case <-time.After(patience):
+			patience = launcherTime
 			l.dismissed.Store(true)
 			signalGroup(l.cmd.Process.Pid, signal)
 		}

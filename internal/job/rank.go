@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/xrepl-go/xrepl/internal/mpi"
@@ -25,10 +26,12 @@ func runRank(connect connector, server func(*mpi.World) remote.Server) {
 	r, err := joinWorld()
 	if err != nil {
 		if _, rank := launched(); rank != 0 {
-			time.Sleep(time.Second) // if rank 0 has the same trouble, the launcher ends this one, and it is told once
+			time.Sleep(time.Second) // so that a trouble which rank 0 has too is told once
 			err = fmt.Errorf("rank %d on %s: %w", rank, HostName(), err)
 		}
-		quit(err)
+		fmt.Fprintln(os.Stderr, "xrepl:", err)
+		abortLauncher()
+		os.Exit(1)
 	}
 	status := func() int { return 0 }
 	if r.Rank() != 0 {
@@ -54,11 +57,16 @@ func joinWorld() (r rank, err error) {
 	if r.library, err = mpi.Load(); err != nil {
 		return r, err
 	}
+	mismatch := func(sign string) error {
+		return fmt.Errorf("the launcher and the library (%s) are from different MPIs: %s; set %s to the launcher's own libmpi.so, "+
+			"or give srun the --mpi that this library needs", r.library, sign, mpi.LibraryVariable)
+	}
+	if os.Getenv(openMPISize) != "" && strings.Contains(r.library.Version, "MPICH") { // which would abort the process
+		return r, mismatch("the launcher is Open MPI's")
+	}
 	r.World, err = r.library.Init()
 	if size, _ := launched(); err == nil && r.Size() < size {
-		err = fmt.Errorf("the launcher started %d processes, but %s (%s) sees a job of %d, so the two are from different MPIs; "+
-			"set %s to the launcher's own libmpi.so, or give srun the --mpi that this library needs",
-			size, r.library.Version, r.library.Path, r.Size(), mpi.LibraryVariable)
+		err = mismatch(fmt.Sprintf("one started %d processes, and the other sees %d", size, r.Size()))
 	}
 	return r, err
 }
