@@ -110,7 +110,10 @@ func (r *rank) lead(stop func()) {
 	}
 	for other := 1; other < len(outboxes); other++ {
 		outboxes[other] = queue.New("a packet")
-		others.Go(func() { r.passReplies(other) })
+		others.Go(func() {
+			r.passReplies(other)
+			r.check(outboxes[other].Close())
+		})
 	}
 	for link := bufio.NewReaderSize(r.Link, linkBuffer); ; {
 		to, packet, err := readFrame(link)
