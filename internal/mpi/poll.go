@@ -10,6 +10,7 @@ import (
 // The poller spins for a while after a sign of life, and then sleeps for a share of the time since. So a wait
 // is longer by that share at most.
 const (
+	greedyTime   = 10 * time.Microsecond // without giving way to other processes; a quick answer takes several polls
 	spinTime     = 200 * time.Microsecond
 	sleepShare   = 8
 	longestNap   = 250 * time.Microsecond // a new request cannot cut a nap short, as it does a longer sleep
@@ -63,7 +64,7 @@ func (w *World) poll() {
 // rest pauses between two polls, and says whether a request has begun.
 func (w *World) rest(quiet time.Duration) bool {
 	switch pause := quiet / sleepShare; {
-	case len(w.wake) > 0:
+	case len(w.wake) > 0, quiet < greedyTime:
 	case quiet < spinTime:
 		yieldCore()
 	case pause < longestSleep/2:
