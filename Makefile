@@ -8,7 +8,7 @@ with_cuda := CGO_ENABLED=1 CGO_CFLAGS="-O2 -I$(CURDIR)/cuda/include -I$(toolkit)
 # A binary built with -tags cuda does not start without a GPU; the plain one starts anywhere, and uses a GPU too.
 flavor := $(if $(and $(toolkit),$(shell nvidia-smi -L 2>/dev/null | grep '^GPU')),cuda,plain)
 
-.PHONY: build build-plain build-cuda need-toolkit test oracle race lint lint-cuda generate bench clean
+.PHONY: build build-plain build-cuda need-toolkit test oracle race lint lint-cuda generate bench bench-cluster clean
 
 build: build-$(flavor)
 
@@ -39,11 +39,11 @@ race:
 # looks there for the nolint comments. So each checkout gets a cache of its own.
 export GOLANGCI_LINT_CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/xrepl-lint$(CURDIR)
 
-# The scripts, bench/files.go and bench/model.go are programs of one file each, which ./... leaves out.
+# The scripts, and the Go files of bench that are named here, are programs of one file each, which ./... leaves out.
 lint:
 	go vet ./...
 	golangci-lint run ./...
-	for script in scripts/*.go bench/files.go bench/model.go; do golangci-lint run $$script || exit; done
+	for script in scripts/*.go bench/cluster.go bench/files.go bench/model.go; do golangci-lint run $$script || exit; done
 
 lint-cuda: need-toolkit
 	$(with_cuda) go vet -tags cuda ./...
@@ -56,6 +56,11 @@ generate:
 PYTHON ?= python3
 bench: build
 	$(PYTHON) bench/compare.py bin/xrepl $(KIND)
+
+# Times jobs on CPU devices beside MPI's own calls and beside one process, and then the controller.
+MPIRUN ?= mpirun --oversubscribe
+bench-cluster:
+	go run bench/cluster.go -mpi "$(MPIRUN)"
 
 clean:
 	rm -rf bin
