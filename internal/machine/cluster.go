@@ -31,11 +31,11 @@ func openJob(asked request, memory int64) (*Machine, error) {
 		}
 		return nil, err
 	}
-	choice := describeJob(asked, devices[0].Info(), len(devices), j.Members)
+	choice := describeJob(asked, devices, j.Members)
 	return &Machine{Devices: devices, Host: cpu.Host(cpu.MachineMemory() / hostShare), Choice: choice, Ranks: j.Members}, nil
 }
 
-func describeJob(asked request, first device.Info, count int, members []job.Member) string {
+func describeJob(asked request, devices []device.Device, members []job.Member) string {
 	var hosts []string
 	for _, m := range members {
 		if !slices.Contains(hosts, m.Host) {
@@ -50,9 +50,15 @@ func describeJob(asked request, first device.Info, count int, members []job.Memb
 	if len(members) == 1 {
 		why = "1 MPI rank on " + where
 	}
-	name, _, _ := strings.Cut(first.Name, ":")
-	if asked.kind == auto && kind(name) == cpus {
+	onGPUs := 0
+	for _, d := range devices {
+		if strings.HasPrefix(d.Info().Name, string(gpus)) {
+			onGPUs++
+		}
+	}
+	if asked.kind == auto && onGPUs < len(devices) {
 		why += "; not every rank has a GPU"
 	}
-	return fmt.Sprintf("%s:%d (%s)", name, count, why)
+	kinds := slices.DeleteFunc([]string{fmt.Sprint(gpus, ":", onGPUs), fmt.Sprint(cpus, ":", len(devices)-onGPUs)}, func(k string) bool { return strings.HasSuffix(k, ":0") })
+	return fmt.Sprintf("%s (%s)", strings.Join(kinds, " and "), why)
 }

@@ -23,7 +23,7 @@ type share struct {
 	neighbours  int   // ranks on the same machine
 }
 
-// divide settles a rank's devices. All ranks come to the same kind.
+// divide settles a rank's devices. Unless a kind is asked for, a rank without a GPU serves a CPU device.
 func divide(asked request, all []resources, rank int) (share, error) {
 	s, own := share{request: request{cpus, cmp.Or(asked.count, 1)}}, all[rank]
 	for _, other := range all {
@@ -36,9 +36,9 @@ func divide(asked request, all []resources, rank int) (share, error) {
 	}
 	lacking := slices.IndexFunc(all, func(r resources) bool { return len(r.GPUs) == 0 })
 	switch {
-	case asked.kind == cpus, asked.kind == auto && lacking >= 0:
+	case asked.kind == cpus, asked.kind == auto && len(own.GPUs) == 0:
 		return s, nil
-	case lacking >= 0:
+	case asked.kind != auto && lacking >= 0:
 		return s, fmt.Errorf("%s: %s", all[lacking].Host, all[lacking].Lack)
 	}
 	users := map[string]int{}
