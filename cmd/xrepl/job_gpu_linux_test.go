@@ -90,8 +90,8 @@ func TestACliqueHasACuPyProcess(t *testing.T) {
 	}
 	members.Wait()
 	for rank, want := range [][]string{{
-		"[30 33 36] [0 1 2 10 11 12 20 21 22] 30 [20 21 22] [0 10 20]", "[30 33 36] Array(nil) [20 NaN 22]", "[20 NaN 22]",
-		"rank 1 of 2 on device 0 [0 11 24] Array(nil) [2]", "[11 12 0 1 2] [2 3]", "AllReduce: ", "<nil> [0 1 2]",
+		"[30 33 36] [0 1 2 10 11 12 20 21 22] 30 [20 21 22] [0 10 20]", "[30 33 36] <nil> [20 NaN 22]", "[20 NaN 22]",
+		"rank 1 of 2 on device 0 [0 11 24] <nil> [2]", "[11 12 0 1 2] [2 3]", "AllReduce: ", "<nil> [0 1 2]",
 	}, {
 		"[30 33 36] [0 1 2 10 11 12 20 21 22] 33 [20 21 22] [1 11 21]", "[30 33 36] [20 21 22] [20 NaN 22]", "[0 1 2]",
 		"rank 0 of 2 on device 0 [0 11 24] [10 11 0] [0 1]", "[10] [1 0]", "<nil> [10 11 12]",
@@ -106,6 +106,20 @@ func TestACliqueHasACuPyProcess(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestGPUsOfRanksCanJoinAClique(t *testing.T) {
+	needNCCL(t)
+	got := finish(t, prepare(t, "xrepl", "--mpi="+strings.Join(mpitest.Launcher(t, 2), " "), "--devices=gpu:1", "-e", `id, _ := collective.NewNCCLID()
+sums := make([]string, 2)
+fmt.Println(collective.Run(func(world *collective.Comm) {
+	c, err := collective.Join(id, 2, 1-world.Rank(), world.Device())
+	if err != nil {
+		panic(err)
+	}
+	sums[c.Rank()] = fmt.Sprint(c.AllReduce(xp.Arange(4), "sum"), c.Close())
+}), sums)`))
+	findInOrder(t, got.stdout+got.stderr, []string{`^<nil> \[\[0 2 4 6\] <nil> \[0 2 4 6\] <nil>\]$`})
 }
 
 func TestAJoinThatCannotSucceedEndsAndTheGPUGoesOn(t *testing.T) {

@@ -12,6 +12,9 @@ import (
 // newestCUDA and oldestCUDA are the major versions of CUDA that xrepl works with.
 const newestCUDA, oldestCUDA = 13, 12
 
+// NCCLVariable names the only NCCL to load.
+const NCCLVariable = "XREPL_NCCL_LIBRARY"
+
 // Component is one of the libraries of the CUDA toolkit.
 type Component struct {
 	Name    string // "cuBLAS"
@@ -36,7 +39,7 @@ func (c Component) Load(driver int, functions map[string]*Function) error {
 	var refusal error
 	for _, path := range c.Candidates(driver) {
 		library, err := c.open(path)
-		if err != nil && !filepath.IsAbs(path) {
+		if err != nil && !filepath.IsAbs(path) && path != os.Getenv(NCCLVariable) {
 			continue
 		}
 		if err == nil {
@@ -54,7 +57,7 @@ func (c Component) Load(driver int, functions map[string]*Function) error {
 		remedy += fmt.Sprint("-cu", newest(driver))
 	}
 	if c.own != 0 {
-		remedy += "`, or add its folder to LD_LIBRARY_PATH"
+		remedy += "`, or set " + NCCLVariable + " to the path of one"
 	} else {
 		remedy += "`, or install the CUDA toolkit and set CUDA_HOME"
 	}
@@ -94,7 +97,14 @@ func (c Component) open(path string) (Library, error) {
 // It leaves out the versions that are too new for the driver.
 func (c Component) Candidates(driver int) []string {
 	var paths []string
-	for _, folder := range append([]string{""}, c.folders()...) {
+	folders := slices.Concat([]string{""}, toolkitFolders(), c.pipFolders())
+	if c == NCCL { // its versions do not work together, so take the one that CuPy and PyTorch would
+		if path := os.Getenv(NCCLVariable); path != "" {
+			return []string{path}
+		}
+		folders = slices.Concat(c.pipFolders(), []string{""}, toolkitFolders())
+	}
+	for _, folder := range folders {
 		for major := newest(driver); major >= oldestCUDA; major-- {
 			path := filepath.Join(folder, c.file(major))
 			if _, err := os.Stat(path); folder == "" || err == nil {
@@ -116,20 +126,12 @@ func (c Component) file(major int) string {
 	return fmt.Sprintf("lib%s.so.%d", c.stem, cmp.Or(c.own, major-c.behind))
 }
 
-func (c Component) folders() []string {
-	var found []string
-	add := func(roots []string, patterns ...string) {
-		for _, root := range slices.DeleteFunc(roots, func(root string) bool { return root == "" }) {
-			for _, pattern := range patterns {
-				matches, _ := filepath.Glob(filepath.Join(root, pattern)) // a root that is no pattern holds nothing
-				found = append(found, matches...)
-			}
-		}
-	}
-	conda := os.Getenv("CONDA_PREFIX")
-	add([]string{os.Getenv("CUDA_HOME"), os.Getenv("CUDA_PATH"), "/usr/local/cuda", conda}, "lib64", "lib")
+func toolkitFolders() []string {
+	return glob([]string{os.Getenv("CUDA_HOME"), os.Getenv("CUDA_PATH"), "/usr/local/cuda", os.Getenv("CONDA_PREFIX")}, "lib64", "lib")
+}
 
-	pythons := []string{os.Getenv("VIRTUAL_ENV"), conda}
+func (c Component) pipFolders() []string {
+	pythons := []string{os.Getenv("VIRTUAL_ENV"), os.Getenv("CONDA_PREFIX")}
 	if home, err := os.UserHomeDir(); err == nil {
 		pythons = append(pythons, filepath.Join(home, ".local"))
 	}
@@ -138,6 +140,15 @@ func (c Component) folders() []string {
 			pythons = append(pythons, filepath.Dir(bin))
 		}
 	}
-	add(pythons, "lib/python3*/*-packages/nvidia/cu13/lib", "lib/python3*/*-packages/nvidia/"+c.pip+"/lib")
+	return glob(pythons, "lib/python3*/*-packages/nvidia/cu13/lib", "lib/python3*/*-packages/nvidia/"+c.pip+"/lib")
+}
+
+func glob(roots []string, patterns ...string) (found []string) {
+	for _, root := range slices.DeleteFunc(roots, func(root string) bool { return root == "" }) {
+		for _, pattern := range patterns {
+			matches, _ := filepath.Glob(filepath.Join(root, pattern)) // a root that is no pattern holds nothing
+			found = append(found, matches...)
+		}
+	}
 	return found
 }

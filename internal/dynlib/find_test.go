@@ -47,6 +47,19 @@ func TestToolkitsComeBeforePythonPackages(t *testing.T) {
 	}
 }
 
+func TestNCCLIsTheOneThatPythonWouldLoad(t *testing.T) {
+	pip := "venv/lib/python3.12/site-packages/nvidia/nccl/lib/libnccl.so.2"
+	root := install(t, "conda/lib/libnccl.so.2", pip)
+	t.Setenv(NCCLVariable, "")
+	if got := NCCL.Candidates(0); got[0] != filepath.Join(root, pip) || !slices.Contains(got, "libnccl.so.2") {
+		t.Errorf("got %q", got)
+	}
+	t.Setenv(NCCLVariable, "nowhere.so")
+	if err := NCCL.Load(12080, nil); err == nil || !strings.Contains(err.Error(), "nowhere.so") || !strings.Contains(err.Error(), "nvidia-nccl-cu12") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestALibraryIsNoNewerThanTheDriver(t *testing.T) {
 	of13, of12 := "conda/lib/libcufft.so.12", "conda/lib/libcufft.so.11"
 	root := install(t, of13, of12)

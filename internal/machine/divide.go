@@ -43,7 +43,7 @@ func divide(asked request, all []resources, rank int) (share, error) {
 	}
 	users := map[string]int{}
 	for other := range all {
-		if all[other].Host == own.Host {
+		if all[other].Host == own.Host && len(all[other].GPUs) > 0 {
 			for _, uuid := range gpusOf(all, other, asked.count) {
 				users[uuid]++
 			}

@@ -16,8 +16,8 @@ import (
 type GPU interface {
 	device.Joiner
 	UUID() string
-	// LoadNCCL says why the device cannot use NCCL, if that is so.
-	LoadNCCL() error
+	// LoadNCCL returns NCCL's version, or why the device cannot use it.
+	LoadNCCL() (version string, err error)
 	// Carrier returns the carrier of all devices that were opened with this one. network is nil unless the route is Aware.
 	Carrier(peers *remote.Peers, plan Plan, network AwareNetwork) (remote.Carrier, error)
 }
@@ -75,7 +75,8 @@ func offerOf(devices []device.Device) (own offer, gpu GPU) {
 		}
 	}
 	if gpu != nil && cmp.Or(routes[own.Setting], NCCL) == NCCL { // loading takes time
-		if err := gpu.LoadNCCL(); err != nil {
+		var err error
+		if own.NCCL, err = gpu.LoadNCCL(); err != nil {
 			own.NoNCCL = err.Error()
 		}
 	}

@@ -28,6 +28,7 @@ const ChunkBytes = 4 << 20
 type offer struct {
 	Host    string
 	GPUs    []string // the UUID of each device's, or nothing for a CPU device
+	NCCL    string   // its version
 	NoNCCL  string   // why
 	Aware   bool
 	Setting string // of Variable
@@ -80,6 +81,11 @@ func decide(offers []offer) (p Plan, err error) {
 		p.Route = NCCL
 	case unaware < 0:
 		p.Route = Aware
+	}
+	first := offers[withGPUs[0]].NCCL
+	if odd := slices.IndexFunc(offers, func(o offer) bool { return o.onGPU() && o.NCCL != first }); p.Route == NCCL && odd >= 0 {
+		err = fmt.Errorf("rank %d has NCCL %s and rank %d on %s has %s, which may hang; set XREPL_NCCL_LIBRARY to one that all have",
+			withGPUs[0], first, odd, offers[odd].Host, offers[odd].NCCL)
 	}
 	return p, err
 }

@@ -20,6 +20,7 @@ func TestAllRanksComeToTheBestRouteThatAllHave(t *testing.T) {
 		"staged MPI [-1 0]":       {cpu, full},
 		"asks for NCCL, which rank 1 on n1 cannot use: no NCCL": {with(full, "nccl"), aware},
 		"the MPI of rank 1 on n2 does not report":               {with(full, "cuda-mpi"), plain},
+		"rank 0 has NCCL 2.28.3 and rank 1 on n has 2.28.9":     {{GPUs: []string{"a"}, NCCL: "2.28.3"}, {Host: "n", GPUs: []string{"b"}, NCCL: "2.28.9"}},
 		`is "ucx", but must be`:                                 {cpu, with(cpu, "ucx")},
 		"for staged MPI on rank 1, and for NCCL":                {with(full, "nccl"), with(full, "staged-mpi")},
 	} {

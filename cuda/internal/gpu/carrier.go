@@ -21,9 +21,12 @@ type carrier struct {
 
 func (d *gpuDevice) UUID() string { return fmt.Sprintf("%x", d.ctx.about.UUID) }
 
-func (d *gpuDevice) LoadNCCL() error {
-	_, err := d.group.nccl()
-	return err
+func (d *gpuDevice) LoadNCCL() (version string, err error) {
+	library, err := d.group.nccl()
+	if err == nil {
+		_, version = library.Describe()
+	}
+	return version, err
 }
 
 func (d *gpuDevice) Carrier(peers *remote.Peers, plan transport.Plan, network transport.AwareNetwork) (remote.Carrier, error) {

@@ -46,6 +46,8 @@ func (s *switchboard) locked(f func() error) error {
 	return f()
 }
 
+func (*fakeNCCL) Describe() (path, version string) { return "", "fake" }
+
 func (*fakeNCCL) NewID() (nccl.ID, error) { return nccl.ID{1}, nil }
 
 func (*fakeNCCL) Group(issue func() error) error { return issue() }

@@ -18,6 +18,8 @@ import (
 // maxDevices bounds the threads and streams of a process.
 const maxDevices = 256
 
+const ncclReserve = 1 << 30
+
 // Config says which devices to open.
 type Config struct {
 	Driver    driver.Driver
@@ -120,7 +122,11 @@ func (g *group) shares() ([]int64, error) {
 		}); err != nil {
 			return nil, fmt.Errorf("opening GPU %d: %w", gpu, err)
 		}
-		limit := share(free/int64(max(g.Processes, 1)), g.parts(gpu))
+		own := free / int64(max(g.Processes, 1))
+		if g.Chosen != nil { // in a job, NCCL takes memory at the first message to each peer, and cannot survive a refusal
+			own -= min(ncclReserve, own/8)
+		}
+		limit := share(own, g.parts(gpu))
 		if limit < max(g.Memory, 1) {
 			return nil, fmt.Errorf("GPU %d cannot give %s to each of %d devices: it has %s free, which leaves %s for each",
 				g.contexts[gpu].gpu, bytesize.Format(max(g.Memory, 1<<20)), g.parts(gpu)*max(g.Processes, 1),

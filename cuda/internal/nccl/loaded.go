@@ -63,7 +63,7 @@ var Load = sync.OnceValues(func() (*Loaded, error) {
 	})
 })
 
-// Describe returns the library's path, and its version, such as "2.28.9".
+// Describe is Library's.
 func (l *Loaded) Describe() (path, version string) {
 	var code int32
 	l.version.Call(uintptr(unsafe.Pointer(&code)))

@@ -17,6 +17,8 @@ type Comm uintptr
 
 // Library is NCCL.
 type Library interface {
+	// Describe returns the library's path, and its version, such as "2.28.9".
+	Describe() (path, version string)
 	NewID() (ID, error)
 	// Join and Split may set comm after they have returned, until they have settled; a Split does so on the parent.
 	Join(comm *Comm, id ID, size, rank int) error

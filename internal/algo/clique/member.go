@@ -144,9 +144,9 @@ func (m *Member) call(name string, f func(c *call)) error {
 func (m *Member) perform(call device.CliqueCall) (device.CliqueReply, error) {
 	interruption, end := m.watch()
 	defer end()
-	patience, began := cmp.Or(m.patience, callPatience), time.Now()
+	patience, began, difference := cmp.Or(m.patience, callPatience), time.Now(), "its arguments"
 	if call.Verb == device.Join {
-		patience = cmp.Or(m.patience, joinPatience)
+		patience, difference = cmp.Or(m.patience, joinPatience), "its id or size, or in their version of NCCL"
 	}
 	for call.Member = m.handle; ; call = (device.CliqueCall{Verb: device.Await, Member: m.handle}) {
 		reply, err := m.Clique(call)
@@ -154,7 +154,7 @@ func (m *Member) perform(call device.CliqueCall) (device.CliqueReply, error) {
 			return reply, err
 		}
 		if err = interruption(); err == nil && time.Since(began) > patience {
-			err = fmt.Errorf("the other ranks have not all made this call within %v, or differ in its arguments; %s sets that time", patience, patienceName)
+			err = fmt.Errorf("the other ranks have not all made this call within %v, or differ in %s; %s sets that time", patience, difference, patienceName)
 		}
 		if err != nil {
 			m.abort()
