@@ -98,7 +98,7 @@ func TestACliqueHasACuPyProcess(t *testing.T) {
 	}, {
 		"[30 33 36] [0 1 2 10 11 12 20 21 22] [36] [2 12 22]", "float32 3 [10 11 12]",
 	}} {
-		text := strings.NewReplacer("[ ", "[", ".", "", "nan", "NaN").Replace(strings.Join(strings.Fields(got[rank].stdout), " "))
+		text := strings.NewReplacer("[ ", "[", ".0", "", ".", "", "nan", "NaN").Replace(strings.Join(strings.Fields(got[rank].stdout), " "))
 		t.Logf("rank %d: %+v", rank, got[rank])
 		for _, line := range want {
 			if !strings.Contains(text, line) || got[rank].status != 0 {

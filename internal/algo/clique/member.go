@@ -164,6 +164,8 @@ func (m *Member) perform(call device.CliqueCall) (device.CliqueReply, error) {
 }
 
 func (m *Member) abort() {
+	_, end := m.watch() // so that the wait is not taken for a deadlock
+	defer end()
 	_, _ = m.Clique(device.CliqueCall{Verb: device.Abort, Member: m.handle}) // it fails only if the member has ended already
 }
 
