@@ -16,7 +16,8 @@ func TestRanksDivideTheirMachinesGPUs(t *testing.T) {
 		{"auto", "a=XY a=YX", "gpu:1[0]1 gpu:1[0]1"},
 		{"gpu:1", "a=WXYZ a=WXYZ", "gpu:1[0]1 gpu:1[2]1"},
 		{"gpu:3", "a=XY a=XY", "gpu:3[0]1 gpu:3[1]1"},
-		{"auto", "a=X b=", "cpu:1[]0 cpu:1[]0"},
+		{"auto", "a=X b=", "gpu:1[0]1 cpu:1[]0"},
+		{"auto", "a=X a=X a=", "gpu:1[0]2 gpu:1[0]2 cpu:1[]0"},
 		{"cpu:2", "a=X", "cpu:2[]0"},
 		{"gpu", "a=X b=", "b: none b: none"},
 	} {
