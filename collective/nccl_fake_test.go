@@ -68,7 +68,8 @@ func (r *ncclRank) gather(own []byte) (all [][]byte) {
 }
 
 func (r *ncclRank) collect(c device.Collective, in, out []byte) error {
-	all, result := r.gather(in), []byte(nil)
+	var result []byte
+	all := r.gather(in)
 	switch {
 	case c.Pattern == device.Broadcast:
 		result = all[c.Root]

@@ -33,7 +33,7 @@ func overNCCL(size int, f func(c *comm), present ...int) error {
 		})
 	}
 	members.Wait()
-	return errors.Join(append(errs, err)...)
+	return errors.Join(err, errors.Join(errs...))
 }
 
 // awkward returns six rows that overflow small integers, and have a NaN on rank 1.

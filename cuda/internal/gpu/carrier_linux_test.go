@@ -187,7 +187,7 @@ func TestNCCLsCollectiveIsMadeByAllOrByNone(t *testing.T) {
 		return outs
 	}
 	for id, out := range gather() {
-		if got := fmt.Sprint(download(t, j.devices[id], out), j.devices[id].(device.Collector).Collects()); got != "[0 1 2 3] true" {
+		if got := fmt.Sprintf("%d %t", download(t, j.devices[id], out), j.devices[id].(device.Collector).Collects()); got != "[0 1 2 3] true" {
 			t.Errorf("device %d has %s", id, got)
 		}
 	}
@@ -234,7 +234,7 @@ func TestACliqueThatWaitsHoldsUpNoWorkAndCanBeAborted(t *testing.T) {
 	receive := device.CliqueCall{Verb: device.Transfer, Receives: []device.Message{{Peer: 0, Span: dst}}}
 	complete(device.CliqueCall{Verb: device.Join, Size: 2}, device.CliqueCall{Verb: device.Join, Size: 2, Rank: 1})
 	complete(device.CliqueCall{Verb: device.Transfer, Sends: []device.Message{{Peer: 1, Span: src}}}, receive)
-	if got := fmt.Sprint(call(1, receive).Done, download(t, j.devices[1], dst), call(1, device.CliqueCall{Verb: device.Abort}).Done); got != "false [7] true" {
+	if got := fmt.Sprintf("%t %d %t", call(1, receive).Done, download(t, j.devices[1], dst), call(1, device.CliqueCall{Verb: device.Abort}).Done); got != "false [7] true" {
 		t.Errorf("got %s", got)
 	}
 	if _, err := j.devices[2].(device.Joiner).Clique(device.CliqueCall{Verb: device.NewID}); err == nil || !strings.Contains(err.Error(), "cpu:2 is no GPU") {

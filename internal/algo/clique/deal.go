@@ -91,7 +91,8 @@ func (c *call) announce(told []buffer, to, from []int) []buffer {
 	})
 	heard := make([]buffer, len(from))
 	for i := 0; i < len(from) && c.err == nil; i++ {
-		header, ok := text[(len(to)+i)*headerBytes:][:headerBytes], false
+		var ok bool
+		header := text[(len(to)+i)*headerBytes:][:headerBytes]
 		if heard[i], ok = parse(header); !ok {
 			c.err = fmt.Errorf(`rank %d has sent %.24q where a header such as "float32 2 5" belongs`, from[i], bytes.TrimRight(header, "\x00"))
 		}
