@@ -51,12 +51,11 @@ func listRanks(ranks []int) string {
 		return fmt.Sprint("rank ", ranks[0])
 	}
 	var runs []string
-	for first, last := 0, 0; first < len(ranks); first = last + 1 {
-		for last = first; last+1 < len(ranks) && ranks[last+1] == ranks[last]+1; {
-			last++
-		}
-		if runs = append(runs, fmt.Sprint(ranks[first])); last > first {
-			runs[len(runs)-1] += fmt.Sprint("-", ranks[last])
+	for i, rank := range ranks {
+		if i == 0 || ranks[i-1] != rank-1 {
+			runs = append(runs, fmt.Sprint(rank))
+		} else if i == len(ranks)-1 || ranks[i+1] != rank+1 {
+			runs[len(runs)-1] += fmt.Sprint("-", rank)
 		}
 	}
 	return "ranks " + strings.Join(runs, ", ")

@@ -110,7 +110,7 @@ func (i invitation) greet(conn net.Conn, called net.Addr, self, other string) er
 	}
 	proof := func(side string, asked, own []byte) []byte {
 		mac := hmac.New(sha256.New, []byte(i.Secret))
-		fmt.Fprintln(mac, side, called, asked, own)
+		fmt.Fprintf(mac, "%s %s %x %x", side, called, asked, own)
 		return mac.Sum(nil)
 	}
 	if err := conn.SetDeadline(time.Now().Add(greetingTime)); err != nil {
