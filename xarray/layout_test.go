@@ -26,6 +26,8 @@ func TestArraysAndResultsLieAsTheRulesSay(t *testing.T) {
 		{xp.Zeros(1, 3, xp.Split(0, 1).Grid(1, 3)), "split(0,1) grid 1×3", "0[0:1, 0:1] 1[0:1, 1:2] 2[0:1, 2:3]"},
 		{xp.Zeros(10, xp.Pencil(0).On(0, 1, 2)), "pencil(0) on 0,1,2", "0[0:3] 1[3:6] 2[6:10]"},
 		{xp.Zeros(2, xp.Pencil(0)), "pencil(0)", "0[0:0] 1[0:1] 2[1:1] 3[1:2]"},
+		{xp.Zeros(16).Slice(":-2").Add(1), "split(0) sizes 4,4,4,2", "0[0:4] 1[4:8] 2[8:12] 3[12:14]"},
+		{xp.Zeros(14, xp.Cyclic(0, 4)).Add(1), "cyclic(0,4)", "0[0:4] 1[4:8] 2[8:12] 3[12:14]"},
 		{xp.Zeros(6, xp.Cyclic(0, 1)), "cyclic(0,1)", "0[0:6:4] 1[1:6:4] 2[2:3] 3[3:4]"},
 		{runs, "cyclic(0,2) on 3,1", "3[0:2, 0:2] 1[2:4, 0:2] 3[4:5, 0:2]"},
 		{runs.T().Add(1), "cyclic(1,2) on 3,1", "3[0:2, 0:2] 1[0:2, 2:4] 3[0:2, 4:5]"},

@@ -64,6 +64,9 @@ func (o Operand) candidates(hint Layout) []Layout {
 	guesses := []Layout{g, pencils}
 	if len(g.cutAxes()) == 1 {
 		guesses = append(guesses, o.guessCyclic(g.cutAxes()[0]), o.withSizes(g))
+		if len(o.Homes) == len(o.Homes.Devices()) && len(o.Homes) <= maxNamed { // nothing is dealt round twice
+			slices.Reverse(guesses[2:])
+		}
 	}
 	if first := slices.IndexFunc(guesses, func(l Layout) bool { return l.rule == hint.rule && l.run == hint.run }); first > 0 {
 		guesses[0], guesses[first] = guesses[first], guesses[0]
