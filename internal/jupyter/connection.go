@@ -69,7 +69,7 @@ func (c connection) listen(socket zmq4.Socket, port int) error {
 			_ = os.Remove(path) // Listen reports what is still there
 		}
 	}
-	return socket.Listen(c.endpoint(port))
+	return socket.Listen(bounded + c.endpoint(port))
 }
 
 // channels are a kernel's sockets.

@@ -1,13 +1,19 @@
 package jupyter
 
 import (
+	"encoding/binary"
+	"errors"
 	"fmt"
+	"io"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
+	"github.com/go-zeromq/zmq4"
+	"github.com/go-zeromq/zmq4/security/null"
 	"pgregory.net/rapid"
 )
 
@@ -40,6 +46,40 @@ func TestTheKernelListensOnlyAtItsAddress(t *testing.T) {
 	defer ch.close()
 	if got := fmt.Sprintln(ch.shell.Addr(), ch.control.Addr(), ch.stdin.Addr(), ch.iopub.Addr(), ch.heartbeat.Addr()); strings.Count(got, "127.0.0.1:") != 5 {
 		t.Errorf("it listens at %s", got)
+	}
+}
+
+func TestAClientThatClaimsAHugeFrameIsDroppedAndOthersGoOn(t *testing.T) {
+	ch, err := connection{Transport: "tcp", IP: "127.0.0.1"}.open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer ch.close()
+	go ch.echo()
+	address := ch.heartbeat.Addr().String()
+	conn, err := net.Dial("tcp", address)
+	if err == nil {
+		defer conn.Close()
+		_, err = zmq4.Open(conn, null.Security(), zmq4.Dealer, nil, false, nil)
+	}
+	if err == nil {
+		_, err = conn.Write(binary.BigEndian.AppendUint64([]byte{longFlag}, 1<<60))
+	}
+	if err == nil {
+		_, err = io.ReadAll(conn)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	client := zmq4.NewDealer(t.Context(), zmq4.WithID(zmq4.SocketIdentity("client")))
+	defer client.Close()
+	beat := strings.Repeat("beat", 1000)
+	if err := errors.Join(client.Dial("tcp://"+address), client.SendMulti(zmq4.NewMsgFromString([]string{"", beat}))); err != nil {
+		t.Fatal(err)
+	}
+	if echo, err := client.Recv(); err != nil || string(echo.Bytes()) != beat {
+		t.Errorf("got %d bytes, %v", len(echo.Bytes()), err)
 	}
 }
 
