@@ -119,14 +119,14 @@ func (c *chart) drawRow(s surface, l lane, row int, r rectangle) {
 	}
 }
 
-// label returns the most of a slot's letter, sign and name that fits.
+// label returns a slot's sign and name. Where those do not fit, its letter stands for the name.
 func (c *chart) label(at slot, room int) string {
 	k := c.kinds[at.entry]
-	brief := string(k.letter)
+	sign := ""
 	if k.transfer {
-		brief += string(roleSigns[at.roles])
+		sign = string(roleSigns[at.roles])
 	}
-	for _, text := range []string{brief + " " + k.name, brief, string(k.letter)} {
+	for _, text := range []string{strings.TrimSpace(sign + " " + k.name), string(k.letter) + sign, string(k.letter)} {
 		if display.Columns(text) <= room {
 			return text
 		}

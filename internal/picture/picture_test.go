@@ -186,6 +186,17 @@ func TestALaneShowsEachEntryAtItsTime(t *testing.T) {
 	}
 }
 
+func TestALetterOfATimelineCannotBeTakenForAWord(t *testing.T) {
+	line := allToAll(2, 1)
+	const key = "a = Reshard (16 B in 2 transfers)"
+	if text := line.Text(display.Style{}); !strings.Contains(text, key) {
+		t.Errorf("got\n%s", text)
+	}
+	if texts := textsOf(t, line.Image().SVG()); !slices.Contains(texts, key) || !slices.Contains(texts, "↔ Reshard") {
+		t.Errorf("the image has %q", texts)
+	}
+}
+
 func TestNoEventsOverlapOnAThreadOfATrace(t *testing.T) {
 	var file struct {
 		TraceEvents []struct {

@@ -174,10 +174,10 @@ func (c *chart) classify() {
 		if k.transfer {
 			amount = display.Bytes(k.bytes) + " in " + counted(k.count, "transfer")
 		}
-		c.legend = append(c.legend, remark(fmt.Sprintf("%c %s (%s)", k.letter, shorten(k.name, 36), amount)))
+		c.legend = append(c.legend, remark(fmt.Sprintf("%c = %s (%s)", k.letter, shorten(k.name, 36), amount)))
 	}
 	if len(longest) > maxKinds {
-		c.legend = append(c.legend, remark(fmt.Sprintf("%c %s", otherKinds, counted(len(longest)-maxKinds, "other kind"))))
+		c.legend = append(c.legend, remark(fmt.Sprintf("%c = %s", otherKinds, counted(len(longest)-maxKinds, "other kind"))))
 	}
 }
 
