@@ -82,7 +82,11 @@ func (c *court) decide() (v Verdict, err error) {
 // hear returns the earliest stage at which an answer fails for any seed.
 func (c *court) hear(answer []backstage.Cell) (finding, error) {
 	worst := finding{stage: passed}
-	for seed := int64(Seed); seed <= LastSeed && worst.stage > values; seed++ {
+	last := int64(LastSeed)
+	if c.Dry() { // no seed makes a difference there
+		last = Seed
+	}
+	for seed := int64(Seed); seed <= last && worst.stage > values; seed++ {
 		found, err := c.try(answer, seed)
 		if err != nil {
 			return worst, err
@@ -215,10 +219,22 @@ func trafficFault(got, want xp.Stats) string {
 	case got.Moved > want.Moved:
 		return fmt.Sprintf("%s moved; %s", bytesize.Format(got.Moved), enough(want.Moved))
 	case got.Moved+got.HostMoved > want.Moved+want.HostMoved:
-		return fmt.Sprintf("%s went to or from the host; %s. Keep the values on the devices, and look at them in a cell of its own",
-			bytesize.Format(got.HostMoved), enough(want.HostMoved))
+		fault := fmt.Sprintf("%s went to or from the host; %s", bytesize.Format(got.HostMoved), enough(want.HostMoved))
+		if toHost(got) > toHost(want) {
+			fault += ". Keep the values on the devices, and look at them in a cell of its own"
+		}
+		return fault
 	}
 	return ""
+}
+
+func toHost(stats xp.Stats) (bytes int64) {
+	for _, t := range stats.Transfers {
+		if t.To == xp.Host {
+			bytes += t.Bytes
+		}
+	}
+	return bytes
 }
 
 // checkNames is what a lesson's own checks can use.
