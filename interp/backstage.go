@@ -80,6 +80,15 @@ func (s stage) Propose(input string) bool {
 	return s.options.Propose != nil
 }
 
+func (s stage) AwaitKey(next string) bool {
+	return s.within(func() error {
+		if !s.awaitKey(next) {
+			return ErrInterrupted
+		}
+		return nil
+	}) == nil
+}
+
 func (s stage) Reset() error {
 	s.moved.total.Stop()
 	s.moved = traffic{}
@@ -97,5 +106,6 @@ func (s stage) Variable(name string) reflect.Value {
 func (s stage) Tasks() []tasks.Record    { return s.library.Tasks().History() }
 func (s stage) Context() context.Context { return s.cancelled }
 func (s stage) Print(text string)        { s.print(text); s.library.Flush() }
+func (s stage) Show(text, html string)   { s.show(Rich{Text: text, HTML: html}); s.library.Flush() }
 func (s stage) Warn(text string)         { s.warn([]string{text}); s.library.Flush() }
 func (s stage) Style() display.Style     { return s.style() }

@@ -21,6 +21,15 @@ func TestALessonAtThePrompt(t *testing.T) {
 	u.leaves()
 }
 
+func TestTheListOfLessonsStaysUntilAKeyIsPressed(t *testing.T) {
+	u := sitDown(t, prepare(t, "xrepl", "learn"))
+	u.sees("any key: lesson 1; q: leave‸")
+	u.finds("13  scaling")
+	u.types("\r", "In [1]: a := xp.Arange(20, xp.Int32)‸")
+	u.runs("", 2, "Try what you like. %next turns the page.")
+	u.leaves()
+}
+
 func TestALessonsNotebookRunsUnderNbconvertAndChecksAnAnswer(t *testing.T) {
 	t.Parallel()
 	cmd := prepare(t, "xrepl", "learn", "--notebooks", ".", "blocks")

@@ -37,7 +37,11 @@ type Session interface {
 	Context() context.Context
 
 	Print(text string)
+	// Show gives a notebook the HTML, and anything else the text.
+	Show(text, html string)
 	Warn(text string)
+	// AwaitKey lets a person at a terminal read before something comes next, and reports whether they want that.
+	AwaitKey(next string) bool
 	Style() display.Style
 }
 

@@ -20,19 +20,31 @@ type Walk struct {
 	Arrays  map[int]string // by the Base of their footprints
 
 	told  int
-	keyed bool
-	ranks int // of the story that is being told
+	keyed string // the latest key that has been shown
+	ranks int    // of the story that is being told
 }
 
-// Step returns the next step, which has those transfers.
+// The keys say how to read the holdings of a step.
+const (
+	markKey  = "* marks what a step changes."
+	ranksKey = "r1 is what rank 1 brought, r0+r1 is the two combined, and " + markKey + " What a rank has passed on for good is left out."
+)
+
+// Step returns the next step, which has those transfers. All but the first start with an empty line.
 func (w *Walk) Step(transfers []exchange.Entry, s Style) string {
 	w.told++
 	w.Style, w.Width = s, cmp.Or(s.Width, walkWidth)
 	var lines []line
 	story := cmp.Or(transfers[0].Story, &exchange.Story{})
-	if w.ranks = story.Ranks; w.ranks > 0 && !w.keyed {
-		w.keyed = true
-		const key = "r1 is what rank 1 brought, r0+r1 is the two combined, and * marks what a step changes. What a rank has passed on for good is left out."
+	if w.told > 1 {
+		lines = append(lines, nil)
+	}
+	key := markKey
+	if w.ranks = story.Ranks; w.ranks > 0 {
+		key = ranksKey
+	}
+	if (w.ranks > 0 || len(story.After) > 0) && !strings.Contains(w.keyed, key) {
+		w.keyed = key
 		for text := range strings.SplitSeq(w.Wrap(key), "\n") {
 			lines = append(lines, line{{text, faint}})
 		}

@@ -64,9 +64,11 @@ func (t *tutor) showSolution() error {
 // respondInExercise follows an input, whose cells start at from.
 func (t *tutor) respondInExercise(input string, from int, err error) error {
 	if err != nil {
-		if why := t.page.explain(err.Error()); why != "" {
+		why := t.page.explain(err.Error())
+		if why != "" && !t.inNotebook() {
 			return fmt.Errorf("%w\n\n%s", err, render(why, t.session.Style()))
 		}
+		t.say(why) // a notebook's errors are plain text
 		return err
 	}
 	if plain(input) == "%reset" {
@@ -77,7 +79,9 @@ func (t *tutor) respondInExercise(input string, from int, err error) error {
 		return t.assess()
 	}
 	lost := slices.DeleteFunc(t.inputs(), func(name string) bool {
-		overwritten := slices.ContainsFunc(t.cells[from:], func(cell backstage.Cell) bool { return slices.Contains(cell.Sets, name) })
+		overwritten := slices.ContainsFunc(t.cells[from:], func(cell backstage.Cell) bool {
+			return slices.Contains(cell.Sets, name) && !slices.Contains(cell.Reads, name) // w = w * 2 may be a step of the answer
+		})
 		return !overwritten || slices.Contains(t.page.rules.Names, name)
 	})
 	if len(lost) > 0 {

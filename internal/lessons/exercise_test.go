@@ -34,7 +34,9 @@ func TestVerdicts(t *testing.T) {
 	}{
 		// Of the 7 elements, three are at a border. Replicating 32 B sends each byte to three devices.
 		{"traffic", "", differences, []string{"r := a.Reshard(xp.Replicated())", "d := a[1:] - r[:-1]"}, "right values, but 96 B moved; 12 B is enough. The judge ran In[1] and In[2]."},
-		{"through Go", "", differences, []string{"d := a[1:] - xp.From(a[:-1].Values(), a[1:].Layout())"}, "right values, but 56 B went to or from the host"},
+		{"through Go", "", differences, []string{"d := a[1:] - xp.From(a[:-1].Values(), a[1:].Layout())"}, "right values, but 56 B went to or from the host; none needs to. Keep the values on the devices"},
+		{"from the host", "", exerciseOf("a := xp.Rand(4, xp.On(xp.Host))", "b := a.Reshard(xp.Split(0))", "- answer: b\n- ignore: placement"),
+			[]string{"b := a.Reshard(xp.Replicated())"}, "128 B went to or from the host; 32 B is enough. Try again"},
 		{"values", "", exerciseOf("", "d := xp.Arange(6).Reshape(2, 3)", "- answer: d"), []string{"d := xp.Arange(6).Reshape(2, 3).Minimum(3)"}, "d[1, 1] is 3, but should be 4 (wrong: 2 of 6)"},
 		{"shape", "", differences, []string{"d := a"}, "d is an array int32[8], but should be int32[7]"},
 		{"type", "", differences, []string{"d := 5"}, "d is a number, but should be an array int32[7]"},
@@ -105,6 +107,7 @@ func TestInputsComeBackAsTheyWere(t *testing.T) {
 	freshState(t)
 	s := enrol(t, folderOf(t, "l.md", "# L\n"+exerciseOf(drawn, "d := a + 1", "- answer: d")))
 	first := strings.TrimSpace(s.types("fmt.Println(a.Ints())").out.String())
+	s.types("a = a.Copy()").sees("!That has replaced")
 	s.types("a := 5").sees("That has replaced the exercise's a. %retry")
 	s.types("%retry", "fmt.Println(a.Ints())").sees(first)
 	s.types("%reset", "fmt.Println(a.Ints())").sees(first)

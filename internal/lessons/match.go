@@ -4,16 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-
-	"github.com/xrepl-go/xrepl/internal/bytesize"
 )
 
-var (
-	cellNumber   = regexp.MustCompile(`\b(In|Out) ?\[\d+\]`)
-	wordOrNumber = regexp.MustCompile(`-?\d+(\.\d+)?|\pL+`)
-	bytesWord    = regexp.MustCompile(`(?i)bytes?\b`)
-)
+var cellNumber = regexp.MustCompile(`\b(In|Out) ?\[\d+\]`)
 
 func plain(text string) string {
 	return strings.Join(strings.Fields(cellNumber.ReplaceAllString(strings.ReplaceAll(text, "`", ""), "$1[]")), " ")
@@ -50,32 +43,4 @@ func firstMissing(printed, shown string) string {
 		lines = lines[at+1:]
 	}
 	return ""
-}
-
-// guesses reports whether a guess means the answer.
-func guesses(guess, answer string) bool {
-	guess, answer = bytesWord.ReplaceAllString(guess, "B"), bytesWord.ReplaceAllString(answer, "B")
-	guessed, notGuessed := bytesize.Parse(guess)
-	if right, notRight := bytesize.Parse(answer); notGuessed == nil && notRight == nil && guessed == right && strings.HasSuffix(answer, "B") {
-		return true
-	}
-	numbers, words := tokens(guess)
-	rightNumbers, rightWords := tokens(answer)
-	if rightNumbers == nil {
-		return numbers == nil && slices.Equal(words, rightWords) && (words != nil || guess == answer)
-	}
-	return slices.Equal(numbers, rightNumbers) && !slices.ContainsFunc(words, func(word string) bool {
-		return rightWords != nil && !slices.Contains(rightWords, word)
-	})
-}
-
-func tokens(text string) (numbers, words []string) {
-	for _, token := range wordOrNumber.FindAllString(strings.ToLower(text), -1) {
-		if unicode.IsLetter([]rune(token)[0]) {
-			words = append(words, token)
-		} else {
-			numbers = append(numbers, token)
-		}
-	}
-	return numbers, words
 }

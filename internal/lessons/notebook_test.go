@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/xrepl-go/xrepl/interp"
 )
 
 func TestANotebookNeedsNoOtherFileAndChecksItsExercises(t *testing.T) {
@@ -40,9 +42,21 @@ func TestANotebookNeedsNoOtherFileAndChecksItsExercises(t *testing.T) {
 		s.types(cell).sees("!error", "!Not yet")
 	}
 	s.types("%topology").sees("7 GB/s").types("%hint").sees("all but the first").types("%solution").sees("a[1:] + a[:-1]")
+	s.types("%skip").sees("go on with any cell").types("%back").sees("go on with any cell")
 	s.types(guess + "12").sees("Right: 12 B.")
 	s.types(task + "s := a[1:] - a[:-1]").sees("Not yet: s[0] is")
 	s.types(task+"l := a[1:]", start, "s := l + a[:-1]").sees(right)
+}
+
+func TestANotebookGetsTheTutorsTextAsHTML(t *testing.T) {
+	page := strings.Replace(exerciseOf(drawn, "b := a", "- answer: b"), "Think.", "Is `a <b>` <script>x</script>?", 1)
+	packed, err := opened(t, folderOf(t, "l.md", "# L\n"+page+"### Wrong\n~~~go\nb := c\n~~~\n> undefined\n\nUse `a`.")).lessons[0].pack()
+	must(t, err)
+	s := &student{t: t}
+	s.session = interp.NewSession(interp.Options{Stdout: io.Discard, Show: func(shown interp.Rich) { s.out.WriteString(shown.HTML) }})
+	Attend(s.session)
+	s.types("%lesson "+packed, "%page 1", "%hint").sees("<strong>Hint 1 of 1</strong>", "<code>a &lt;b&gt;</code>", "!<script")
+	s.types("b := c").sees("Use <code>a</code>.", "error:", "!`")
 }
 
 func TestAStudentsNotebookIsNotReplaced(t *testing.T) {

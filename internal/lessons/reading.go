@@ -62,10 +62,15 @@ func (t *tutor) passExample() error {
 
 func (t *tutor) takeGuess(guess string) error {
 	switch {
+	case strings.HasPrefix(guess, "%"): // typed after the %guess that was waiting at the prompt
+		return t.session.Run("%guess", guess)
 	case t.page.kind != prediction:
 		return errors.New("this page asks for no prediction")
 	case guess == "":
 		t.remark("Write your answer after %guess, on the same line.")
+		if t.awaitsGuess() {
+			t.session.Propose("%guess ")
+		}
 		return nil
 	case t.inNotebook():
 		t.guess = guess

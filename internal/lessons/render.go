@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	table "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
@@ -21,8 +23,21 @@ import (
 // maxWidth keeps lines easy to read on a wide terminal.
 const maxWidth = 80
 
-func parseMarkdown(source []byte) ast.Node {
-	return goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source))
+// dialect has tables, and no HTML within a line, so that <Tab> stays text.
+func dialect() goldmark.Markdown {
+	inline := slices.DeleteFunc(parser.DefaultInlineParsers(), func(p util.PrioritizedValue) bool { return p.Value == parser.NewRawHTMLParser() })
+	return goldmark.New(goldmark.WithExtensions(extension.Table), goldmark.WithParser(parser.NewParser(
+		parser.WithBlockParsers(parser.DefaultBlockParsers()...), parser.WithInlineParsers(inline...),
+		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...))))
+}
+
+func parseMarkdown(source []byte) ast.Node { return dialect().Parser().Parse(text.NewReader(source)) }
+
+// renderHTML returns Markdown as a notebook shows it. Like a terminal, it leaves out blocks of HTML.
+func renderHTML(markdown string) string {
+	var page strings.Builder
+	_ = dialect().Convert([]byte(markdown), &page) // a strings.Builder does not fail
+	return page.String()
 }
 
 func widthOf(style display.Style) int { return min(cmp.Or(style.Width, maxWidth), maxWidth) }

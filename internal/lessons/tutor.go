@@ -53,6 +53,9 @@ func (c *Course) Teach(session *interp.Session) error {
 		t.say("You have been through them all.")
 		return &interp.ExitError{}
 	}
+	if c.chosen == nil && !t.session.AwaitKey(fmt.Sprint("lesson ", slices.Index(c.lessons, next)+1)) { // a page would push the list off the screen
+		return &interp.ExitError{}
+	}
 	return t.resume(next)
 }
 
@@ -141,7 +144,7 @@ func (t *tutor) heading() {
 }
 
 func (t *tutor) turn(by int) error {
-	lessons, to := t.course.lessons, t.number()+by
+	to := t.number() + by
 	switch {
 	case t.inNotebook():
 		t.remark("In a notebook, go on with any cell that you like.")
@@ -153,9 +156,9 @@ func (t *tutor) turn(by int) error {
 	}
 	t.progress.finish(t.lesson)
 	t.say(fmt.Sprintf("**That was the lesson's last page:** %s.", t.progress.score(t.lesson)))
-	if i := slices.Index(lessons, t.lesson) + 1; i < len(lessons) {
+	if i := slices.Index(t.course.lessons, t.lesson) + 1; i < len(t.course.lessons) {
 		t.remark("The next lesson starts without the names of this one. Ctrl-D leaves, and keeps your place.")
-		return t.resume(lessons[i])
+		return t.resume(t.course.lessons[i])
 	}
 	t.remark("No lesson follows. The prompt is yours; Ctrl-D leaves.")
 	return nil
@@ -194,17 +197,21 @@ func (t *tutor) respond(input string, err error) error {
 	from := t.seen
 	t.seen = len(t.cells)
 	_, exits := errors.AsType[*interp.ExitError](err)
-	switch {
+	typed, afterExample := strings.CutPrefix(plain(input), plain(t.example()))
+	switch typed = strings.TrimSpace(typed); {
 	case exits || errors.Is(err, interp.ErrInterrupted):
 		return err
 	case t.page.kind == exercise:
 		return t.respondInExercise(input, from, err)
-	case t.example() != "" && !t.awaitsGuess() && plain(input) == plain(t.example()):
+	case t.example() == "":
+	case afterExample && err != nil && strings.HasPrefix(typed, "%"): // a magic, typed while the example was waiting
+		return t.session.Run("magic", typed)
+	case afterExample && typed == "" && !t.awaitsGuess():
 		if err != nil {
 			t.session.Warn(t.session.Style().Alarm(err.Error())) // examples may fail on purpose
 		}
 		return t.passExample()
-	case err == nil && from < t.seen && t.example() != "" && !t.nudged:
+	case err == nil && from < t.seen && !t.nudged:
 		if t.nudged = true; t.awaitsGuess() {
 			t.remark("To answer the question, type %guess and your answer.")
 		} else {
@@ -216,7 +223,11 @@ func (t *tutor) respond(input string, err error) error {
 
 // say shows Markdown, after an empty line.
 func (t *tutor) say(markdown string) {
-	if text := render(markdown, t.session.Style()); text != "" {
+	switch text := render(markdown, t.session.Style()); {
+	case text == "":
+	case t.inNotebook():
+		t.session.Show(text, renderHTML(markdown))
+	default:
 		t.session.Print("\n" + text)
 	}
 }

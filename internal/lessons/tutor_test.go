@@ -3,6 +3,8 @@ package lessons
 import (
 	"slices"
 	"testing"
+
+	"github.com/xrepl-go/xrepl/interp"
 )
 
 func TestAStudentGoesThroughALesson(t *testing.T) {
@@ -22,6 +24,21 @@ func TestAStudentGoesThroughALesson(t *testing.T) {
 	s.types("a.Sum()").sees("!Not yet").types("%next").sees("Not yet", "!Lesson 2").types("%page").sees("Let `s` hold")
 	s.types("s := a[1:] + a[:-1]").sees(right)
 	s.types("%next").sees("1 of 1 solved", "Lesson 2: Next", "]: 16")
+}
+
+func TestAMagicTypedAfterAWaitingExampleRuns(t *testing.T) {
+	freshState(t)
+	s, waiting := &student{t: t}, ""
+	s.session = interp.NewSession(interp.Options{Stdout: &s.out, Propose: func(input string) { waiting = input }})
+	must(t, opened(t, folderOf(t, "l.md", manualLesson(t))).Teach(s.session))
+	s.types(waiting+"%next").sees("a: int32[20]", "%next turns the page", "!error")
+	s.types("%next")
+	s.types(waiting+"%skip").sees("Exercise: Sums", "!Now try it")
+}
+
+func TestAngleBracketsInALessonStayText(t *testing.T) {
+	freshState(t)
+	enrol(t, folderOf(t, "l.md", "# L\n## P\nPress <Tab> now.\n\n<!-- a note -->")).sees("Press <Tab> now.", "!a note")
 }
 
 func TestAnErrorGetsTheTextOfItsWrongAnswer(t *testing.T) {

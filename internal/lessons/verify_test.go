@@ -57,12 +57,17 @@ func TestVerifyFailsInEachWay(t *testing.T) {
 
 func TestGuesses(t *testing.T) {
 	for answer, all := range map[string][2][]string{
-		"12 B":    {{"12", "12b", "12 Bytes", "12 B."}, {"112", "12 KiB", "B", "1 2", "-12"}},
-		"2 KiB":   {{"2048", "2048 B", "2kib", "2"}, {"2 B", "2000"}},
-		"[3 3 2]": {{"3,3,2", "3 3 2"}, {"332", "3 2 3", "3 3"}},
-		"Shared":  {{"shared", `"SHARED"`}, {"Modified", "not shared", "1"}},
-		"cpu:2":   {{"2", "CPU 2"}, {"gpu:2", "3"}},
-		"3":       {{"3", "3 transfers"}, {"3.5"}},
+		"12 B":          {{"12", "12b", "12 Bytes", "12 B."}, {"112", "12 KiB", "B", "1 2", "-12"}},
+		"2 KiB":         {{"2048", "2048 B", "2kib", "2"}, {"2 B", "2000"}},
+		"[3 3 2]":       {{"3,3,2", "3 3 2"}, {"332", "3 2 3", "3 3"}},
+		"Shared":        {{"shared", `"SHARED"`}, {"Modified", "not shared", "1"}},
+		"cpu:2":         {{"2", "CPU 2"}, {"gpu:2", "3"}},
+		"quickest on 4": {{"4 devices", "four", "on 4 GPUs"}, {"8", "not 4", "4 or 8"}},
+		"sizes 1,4,2":   {{"1, 4 and 2", "1 4 2 elements"}, {"1, 4 and 3"}},
+		"ring":          {{"ring", "the ring"}, {"tree", "ring or tree"}},
+		"race":          {{"a race", "it is a race"}, {"safe", "no race", "a"}},
+		"0":             {{"none", "zero ranks"}, {"one", "all"}},
+		"3":             {{"3", "3 transfers"}, {"3.5"}},
 	} {
 		for i, guessed := range all {
 			for _, guess := range guessed {
