@@ -53,7 +53,8 @@ func (c *Course) Teach(session *interp.Session) error {
 		t.say("You have been through them all.")
 		return &interp.ExitError{}
 	}
-	if c.chosen == nil && !t.session.AwaitKey(fmt.Sprint("lesson ", slices.Index(c.lessons, next)+1)) { // a page would push the list off the screen
+	// A page would push the list off the screen.
+	if c.chosen == nil && len(c.lessons) > 1 && !t.session.AwaitKey(fmt.Sprint("lesson ", slices.Index(c.lessons, next)+1)) {
 		return &interp.ExitError{}
 	}
 	return t.resume(next)
