@@ -99,7 +99,7 @@ func (r *reader) figure(key, value string) (err error) {
 
 // link reads "BANDWIDTH, LATENCY", which "shared by N" or "within N" may follow.
 func (r *reader) link(name, value string) (err error) {
-	parts := strings.Split(value, ",")
+	parts := strings.Split(strings.TrimSuffix(value, ","), ",")
 	switch {
 	case name == "" || utf8.RuneCountInString(name) > maxName:
 		return fmt.Errorf("a link needs a name of 1 to %d characters, as in %s", maxName, exampleLink)

@@ -22,6 +22,7 @@ func TestAFileMeansTheSameHoweverItIsTyped(t *testing.T) {
 		"\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n\r\n"),
 		strings.ReplaceAll(clean, "\n", " # a remark: 5 GB/s\r"),
 		strings.ReplaceAll(clean, " ", "\t\u00a0"),
+		strings.NewReplacer("ms\n", "ms,\n", "4\n", "4 ,\n").Replace(clean),
 		"LINK net=400Gb/s,1S,Shared By 4 devices\nLink bridge = 1e2GB/S , 0us , WITHIN 2\n  Memory : 2000 GB / s\nDevices:8\nlink PCIe 4: 25 GBps, 0.5s",
 	} {
 		got, err := Parse("nvlink", text)
@@ -140,5 +141,17 @@ func TestTransfersShareALaneOnlyWhereTheyLeaveOrEnterOneGroup(t *testing.T) {
 		if got += Time(latency); got != c.want {
 			t.Errorf("from %d to %d: got %s, want %s", c.from, c.to, got, c.want)
 		}
+	}
+}
+
+func TestDevicesThatShareTheirFirstLinkTalkOverIt(t *testing.T) {
+	bus, err := Parse("f", "link bus: 1 GB/s, 2 s, shared by all")
+	if err != nil {
+		t.Fatal(err)
+	}
+	one, latency := bus.Route(nil, 0, 1)
+	other, _ := bus.Route(nil, 3, 2)
+	if len(one) != 2 || latency != 2 || !reflect.DeepEqual(one, other) {
+		t.Errorf("the routes are %v and %v, with a latency of %g s", one, other, latency)
 	}
 }

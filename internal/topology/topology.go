@@ -53,7 +53,7 @@ func (t *Topology) Route(lanes []Lane, from, to int) (_ []Lane, latency float64)
 	}
 	for level := range t.Tree {
 		l := &t.Tree[level]
-		if l.together(from, to) {
+		if l.together(from, to) && (level > 0 || from == to) { // devices that share their first link talk over it
 			break
 		}
 		if latency += l.Latency; from != device.Host {
