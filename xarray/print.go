@@ -18,13 +18,15 @@ func (a *Array) Format(f fmt.State, verb rune) {
 		format = ""
 	}
 	var text string
-	if err := Try(func() { text = a.text(format) }); err != nil {
+	if err := Try(func() { text = a.text(format) }); engine.Valueless(err) {
 		panic(unprintable{err})
+	} else if err != nil {
+		panic(err) // which fmt prints in place of the values
 	}
 	_, _ = fmt.Fprint(f, text) // a Formatter has nobody to tell
 }
 
-// unprintable carries a failure out through package fmt, which prints a Formatter's panic as if it were
+// unprintable carries the lack of values out through package fmt, which prints a Formatter's panic as if it were
 // the text, unless printing that panics too.
 type unprintable struct{ err error }
 
