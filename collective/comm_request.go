@@ -20,6 +20,7 @@ type share struct {
 
 	result  *engine.Array
 	arrived []int // of AllToAllV: the rows from each rank
+	halfway bool  // of SendRecv: one of its two transfers is queued. The engine's lock guards it
 }
 
 // request is one rank's call in the making. Its methods take one argument each, and panic at a bad one.

@@ -2,6 +2,7 @@ package collective
 
 import (
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/exchange"
 	"github.com/xrepl-go/xrepl/internal/plan"
 	"github.com/xrepl-go/xrepl/internal/ranks"
 	xp "github.com/xrepl-go/xrepl/xarray"
@@ -42,6 +43,11 @@ func (r *request) exchange(to, from int) *xp.Array {
 // deliver gives the ledger the same reason whichever of the two ranks comes last.
 func deliver(sender, receiver *share) error {
 	return engine.Do("Send", func(op *engine.Op) error {
+		if own := receiver.Source; own != nil { // or else its kernel would queue behind what arrives, and hold up the next rank
+			_ = op.Eval(own) // its own delivery tries again, and reports a failure
+		}
+		op.SetDuplex(exchange.Duplex{From: sender.halfway, To: receiver.halfway})
+		sender.halfway, receiver.halfway = true, true
 		f, err := op.Place(sender.Source.DType(), sender.Source.Shape(), plan.On(receiver.Device))
 		if err == nil {
 			receiver.result, err = op.Reshard(sender.Source, f)

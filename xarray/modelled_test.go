@@ -232,3 +232,30 @@ func BenchmarkMeasure(b *testing.B) {
 		})
 	}
 }
+
+func TestARingOfSendRecvTakesOneTransfersTime(t *testing.T) {
+	onModel(t, "nvlink", 8)
+	const bytes, oneTransfer, oneKernel = 370 << 20, 370<<20/370e9 + 2e-6, 2*370<<20/4.2e12 + 5e-6
+	a := xp.Zeros(8*bytes, xp.Uint8).Eval()
+	for want, rank := range map[float64]func(c *collective.Comm, own *xp.Array, next, last int){
+		oneTransfer: func(c *collective.Comm, own *xp.Array, next, last int) { c.SendRecv(own, next, last) },
+		2*oneTransfer + 2*oneKernel: func(c *collective.Comm, own *xp.Array, next, last int) {
+			c.SendRecv(c.SendRecv(own.Add(1), next, last).Add(1), next, last)
+		},
+		7 * oneTransfer: func(c *collective.Comm, own *xp.Array, next, last int) { // what is passed on must arrive first
+			if c.Rank() > 0 {
+				own = c.Recv(last)
+			}
+			if next > 0 {
+				c.Send(own, next)
+			}
+		},
+	} {
+		got := modelledSeconds(func() {
+			same(t, "running", collective.Run(func(c *collective.Comm) { rank(c, a.Block(c.Rank()), (c.Rank()+1)%8, (c.Rank()+7)%8) }), nil)
+		})
+		if math.Abs(got/want-1) > 0.001 {
+			t.Errorf("modelled %g s, want %g", got, want)
+		}
+	}
+}

@@ -41,7 +41,8 @@ type queue struct {
 	// The transfers of the steps up to besideUntil run beside its last kernels, and so can start at besideFrom.
 	besideUntil int
 	besideFrom  float64
-	inflow      span // the latest start and end of the transfers that it has received
+	duplexFrom  float64 // when it was ready for its last transfer, or else when its last kernel ends
+	inflow      span    // the latest start and end of the transfers that it has received
 }
 
 // NewClock returns the clock of an idle machine.
@@ -87,6 +88,7 @@ func (c *Clock) compute(e *exchange.Entry, earliest float64) span {
 	q := c.queue(e.Device)
 	start := max(q.free, c.resumed, earliest)
 	q.free = start + c.timeOf(e)
+	q.duplexFrom = q.free
 	switch {
 	case e.Beside == 0:
 		q.besideUntil = 0
@@ -117,7 +119,8 @@ func (c *Clock) exchange(step []exchange.Entry) {
 	c.step = step[0].Step
 	n := 0
 	for ; n < len(step) && step[n].Activity == exchange.Sends; n++ {
-		c.spans[n].start = max(c.resumed, c.ready(step[n].Device), c.ready(step[n].To))
+		e := &step[n]
+		c.spans[n].start = max(c.resumed, c.ready(e.Device, e.Duplex.From), c.ready(e.To, e.Duplex.To))
 	}
 	transfers := step[:n]
 	c.network.carry(c.topology, transfers, c.spans)
@@ -136,13 +139,17 @@ func (c *Clock) exchange(step []exchange.Entry) {
 	}
 }
 
-// ready returns when a device can take part in the current step.
-func (c *Clock) ready(id int) float64 {
+// ready notes and returns when a device can take part in the current step.
+func (c *Clock) ready(id int, duplex bool) float64 {
 	q := c.queue(id)
-	if c.step <= q.besideUntil {
-		return q.besideFrom
+	switch {
+	case duplex:
+	case c.step <= q.besideUntil:
+		q.duplexFrom = q.besideFrom
+	default:
+		q.duplexFrom = q.free
 	}
-	return q.free
+	return q.duplexFrom
 }
 
 // combine runs the kernels of a step. The last one on each device lasts until all has arrived there.

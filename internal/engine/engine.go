@@ -102,6 +102,7 @@ type Op struct {
 	fabric       *exchange.Fabric
 	relieving    bool
 	tidying      bool
+	duplex       exchange.Duplex
 	contributing int        // the serial of the partial storage to one of whose contributions it writes
 	tried        []*storage // computed in passing, or found no room; a second try would double the work at each level
 }
@@ -156,5 +157,8 @@ func (op *Op) Device(id int) (device.Info, device.Usage, error) {
 
 // Purpose returns the operation as the reason for a cargo.
 func (op *Op) Purpose(cargo exchange.Cargo) exchange.Purpose {
-	return exchange.Purpose{Cargo: cargo, Reason: op.name}
+	return exchange.Purpose{Cargo: cargo, Reason: op.name, Duplex: op.duplex}
 }
+
+// SetDuplex says of the operation's transfers which earlier ones they run beside.
+func (op *Op) SetDuplex(d exchange.Duplex) { op.duplex = d }

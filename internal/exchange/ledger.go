@@ -23,7 +23,11 @@ type Purpose struct {
 	Cargo  Cargo
 	Reason string // "halo of Add"
 	Story  *Story // or nil
+	Duplex Duplex
 }
+
+// Duplex says at which ends a transfer runs beside the one before it, as the two halves of a rank's SendRecv do.
+type Duplex struct{ From, To bool }
 
 // Transfer is the elements that one device sent to another in one step.
 type Transfer struct {
