@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/xrepl-go/xrepl/internal/call"
 	"github.com/xrepl-go/xrepl/internal/cost"
 	"github.com/xrepl-go/xrepl/internal/display"
 	"github.com/xrepl-go/xrepl/internal/engine"
@@ -91,7 +92,10 @@ func (x *explanation) follow(r *engine.Rehearsal, cell *linked) {
 		if err != nil {
 			return err
 		}
-		return x.interruptibly(func() error { return x.complete(meter) })
+		return x.interruptibly(func() error {
+			x.noteErrors()
+			return x.complete(meter)
+		})
 	})
 	x.traffic = meter.Stop()
 	x.add(x.traffic.Journal)
@@ -122,6 +126,15 @@ func (x *explanation) complete(meter *engine.Meter) error {
 		}
 	}
 	return engine.Do("Eval", meter.Complete)
+}
+
+// noteErrors tells of the errors among the cell's results, without which a Load or a Run that fails would seem to need no work.
+func (x *explanation) noteErrors() {
+	for _, variable := range x.cell.Values {
+		if err, ok := x.linker.Value(variable).Interface().(error); ok {
+			x.effects = append(x.effects, x.style().Wrap("would give the error: "+call.Text(err)))
+		}
+	}
 }
 
 // noteEffects describes the arrays that the cell gives, names or writes, and the states that it changes.

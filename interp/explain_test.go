@@ -238,3 +238,39 @@ func TestADryTerabyteTakesNoMemory(t *testing.T) {
 		t.Errorf("%d bytes came from the host and %d moved, with %d allocated", stats.HostMoved, stats.Moved, allocated)
 	}
 }
+
+func TestExplainLeavesEarlierCliquesAlone(t *testing.T) {
+	const sum = `c.AllReduce(xp.Ones(2, c.Here()), "sum").Size()`
+	s := observe(t, "id, _ := collective.NewCliqueID()")
+	s.shows(t, "%explain collective.Join(id, 1, 0, 0)", "ends at Join: its clique is from an earlier cell")
+	s.shows(t, "c, err := collective.Join(id, 1, 0, 0); fmt.Println(c, err)", "rank 0 of 1 on device 0 <nil>")
+	s.shows(t, "%explain c.Close()", "ends at Close")
+	s.shows(t, "fmt.Println("+sum+", c.Close())", "2 <nil>")
+	for _, own := range []string{
+		"id, _ := collective.NewCliqueID(); d, _ := collective.Join(id, 1, 0, 0); c := d.Split(0, 0); " + sum,
+		"collective.Run(func(d *collective.Comm) { c := d.Split(0, 0); " + sum + " })",
+	} {
+		if got := s.shows(t, "%explain "+own, "would need memory"); strings.Contains(got, "ends") {
+			t.Errorf("%s: the plan is\n%s", own, got)
+		}
+	}
+}
+
+func TestExplainPlansATaskAfterAnEarlierOne(t *testing.T) {
+	s := observe(t, `a := xp.Arange(4).Eval(); good := xp.Spawn(func(*xp.Task) {})
+		bad := xp.Spawn(func(*xp.Task) { panic(1) }, xp.Named("bad")); _ = bad.Wait()`)
+	s.shows(t, "%explain xp.Spawn(func(*xp.Task) { a.Set(1) }, xp.After(good))", "2 kernels")
+	s.shows(t, "%explain xp.Spawn(func(*xp.Task) { a.Set(1) }, xp.After(bad))", `would be skipped, since it is After task "bad" (failed)`)
+}
+
+func TestExplainTellsOfAnErrorThatIsTheResult(t *testing.T) {
+	t.Chdir(t.TempDir())
+	s := observe(t, "type own struct{}\nfunc (own) Error() string { return `my own` }")
+	s.shows(t, `%explain xp.Load("missing.npy")`, "would give the error: Load:", "missing.npy")
+	s.shows(t, "%explain collective.Run(func(c *collective.Comm) { xp.Ones(1<<30, c.Here()).Eval() })", "would give the error", "out of memory")
+	s.shows(t, "%explain error(own{})", "would give the error: my own")
+}
+
+func TestAPlanTakesIntegerExponentsToBeGood(t *testing.T) {
+	observe(t, "a := xp.Arange(4).Eval()").shows(t, "%explain a.Pow(a)", "would give: int64[4]")
+}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -147,7 +148,9 @@ func (op *Op) power(shape []int, signature kernel.Signature, args []*Expr, expon
 		return Apply(kernel.Sqrt, args[0].Cast(signature.Out)), nil
 	} else if e != nil && signature.Out.IsInteger() && e.DType().Kind() == kernel.KindSigned && plan.Size(shape) > 0 {
 		var err error
-		if lowest, err = op.Verdict(e.Form(), Read(e), kernel.Min); err != nil {
+		if lowest, err = op.Verdict(e.Form(), Read(e), kernel.Min); errors.Is(err, ErrDataDecides) {
+			return call(kernel.Pow, signature, args), nil // a plan takes the exponents to be good
+		} else if err != nil {
 			return nil, err
 		}
 	}

@@ -51,10 +51,12 @@ func After(earlier []*Task) Option {
 		for _, other := range earlier {
 			switch {
 			case other == nil:
-			case other.scheduler != t.scheduler:
-				return errors.New("a task of After does not come from Spawn")
-			default:
+			case other.scheduler == t.scheduler:
 				t.after = append(t.after, other)
+			case other.scheduler == nil || engine.Rehearsing() == nil:
+				return errors.New("a task of After does not come from Spawn")
+			case !other.succeeded(): // a rehearsal has a scheduler of its own, and begins when all tasks have ended
+				return fmt.Errorf("the task would be skipped, since it is After %s", other.Describe())
 			}
 		}
 		return nil

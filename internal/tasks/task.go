@@ -72,3 +72,9 @@ func (t *Task) Describe() string {
 	defer t.scheduler.mu.Unlock()
 	return fmt.Sprintf("%v (%v)", t.label, t.state)
 }
+
+func (t *Task) succeeded() bool {
+	t.scheduler.mu.Lock()
+	defer t.scheduler.mu.Unlock()
+	return t.state == Done
+}

@@ -6,6 +6,7 @@ import (
 	"log"
 	"reflect"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/xrepl-go/xrepl/internal/algo/launch"
@@ -31,6 +32,7 @@ type Library struct {
 	logger         *log.Logger
 	tasks          tasks.Scheduler
 	rehearsed      atomic.Pointer[tasks.Scheduler] // takes the place of tasks in a rehearsal
+	rehearsedRanks sync.Map                        // has the clique ids and communicators that the rehearsal has made
 	launches       atomic.Int64
 	funcs          map[string]any // by the names that types.Func.FullName gives
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/collective"
 	"github.com/xrepl-go/xrepl/internal/arrayfile"
+	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/ranks"
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
@@ -15,15 +16,27 @@ import (
 func (l *Library) addRanks() {
 	path := reflect.TypeFor[collective.Comm]().PkgPath()
 	l.funcs[path+".Run"] = l.runRanks
-	l.funcs[path+".Join"] = l.blocking(reflect.ValueOf(collective.Join))
+	l.funcs[path+".NewCliqueID"] = func() (collective.CliqueID, error) {
+		id, err := collective.NewCliqueID()
+		l.noteMade(id)
+		return id, err
+	}
+	l.funcs[path+".Join"] = l.blocking("Join", reflect.ValueOf(collective.Join))
 	for method := range reflect.TypeFor[*collective.Comm]().Methods() {
-		l.funcs["(*"+path+".Comm)."+method.Name] = l.blocking(method.Func)
+		l.funcs["(*"+path+".Comm)."+method.Name] = l.blocking(method.Name, method.Func)
 	}
 }
 
-func (l *Library) blocking(function reflect.Value) any {
+// blocking wraps a function whose first argument is a clique id or a communicator.
+func (l *Library) blocking(name string, function reflect.Value) any {
+	makes := function.Type().NumOut() > 0 && function.Type().Out(0) == reflect.TypeFor[*collective.Comm]()
 	return reflect.MakeFunc(function.Type(), func(in []reflect.Value) (out []reflect.Value) {
-		l.machine.Block(func() { out = Apply(function, in) })
+		if engine.Rehearsing() != nil {
+			l.cutAtEarlier(name, in[0])
+		}
+		if l.machine.Block(func() { out = Apply(function, in) }); makes {
+			l.noteMade(out[0].Interface())
+		}
 		return out
 	}).Interface()
 }
@@ -35,6 +48,7 @@ func (l *Library) runRanks(f func(*collective.Comm)) (failed error) {
 	}
 	crew := runner{l.machine.Crew()}
 	rank := func(c *collective.Comm) {
+		l.noteMade(c)
 		recovered := crew.Adopt(func() { f(c) })
 		if recovered == nil {
 			return

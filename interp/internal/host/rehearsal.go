@@ -16,7 +16,10 @@ import (
 
 // In a rehearsal, what code prints is dropped, it does not sleep, and it ends where it would change the world outside.
 
-var errOutward = errors.New("it has effects that could not be undone")
+var (
+	errOutward       = errors.New("it has effects that could not be undone")
+	errEarlierClique = errors.New("its clique is from an earlier cell, and could not be put back as it was")
+)
 
 // outward matches the names of the functions that change files or the process, take input, or have code run later.
 var outward = regexp.MustCompile(`^(` +
@@ -36,6 +39,7 @@ func (l *Library) Rehearse() (end func(), err error) {
 		l.stdout.swap(stdout)
 		l.stderr.swap(stderr)
 		l.rehearsed.Store(nil)
+		l.rehearsedRanks.Clear()
 		_ = nowhere.Close() // nothing was written that could be lost
 	}, nil
 }
@@ -85,11 +89,27 @@ func (l *Library) cutAtFile(name string, writer any) {
 	}
 }
 
-// cut ends the calling goroutine's rehearsal, if it has one, and then does not return.
-func (l *Library) cut(name string) {
+// noteMade lets a rehearsal use a clique id or a communicator that it has made.
+func (l *Library) noteMade(made any) {
+	if engine.Rehearsing() != nil {
+		l.rehearsedRanks.Store(made, true)
+	}
+}
+
+// cutAtEarlier keeps a rehearsal from using up a real clique id, and from closing a real communicator or leaving it in mid-call.
+func (l *Library) cutAtEarlier(name string, used reflect.Value) {
+	if _, own := l.rehearsedRanks.Load(used.Interface()); !own && !used.IsZero() {
+		l.cutFor(name, errEarlierClique)
+	}
+}
+
+func (l *Library) cut(name string) { l.cutFor(name, errOutward) }
+
+// cutFor ends the calling goroutine's rehearsal, if it has one, and then does not return.
+func (l *Library) cutFor(name string, reason error) {
 	if r := engine.Rehearsing(); r != nil {
 		l.machine.Tick()
-		cut := &engine.Cut{Name: name, Err: errOutward}
+		cut := &engine.Cut{Name: name, Err: reason}
 		r.Stop(cut)
 		l.machine.Abort(cut)
 	}
