@@ -67,9 +67,13 @@ type boundedConn struct {
 }
 
 func (c *boundedConn) Read(to []byte) (n int, err error) {
+	defer func() {
+		if err != nil { // zmq4 leaves it open after a failed greeting
+			_ = c.Close()
+		}
+	}()
 	if len(c.header) == 0 && c.body == 0 {
 		if err := c.readHeader(); err != nil {
-			_ = c.Close() // the first error is the cause
 			return 0, err
 		}
 	}

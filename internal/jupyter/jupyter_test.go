@@ -83,6 +83,23 @@ func TestAClientThatClaimsAHugeFrameIsDroppedAndOthersGoOn(t *testing.T) {
 	}
 }
 
+func TestAClientThatNeverGreetsIsDropped(t *testing.T) {
+	t.Parallel()
+	ch, err := connection{Transport: "tcp", IP: "127.0.0.1"}.open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer ch.close()
+	conn, err := net.Dial("tcp", ch.shell.Addr().String())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	if greeting, err := io.ReadAll(conn); len(greeting) != greetingBytes || err != nil {
+		t.Errorf("got %d bytes, %v", len(greeting), err)
+	}
+}
+
 func TestAnyChangeToAMessageBreaksItsSignature(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := newSigner(connection{Key: "key", Scheme: rapid.SampledFrom([]string{"hmac-sha256", "hmac-sha512"}).Draw(t, "scheme")})
