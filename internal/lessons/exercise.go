@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/xrepl-go/xrepl/internal/backstage"
@@ -168,20 +167,4 @@ func (t *tutor) advice(v verdict) string {
 		return fmt.Sprintf("Go on, or start anew with %%retry, which restores %s. There is a %%hint, too.", and(changed))
 	}
 	return "Try again, or ask for a %hint."
-}
-
-// atPrompt returns words that mean nothing in a notebook.
-func (t *tutor) atPrompt(words string) string {
-	if t.inNotebook() {
-		return ""
-	}
-	return words
-}
-
-// and returns "a, b and c".
-func and(words []string) string {
-	if last := len(words) - 1; last > 0 {
-		return strings.Join(words[:last], ", ") + " and " + words[last]
-	}
-	return strings.Join(words, "")
 }

@@ -93,12 +93,3 @@ func (t *tutor) reveal() {
 	}
 	t.say(answer.markdown())
 }
-
-// announce shows a verdict, which is no Markdown.
-func (t *tutor) announce(word, text string) {
-	style := t.session.Style()
-	if !strings.ContainsAny(text[len(text)-1:], ".?!") {
-		text += "."
-	}
-	t.session.Print("\n" + wrap(style.Strong(word)+" "+printable(text), widthOf(style)))
-}

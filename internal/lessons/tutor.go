@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/xrepl-go/xrepl/internal/backstage"
-	"github.com/xrepl-go/xrepl/internal/display"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/lessons/judge"
 	"github.com/xrepl-go/xrepl/interp"
@@ -138,12 +137,6 @@ func (t *tutor) enter(p *page) error {
 	return t.read()
 }
 
-func (t *tutor) heading() {
-	style := t.session.Style()
-	title := printable(fmt.Sprintf("── %d/%d  %s ", t.number(), len(t.lesson.pages), t.page.title))
-	t.session.Print("\n" + style.Strong(title+strings.Repeat("─", max(0, widthOf(style)-display.Columns(title)))))
-}
-
 func (t *tutor) turn(by int) error {
 	to := t.number() + by
 	switch {
@@ -220,21 +213,4 @@ func (t *tutor) respond(input string, err error) error {
 		}
 	}
 	return err
-}
-
-// say shows Markdown, after an empty line.
-func (t *tutor) say(markdown string) {
-	switch text := render(markdown, t.session.Style()); {
-	case text == "":
-	case t.inNotebook():
-		t.session.Show(text, renderHTML(markdown))
-	default:
-		t.session.Print("\n" + text)
-	}
-}
-
-// remark says what to type next.
-func (t *tutor) remark(text string) {
-	style := t.session.Style()
-	t.session.Print("\n" + style.Faint(wrap(text, widthOf(style))))
 }
