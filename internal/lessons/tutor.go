@@ -111,7 +111,7 @@ func (t *tutor) enter(p *page) error {
 	if p != t.page {
 		t.hinted = 0
 	}
-	t.page, t.visit = p, visit{hinted: t.hinted}
+	t.page, t.visit, t.seen = p, visit{hinted: t.hinted}, len(t.cells)
 	model, err := t.lesson.machine.Model()
 	if err != nil {
 		return err

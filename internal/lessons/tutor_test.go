@@ -36,6 +36,13 @@ func TestAMagicTypedAfterAWaitingExampleRuns(t *testing.T) {
 	s.types(waiting+"%skip").sees("Exercise: Sums", "!Now try it")
 }
 
+func TestThePageBeforeGetsNoResponseOnTheNext(t *testing.T) {
+	freshState(t)
+	folder := folderOf(t, "l.md", manualLesson(t))
+	enrol(t, folder).types("%page 3")
+	enrol(t, folder).types("%back").sees("How many bytes", "!To answer the question")
+}
+
 func TestAngleBracketsInALessonStayText(t *testing.T) {
 	freshState(t)
 	enrol(t, folderOf(t, "l.md", "# L\n## P\nPress <Tab> now.\n\n<!-- a note -->")).sees("Press <Tab> now.", "!a note")
