@@ -20,6 +20,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/machine"
+	"github.com/xrepl-go/xrepl/internal/plan"
 	"github.com/xrepl-go/xrepl/internal/remote/remotetest"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
@@ -134,6 +135,18 @@ func TestAFilesBytesAvoidTheLink(t *testing.T) {
 	}
 }
 
+func TestShortRunsGoBySlabsFromAnyViewAndInEitherOrder(t *testing.T) {
+	inJob(t, 2<<20)
+	for _, layout := range []xp.Layout{xp.Split(1), xp.Split(1).Order(1, 0), xp.Cyclic(0, 1), xp.Pencil(0, 1).On(3, 1)} {
+		a := xp.Arange(6*9001).Reshape(-1, 6).Reshard(layout).Slice("::-1, 1:")
+		same(t, "saving", xp.Save("a.npy", a), nil)
+		endsIn(t, "a.npy", a.Ints())
+		same(t, "the values", loaded(t, "a.npy", layout, xp.Int32).Ints(), a.Ints())
+		saveInFortranOrder(t, "a.npy", a)
+		same(t, "the values in Fortran order", loaded(t, "a.npy", layout, xp.Int32).Ints(), a.Ints())
+	}
+}
+
 func TestRanksKeepEveryDTypeAndReadEitherByteOrder(t *testing.T) {
 	inJob(t, 1<<30)
 	arrays := gridsFor(xp.Complex128)
@@ -238,7 +251,7 @@ func TestOneRanksErrorKeepsTheOldFileAndTheJob(t *testing.T) {
 
 func TestAFullDeviceOrHostSavesThroughTheControllerBesideOthers(t *testing.T) {
 	inJob(t, 1<<20)
-	full := xp.Arange(1<<17, xp.On(3)).Eval()
+	full := xp.From(plan.Counting(1<<17), []int{128, 1024}, xp.On(3))
 	arrays := map[string]*xp.Array{"a": xp.Arange(9, xp.On(0)), "b": full.Slice("::-1"), "c": xp.Arange(7, xp.On(xp.Host)), "d": xp.Arange(5, xp.On(1))}
 	s := xp.Measure(func() { same(t, "saving", xp.SaveAll("a.safetensors", arrays), nil) })
 	same(t, "the detour", detour(s), "a device has no room to rearrange the elements")
