@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/xrepl-go/xrepl/collective"
+	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/ranks"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
@@ -141,6 +142,18 @@ func TestNobodyWaitsForEverInACliqueOfNCCLs(t *testing.T) {
 	mentions(t, overNCCL(2, alone, 0, 1), "AllReduce", "have not all made this call within 500ms")
 	t.Setenv("XREPL_NCCL_TIMEOUT", "5")
 	mentions(t, overNCCL(1, alone, 0), `XREPL_NCCL_TIMEOUT is "5"`)
+}
+
+func TestARehearsalPlansNCCLsOwnAndLeavesACliqueAlone(t *testing.T) {
+	useNCCL(t)
+	shows(t, "<nil>", overNCCL(1, func(c *comm) {
+		a := xp.Ones(3).Eval()
+		shows(t, "<nil>", engine.Rehearse(func(*engine.Rehearsal) {
+			shows(t, "AllReduce: NCCL's own", xp.Measure(func() { collective.AllReduce(a, "sum") }).Transfers[0].Reason)
+			mentions(t, xp.Try(func() { c.AllReduce(a, "sum") }), "other processes would take part")
+		}))
+		shows(t, "[1. 1. 1.]", c.AllReduce(a, "sum"))
+	}, 0))
 }
 
 func TestNCCLNeedsGPUsAndAnID(t *testing.T) {

@@ -69,6 +69,13 @@ func (d *dryDevice) Info() device.Info { return d.info }
 
 func (d *dryDevice) RouteFrom(peer int) device.Route { return d.original.RouteFrom(peer) }
 
+func (d *dryDevice) Collects() bool {
+	c, ok := d.original.(device.Collector)
+	return ok && c.Collects()
+}
+
+func (*dryDevice) Collect(device.Collective) {}
+
 func (d *dryDevice) Alloc(int64) (device.Buffer, error) {
 	return device.Buffer(firstBuffer + buffers.Add(alignment)), nil
 }

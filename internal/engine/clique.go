@@ -12,6 +12,9 @@ func (op *Op) Joiner(id int) (device.Joiner, error) {
 	if err := plan.CheckDevice(id, op.NumDevices()); err != nil {
 		return nil, err
 	}
+	if op.Dry() {
+		return nil, &Unknown{Reason: "other processes would take part"}
+	}
 	d := op.fabric.Device(id)
 	if j, ok := d.(device.Joiner); ok {
 		return j, nil

@@ -88,13 +88,18 @@ func Join(id [128]byte, size, rank, on int, watch Watch) (*Member, error) {
 			return nil, fmt.Errorf("%s is %q, but must be a time such as 90s or 2h", patienceName, text)
 		}
 	}
-	if err := engine.Do("Join", func(op *engine.Op) (err error) {
-		f.Joiner, err = op.Joiner(on)
-		return err
-	}); err != nil {
+	if f.Joiner, err = joiner(on); err != nil {
 		return nil, err
 	}
 	return f.add(device.CliqueCall{Verb: device.Join, ID: id, Size: size, Rank: rank})
+}
+
+func joiner(on int) (j device.Joiner, err error) {
+	err = engine.Do("a call in a clique", func(op *engine.Op) (err error) {
+		j, err = op.Joiner(on)
+		return err
+	})
+	return j, err
 }
 
 func (f *family) add(call device.CliqueCall) (*Member, error) {
@@ -121,6 +126,9 @@ func (m *Member) hold(f func() error) error {
 		return fmt.Errorf("two goroutines use the communicator of rank %d at once", m.rank)
 	}
 	defer m.busy.Unlock()
+	if _, err := joiner(m.on); err != nil { // in a rehearsal, which must not reach the other ranks
+		return err
+	}
 	return f()
 }
 
