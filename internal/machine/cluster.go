@@ -56,7 +56,9 @@ func describeJob(asked request, devices []device.Device, members []job.Member) s
 			onGPUs++
 		}
 	}
-	if asked.kind == auto && onGPUs < len(devices) {
+	if asked.kind == auto && onGPUs == 0 {
+		why += "; none has a GPU"
+	} else if asked.kind == auto && onGPUs < len(devices) {
 		why += "; not every rank has a GPU"
 	}
 	kinds := slices.DeleteFunc([]string{fmt.Sprint(gpus, ":", onGPUs), fmt.Sprint(cpus, ":", len(devices)-onGPUs)}, func(k string) bool { return strings.HasSuffix(k, ":0") })

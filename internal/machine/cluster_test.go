@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/xrepl-go/xrepl/internal/cpu"
+	"github.com/xrepl-go/xrepl/internal/job"
 	"github.com/xrepl-go/xrepl/internal/mpi/mpitest"
 )
 
@@ -28,5 +29,13 @@ func TestMPIMakesAJobOfAnyProgram(t *testing.T) {
 	output, err := exec.CommandContext(t.Context(), words[0], words[1:]...).Output()
 	if want := fmt.Sprintln(2, 1, cpu.MachineMemory()/4); err != nil || !strings.HasPrefix(string(output), want+"PASS") {
 		t.Errorf("got %q and %v, want %q once", output, err, want)
+	}
+}
+
+func TestAJobWithoutGPUsSaysSo(t *testing.T) {
+	devices := cpu.Open(1, 1<<20)
+	defer devices[0].Close()
+	if got, want := describeJob(request{kind: auto}, devices, []job.Member{{Host: "a"}}), "cpu:1 (1 MPI rank on a; none has a GPU)"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
