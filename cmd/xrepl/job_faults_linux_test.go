@@ -120,6 +120,26 @@ func TestMPIJobDiesWithItsController(t *testing.T) {
 	f.diesOut(t)
 }
 
+func TestALauncherScriptThatWaitsInAQueueDiesWithItsController(t *testing.T) {
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGKILL} {
+		cmd := prepare(t, "xrepl", "--mpi", `sh -c "QUEUED=1 sleep 1000; true"`, "-e", "xp.Arange(3)")
+		f := adopt(t, cmd)
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
+		}
+		for began := time.Now(); f.with("QUEUED=1") == nil; time.Sleep(20 * time.Millisecond) {
+			if time.Since(began) > deadline/4 {
+				t.Fatal("the launcher has not started")
+			}
+		}
+		if err := cmd.Process.Signal(signal); err != nil {
+			t.Fatal(err)
+		}
+		f.diesOut(t)
+		_ = cmd.Wait()
+	}
+}
+
 func TestMPIPromptSurvivesCtrlCAndARanksDeath(t *testing.T) {
 	cmd := prepare(t, "xrepl", mpiFlag(t, 2))
 	f := adopt(t, cmd)

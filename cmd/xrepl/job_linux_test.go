@@ -83,6 +83,7 @@ func TestNoJobStartsWhereNoneIsWanted(t *testing.T) {
 		{"PMI_SIZE=2", "XREPL_MPI=Off"},
 		{"SLURM_NTASKS=2", "SLURM_PROCID=0"}, // a batch script, outside srun
 		{"SLURM_STEP_NUM_TASKS=2", "SLURM_PTY_PORT=1"},
+		{"PMI_SIZE=2", "SLURM_PTY_PORT=1"}, // where srun --pty defaults to --mpi=pmi2
 	} {
 		cmd := prepare(t, "xrepl", "-e", "fmt.Println(xp.NumDevices())")
 		cmd.Env = append(append(cmd.Env, "XREPL_MPI_LIBRARY=gone"), c...)
@@ -92,6 +93,15 @@ func TestNoJobStartsWhereNoneIsWanted(t *testing.T) {
 	}
 	if got := finish(t, prepare(t, "xrepl", "--mpi=gone", "--devices=dry:64", "-e", "fmt.Println(xp.NumDevices())")); got.stdout != "64\n" {
 		t.Errorf("dry devices: got %+v", got)
+	}
+}
+
+func TestAnSrunThatIsTypedInSallocMakesAJob(t *testing.T) {
+	for _, task := range []string{`exec xrepl -e 1 </dev/null`, `xrepl -e 1; exit $?`} {
+		cmd := prepare(t, "sh", "-c", "export SLURM_TASK_PID=$$; "+task)
+		cmd.Env = append(cmd.Env, "SLURM_STEP_NUM_TASKS=2", "SLURM_PTY_PORT=1", "XREPL_MPI_LIBRARY=gone.so")
+		cmd.Stdin = strings.NewReader("")
+		failsWith(t, cmd, statusError, "gone.so.*; with XREPL_MPI=off, each process runs the program by itself")
 	}
 }
 

@@ -28,7 +28,7 @@ func Enter(server func(*mpi.World) remote.Server) {
 	setting := strings.ToLower(strings.TrimSpace(os.Getenv(Variable)))
 	switch size, _ := launched(); {
 	case len(os.Args) == 2 && os.Args[1] == rankArgument:
-		runRank(callBack, server)
+		runRank(callBack, server, "")
 	case setting == controllerRole:
 		if err := adopt(); err != nil {
 			quit(err)
@@ -37,7 +37,7 @@ func Enter(server func(*mpi.World) remote.Server) {
 	case setting != "":
 		quit(fmt.Errorf("%s can only be off, not %q", Variable, os.Getenv(Variable)))
 	default:
-		runRank(startController, server)
+		runRank(startController, server, "; with "+Variable+"=off, each process runs the program by itself")
 	}
 }
 
@@ -76,7 +76,7 @@ func startController() (net.Conn, func() int, error) {
 		Path: program, Args: os.Args, Env: append(os.Environ(), Variable+"="+controllerRole),
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, ExtraFiles: []*os.File{theirs},
 	}
-	ended, err := startApart(cmd, 0)
+	ended, err := startApart(cmd)
 	if err != nil {
 		return nil, nil, fmt.Errorf("starting the controller: %w", err)
 	}

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/xrepl-go/xrepl/internal/mpi"
 )
 
 // openMPISize is set in each process that Open MPI's launcher starts.
@@ -21,17 +23,28 @@ const (
 
 // launched returns the number of processes that a launcher says it has started, and this one's among them.
 func launched() (size, rank int) {
-	names := [][2]string{{openMPISize, "OMPI_COMM_WORLD_RANK"}, {"PMI_SIZE", "PMI_RANK"}}
-	if os.Getenv("SLURM_PTY_PORT") == "" { // under srun --pty, what is typed runs in one task alone
-		names = append(names, [2]string{"SLURM_STEP_NUM_TASKS", "SLURM_PROCID"})
+	if typedInOneTask() {
+		return 0, 0
 	}
-	for _, name := range names {
+	for _, name := range [][2]string{{openMPISize, "OMPI_COMM_WORLD_RANK"}, {"PMI_SIZE", "PMI_RANK"}, {"SLURM_STEP_NUM_TASKS", "SLURM_PROCID"}} {
 		if size, err := strconv.Atoi(os.Getenv(name[0])); err == nil {
 			rank, _ = strconv.Atoi(os.Getenv(name[1]))
 			return size, rank
 		}
 	}
 	return 0, 0
+}
+
+// typedInOneTask says whether the shell of salloc or srun --pty has started this process, with no launcher between.
+// The tasks of an srun that is typed there inherit the shell's variables, but read from pipes.
+func typedInOneTask() bool {
+	task := os.Getenv("SLURM_TASK_PID")
+	if os.Getenv("SLURM_PTY_PORT") == "" || task == strconv.Itoa(os.Getpid()) {
+		return false
+	}
+	input, _ := os.Readlink("/proc/" + task + "/fd/0")
+	launcher, _ := mpi.StartedBy()
+	return launcher == 0 && !strings.HasPrefix(input, "pipe:")
 }
 
 // abortLauncher ends a job of MPICH's launcher, which takes no notice of a rank that exits before it has joined.

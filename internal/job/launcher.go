@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"runtime"
@@ -25,6 +24,7 @@ const launcherTime = 3 * time.Second
 type launcher struct {
 	cmd   *exec.Cmd
 	ended <-chan struct{}
+	cut   func() // ends what is left of its process group
 
 	unfinished []byte        // line of its output
 	complaint  error         // of the first rank that could not start
@@ -54,6 +54,7 @@ func launch(words []string, tell func(error)) (*Job, error) {
 		l.stop(0)
 		return nil, l.complaint
 	case <-l.ended:
+		l.stop(0)
 		return nil, cmp.Or(l.complaint, fmt.Errorf("the launcher %s ended with %v before the job had started; "+
 			"see its output, try it with a program such as hostname, and set %s to its own libmpi.so", words[0], l.cmd.ProcessState, mpi.LibraryVariable))
 	}
@@ -78,13 +79,14 @@ func startLauncher(words []string, i invitation) (*launcher, error) {
 	l := &launcher{cmd: exec.Command(words[0], slices.Concat(words[1:], []string{program, rankArgument})...)}
 	l.complained = make(chan struct{})
 	l.cmd.Stdout, l.cmd.Stderr, l.cmd.WaitDelay = l, l, time.Second
-	var input io.Writer
-	if input, err = l.cmd.StdinPipe(); err != nil {
+	input, err := l.cmd.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
-	if l.ended, err = startApart(l.cmd, syscall.SIGTERM); err != nil {
+	if l.ended, err = startApart(l.cmd); err != nil {
 		return nil, err
 	}
+	l.cut = tether(l.cmd.Process.Pid)
 	_ = json.NewEncoder(input).Encode(i) // fails if the launcher has ended, which the caller sees
 	return l, nil
 }
@@ -112,6 +114,7 @@ func (l *launcher) Write(output []byte) (int, error) {
 
 // stop waits for the launcher to end, and after some time sees to it that it does.
 func (l *launcher) stop(patience time.Duration) {
+	defer l.cut()
 	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
 		select {
 		case <-l.ended:

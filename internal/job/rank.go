@@ -22,14 +22,15 @@ type rank struct {
 	link    net.Conn // rank 0's
 }
 
-func runRank(connect connector, server func(*mpi.World) remote.Server) {
+// runRank adds the advice to an error of joining.
+func runRank(connect connector, server func(*mpi.World) remote.Server, advice string) {
 	r, err := joinWorld()
 	if err != nil {
 		if _, rank := launched(); rank != 0 {
 			time.Sleep(time.Second) // so that a trouble which rank 0 has too is told once
 			err = fmt.Errorf("rank %d on %s: %w", rank, HostName(), err)
 		}
-		fmt.Fprintln(os.Stderr, "xrepl:", err)
+		fmt.Fprintf(os.Stderr, "xrepl: %v%s\n", err, advice)
 		abortLauncher()
 		os.Exit(1)
 	}

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"runtime"
 	"strconv"
+	"sync"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -15,18 +16,33 @@ import (
 	"github.com/xrepl-go/xrepl/internal/mpi"
 )
 
-// startApart starts a command in a session of its own, where it has no terminal and gets no signal that is meant for this
-// process. If this one dies it gets the signal orphaned, unless that is zero.
-func startApart(cmd *exec.Cmd, orphaned syscall.Signal) (ended <-chan struct{}, err error) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Pdeathsig: orphaned}
-	started, done := make(chan error), make(chan struct{})
+// startApart starts a command in a session of its own, where it has no terminal and gets no signal that is meant for this process.
+func startApart(cmd *exec.Cmd) (ended <-chan struct{}, err error) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	done := make(chan struct{})
 	go func() {
-		runtime.LockOSThread() // the signal comes when the thread ends, not the process
-		started <- cmd.Start()
 		_ = cmd.Wait() // ProcessState has the outcome
 		close(done)
 	}()
-	return done, <-started
+	return done, nil
+}
+
+// tether has a process group get SIGTERM when this process ends, however it does, or calls cut. Pdeathsig would reach only
+// the leader, which may be a script whose srun waits in a queue. The signal comes from an idle pipe, when either end closes.
+func tether(leader int) (cut func()) {
+	ends := make([]int, 2)
+	if unix.Pipe2(ends, unix.O_CLOEXEC) != nil {
+		return func() {} // ranks that have started still leave when their lifelines close
+	}
+	for _, end := range ends {
+		for _, setting := range [][2]int{{unix.F_SETSIG, int(unix.SIGTERM)}, {unix.F_SETFL, unix.O_ASYNC}, {unix.F_SETOWN, -leader}} {
+			_, _ = unix.FcntlInt(uintptr(end), setting[0], setting[1]) // it may have ended
+		}
+	}
+	return sync.OnceFunc(func() { _, _ = unix.Close(ends[0]), unix.Close(ends[1]) })
 }
 
 func signalGroup(leader int, signal syscall.Signal) { _ = unix.Kill(-leader, signal) } // it may have ended

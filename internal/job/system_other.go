@@ -12,9 +12,9 @@ import (
 
 // No job starts here, so none of these is reached.
 
-func startApart(*exec.Cmd, syscall.Signal) (<-chan struct{}, error) {
-	return nil, errors.ErrUnsupported
-}
+func startApart(*exec.Cmd) (<-chan struct{}, error) { return nil, errors.ErrUnsupported }
+
+func tether(int) func() { return nil }
 
 func signalGroup(int, syscall.Signal) {}
 
