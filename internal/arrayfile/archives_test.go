@@ -63,7 +63,11 @@ func TestNamesInAnArchiveAreText(t *testing.T) {
 	}{{loadNPZ, goodNPZ}, {loadSafetensors, goodSafetensors}} {
 		var all []loaded
 		err := c.load(inMemory(t, c.file), collect(&all))
-		if got := fmt.Sprint(all); err != nil || got != "[{{../up uint8 [2] false} [97 98]} {{/root.npy uint8 [3] false} [99 100 101]}]" {
+		got := ""
+		for _, a := range all {
+			got += fmt.Sprintln(a.Name, a.DType, a.Shape, a.Fortran, a.data)
+		}
+		if err != nil || got != "../up uint8 [2] false [97 98]\n/root.npy uint8 [3] false [99 100 101]\n" {
 			t.Errorf("got %s, %v", got, err)
 		}
 		for length := range len(c.file) {

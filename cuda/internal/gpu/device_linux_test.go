@@ -31,8 +31,8 @@ func TestDevicesAreDealtOverTheGPUs(t *testing.T) {
 func TestAProcessOpensOnlyItsShareOfTheGPUs(t *testing.T) {
 	c := new(fake).config(1)
 	c.Chosen, c.Processes = []int{2}, 2
-	// Three quarters of half of 256 MiB, halved again, less the workspace.
-	want := device.Info{ID: 1, Name: "gpu:1", Model: "Fake 2, part 2 of 2, shared by 2 ranks", Memory: 46 << 20, Steps: 5_000 << 20}
+	// Half of 256 MiB, less an eighth for NCCL; three quarters of that, halved again, less the workspace.
+	want := device.Info{ID: 1, Name: "gpu:1", Model: "Fake 2, part 2 of 2, shared by 2 ranks", Memory: 40 << 20, Steps: 5_000 << 20}
 	if got := open(t, c, 2)[1].Info(); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
