@@ -68,9 +68,6 @@ func Connect(link io.ReadWriteCloser) (*Client, error) {
 
 func broken(err error) error { return fmt.Errorf("the link to rank 0 is broken: %w", err) }
 
-// Ranks returns their number.
-func (c *Client) Ranks() int { return len(c.ranks) }
-
 // Traffic returns the counts since Connect.
 func (c *Client) Traffic() Traffic {
 	c.mu.Lock()
