@@ -65,9 +65,9 @@ func TestNamesInAnArchiveAreText(t *testing.T) {
 		err := c.load(inMemory(t, c.file), collect(&all))
 		got := ""
 		for _, a := range all {
-			got += fmt.Sprintln(a.Name, a.DType, a.Shape, a.Fortran, a.data)
+			got += fmt.Sprintln(a.Name, a.DType, a.Shape, a.Fortran, string(a.data))
 		}
-		if err != nil || got != "../up uint8 [2] false [97 98]\n/root.npy uint8 [3] false [99 100 101]\n" {
+		if err != nil || got != "../up uint8 [2] false ab\n/root.npy uint8 [3] false cde\n" {
 			t.Errorf("got %s, %v", got, err)
 		}
 		for length := range len(c.file) {
