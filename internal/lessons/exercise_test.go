@@ -44,6 +44,8 @@ func TestVerdicts(t *testing.T) {
 		{"placement", "", differences, []string{"d := (a[1:] - a[:-1]).Reshard(xp.On(2))"}, "right values, but d has the layout on(2), and should have split(0)"},
 		{"mode", "", exerciseOf(drawn, "s := a.Sum()", "- answer: s"), []string{"s := a.Sum() + 0"}, "s is combined, and should be a partial sum"},
 		{"typed in", "", exerciseOf(drawn, "n := a.Max().Int()", "- answer: n"), []string{"const n = SEEN"}, "typed-in numbers do not carry over"},
+		{"typed in, and not taken for another mistake", "", exerciseOf(drawn, "n := a.Max().Int()", "- answer: n") +
+			"### Wrong\n~~~go\nn := a.Min().Int()\n~~~\n> but should be\n\nThat is the least.\n", []string{"const n = SEEN"}, "do not carry over. Try again"},
 		{"a number of another type", "", exerciseOf(drawn, "n := a.Max().Int()", "- answer: n"), []string{"n := a.Max().Float()"}, right},
 		{"rounding", "", exerciseOf("a := xp.Rand(8, xp.Float32)", "b := a / 3 * 7", "- answer: b"), []string{"b := a * 7 / 3"}, right},
 		{"more than rounding", "", exerciseOf("a := xp.Rand(8, xp.Float32)", "b := a / 3", "- answer: b"), []string{"b := a * 0.333"}, "but should be"},

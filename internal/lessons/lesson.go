@@ -99,6 +99,9 @@ func (p *page) asksAbout(i int) bool {
 
 // explain returns the text of the first wrong answer whose quote is in a verdict or an error.
 func (p *page) explain(message string) string {
+	if strings.Contains(message, judge.TypedIn) { // its wrong values would pass for those of another mistake
+		message = judge.TypedIn
+	}
 	for _, wrong := range p.wrongs {
 		if wrong.text() != "" && says(message, wrong.quote) {
 			return wrong.text()

@@ -21,6 +21,9 @@ const (
 	LastSeed = 3
 )
 
+// TypedIn ends the fault of an answer whose values are right only for the inputs that the student sees.
+const TypedIn = "Compute the answer from the inputs: typed-in numbers do not carry over"
+
 // A stage is how far an answer gets.
 type stage int
 
@@ -96,7 +99,7 @@ func (c *court) hear(answer []backstage.Cell) (finding, error) {
 		if worst = found; seed != Seed {
 			worst.fault = "it fits the inputs that you see, but on fresh ones " + found.fault
 			if found.stage != placement && found.stage != traffic {
-				worst.fault += ". Compute the answer from the inputs: typed-in numbers do not carry over"
+				worst.fault += ". " + TypedIn
 			}
 		}
 	}
