@@ -216,7 +216,7 @@ func (x *explanation) totals(whole bool) string {
 	t := x.traffic
 	var moves []string
 	if t.Moved > 0 {
-		moves = append(moves, display.Bytes(t.Moved)+" in "+counted(t.Between, "transfer"))
+		moves = append(moves, display.Bytes(t.Moved)+" in "+display.Counted(t.Between, "transfer"))
 	}
 	if t.HostMoved > 0 {
 		moves = append(moves, display.Bytes(t.HostMoved)+" to or from the host")
@@ -225,7 +225,7 @@ func (x *explanation) totals(whole bool) string {
 		moves = append(moves, display.Bytes(t.Overhead)+" of indices and counts")
 	}
 	text := fmt.Sprintf("would move %s; %s; modelled %s on %s", cmp.Or(strings.Join(moves, ", "), "nothing"),
-		counted(t.Kernels, "kernel"), duration(x.clock.Total()), engine.Topology().Name)
+		display.Counted(t.Kernels, "kernel"), duration(x.clock.Total()), engine.Topology().Name)
 	if !whole {
 		return "so far: " + text
 	}

@@ -88,7 +88,7 @@ func (s *Session) save(c command) error {
 		return err
 	}
 	s.saved = append(s.saved, sha256.Sum256(script))
-	s.print(fmt.Sprintf("saved %s in %s", counted(len(s.steps), "cell"), path))
+	s.print(fmt.Sprintf("saved %s in %s", display.Counted(len(s.steps), "cell"), path))
 	return nil
 }
 

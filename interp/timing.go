@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/xrepl-go/xrepl/internal/display"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/exchange"
 	"github.com/xrepl-go/xrepl/interp/internal/check"
@@ -76,7 +77,7 @@ func (s *Session) time(c command) error {
 	}
 	line := "took " + duration(watch.elapsed)
 	if kernels := watch.counted.Kernels; kernels > 0 {
-		line += ", with " + counted(kernels, "kernel")
+		line += ", with " + display.Counted(kernels, "kernel")
 	}
 	if compiles := watch.counted.Compiles; compiles > 0 {
 		line += fmt.Sprintf("; compiling %d is part of that", compiles)
@@ -137,7 +138,7 @@ func (s *Session) timeit(c command) error {
 	slices.Sort(times)
 	each := func(i int) string { return duration(times[i] / time.Duration(runs)) }
 	s.print(fmt.Sprintf("%s a run: the median of %s of %s, from %s to %s",
-		each(len(times)/2), counted(len(times), "round"), counted(runs, "run"), each(0), each(len(times)-1)))
+		each(len(times)/2), display.Counted(len(times), "round"), display.Counted(runs, "run"), each(0), each(len(times)-1)))
 	return nil
 }
 
@@ -209,11 +210,4 @@ func duration(d time.Duration) string {
 		decimals++
 	}
 	return fmt.Sprintf("%.*f %s", decimals, amount, units[0])
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -152,10 +152,7 @@ func (s Style) roomFor(offset int) int {
 }
 
 func (r *planRow) row(names map[int]string) row {
-	work := fmt.Sprint(r.count, " ", r.noun)
-	if r.count != 1 {
-		work += "s"
-	}
+	work := Counted(r.count, r.noun)
 	where := someDevices(r.from, names)
 	if len(r.to) == 0 {
 		return row{plain(work), where, {}, plain(Bytes(r.touches))}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/xrepl-go/xrepl/internal/display"
 	"github.com/xrepl-go/xrepl/internal/plan"
 	"github.com/xrepl-go/xrepl/internal/snapshot"
 )
@@ -50,7 +51,7 @@ func tilingOf(a snapshot.Array) (t tiling) {
 		t.legend = append(t.legend, entry{'■', ink(b.Device), text})
 	}
 	if len(firsts) > maxListed {
-		t.legend = append(t.legend, remark("… "+counted(len(firsts)-maxListed, "more device")))
+		t.legend = append(t.legend, remark("… "+display.Counted(len(firsts)-maxListed, "more device")))
 	}
 	t.stack()
 	return t
@@ -123,11 +124,4 @@ func (t tile) label(columns int) string {
 		}
 	}
 	return ""
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

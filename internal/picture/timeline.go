@@ -170,14 +170,14 @@ func (c *chart) classify() {
 	for _, k := range slices.SortedFunc(slices.Values(longest[:min(len(longest), maxKinds)]), func(a, b *kind) int { return a.first - b.first }) {
 		k.letter = letters[k.transfer]
 		letters[k.transfer]++
-		amount := counted(k.count, "kernel")
+		amount := display.Counted(k.count, "kernel")
 		if k.transfer {
-			amount = display.Bytes(k.bytes) + " in " + counted(k.count, "transfer")
+			amount = display.Bytes(k.bytes) + " in " + display.Counted(k.count, "transfer")
 		}
 		c.legend = append(c.legend, remark(fmt.Sprintf("%c = %s (%s)", k.letter, shorten(k.name, 36), amount)))
 	}
 	if len(longest) > maxKinds {
-		c.legend = append(c.legend, remark(fmt.Sprintf("%c = %s", otherKinds, counted(len(longest)-maxKinds, "other kind"))))
+		c.legend = append(c.legend, remark(fmt.Sprintf("%c = %s", otherKinds, display.Counted(len(longest)-maxKinds, "other kind"))))
 	}
 }
 
