@@ -146,13 +146,7 @@ func TestForAgreesWithALoopOnViewsOfArraysThatLieAlike(t *testing.T) {
 				in = drawSlice(t, in, out.shape)
 			}
 			f, k := kernels[rapid.Uint().Draw(t, "kernel")*2654435761>>8%uint(len(kernels))], min(out.shape[len(shape)-1], 9)
-			outs, ins := out.values(), in.values()
-			failed := sequentially(len(outs), func(i int) { f(i, outs, ins, k) })
-			err := perhapsInATask(t, out.Array, in.Array, func(out, in *xp.Array) { xp.For(len(outs), f, out, in, k) })
-			if same(t, "the thread at fault", threadOf(err), failed); failed < 0 {
-				out.set(outs)
-				in.set(ins)
-			}
+			launchBesideALoop(t, f, out, in, k)
 			checkEveryCopy(t, bases[0])
 			checkEveryCopy(t, bases[1])
 		})

@@ -157,13 +157,7 @@ func TestForAgreesWithALoopOnEveryLayoutAndView(t *testing.T) {
 				if rapid.Bool().Draw(t, "reader") {
 					reader = bases[0].Add(0)
 				}
-				outs, ins := out.values(), in.values()
-				failed := sequentially(len(outs), func(i int) { f(i, outs, ins, k) })
-				err := perhapsInATask(t, out.Array, in.Array, func(out, in *xp.Array) { xp.For(len(outs), f, out, in, k) })
-				if same(t, "the thread at fault", threadOf(err), failed); failed < 0 {
-					out.set(outs)
-					in.set(ins)
-				}
+				launchBesideALoop(t, f, out, in, k)
 				checkEveryCopy(t, bases[0])
 				checkEveryCopy(t, bases[1])
 				if reader != nil {
@@ -284,4 +278,15 @@ func TestMapAgreesWithALoopOnEveryLayoutAndView(t *testing.T) {
 			}
 		})
 	})
+}
+
+// launchBesideALoop runs a kernel on the arrays and on their models, which must fail in the same thread or not at all.
+func launchBesideALoop(t *rapid.T, f func(i int, out, in []int, k int), out, in model, k int) {
+	outs, ins := out.values(), in.values()
+	failed := sequentially(len(outs), func(i int) { f(i, outs, ins, k) })
+	err := perhapsInATask(t, out.Array, in.Array, func(out, in *xp.Array) { xp.For(len(outs), f, out, in, k) })
+	if same(t, "the thread at fault", threadOf(err), failed); failed < 0 {
+		out.set(outs)
+		in.set(ins)
+	}
 }
