@@ -1,8 +1,9 @@
 """Times xrepl's ranks on GPUs beside NCCL called directly, and beside one process, and prints a Markdown table.
 
 An all-reduce and an all-to-all of float32 run through xrepl and through CuPy's binding of NCCL, with the same launcher and
-sizes. A five-point stencil runs on two ranks, and on two devices of one process. A figure is the median of five runs of several
-calls, after one that warms up. It needs CuPy and mpi4py.
+sizes; so does the passing of one row, which is a stencil's halo. A five-point stencil runs on two ranks, and on two devices of one
+process; so does one that needs no halo. A figure is the median of five runs of several calls, after one that warms up.
+It needs CuPy and mpi4py.
 """
 import argparse
 import os
@@ -17,7 +18,7 @@ HERE = pathlib.Path(__file__).resolve().parent
 RUNS, REPEATS = 5, 5
 
 
-def direct(mib):
+def direct(mib, side):
     """Is one rank of the job that calls NCCL itself."""
     import cupy
     from cupy.cuda import nccl
@@ -43,12 +44,18 @@ def direct(mib):
             comm.recv(out.data.ptr + 4 * part * peer, part, nccl.NCCL_FLOAT32, peer, stream.ptr)
         nccl.groupEnd()
 
+    def halos():
+        nccl.groupStart()
+        comm.send(a.data.ptr, side, nccl.NCCL_FLOAT32, (world.rank + 1) % world.size, stream.ptr)
+        comm.recv(out.data.ptr, side, nccl.NCCL_FLOAT32, (world.rank - 1) % world.size, stream.ptr)
+        nccl.groupEnd()
+
     def settle():
         cupy.cuda.Device().synchronize()
         world.Barrier()
         return time.perf_counter()
 
-    for name, work, want in ("all-reduce", all_reduce, world.size), ("all-to-all", all_to_all, 1):
+    for name, work, want in ("all-reduce", all_reduce, world.size), ("all-to-all", all_to_all, 1), ("halos", halos, 1):
         times = []
         for _ in range(RUNS + 1):
             start = settle()
@@ -76,7 +83,7 @@ def main():
     parser.add_argument("--direct", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.direct:
-        return direct(args.mib)
+        return direct(args.mib, args.side)
 
     def xrepl(work, flags, transport=""):
         return seconds([args.xrepl, "run", *flags, HERE / "nccl.xrepl", f"-mib={args.mib}", f"-side={args.side}", work], XREPL_TRANSPORT=transport)

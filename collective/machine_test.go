@@ -70,7 +70,7 @@ func onEachRig(t *testing.T, test func(t *testing.T)) {
 func onEachRigAndNCCL(t *testing.T, test func(t *testing.T)) {
 	onEachRig(t, test)
 	t.Run("NCCL", func(t *testing.T) {
-		useNCCL(t)
+		useNCCL(t, 3)
 		test(t)
 	})
 }

@@ -19,7 +19,7 @@ import (
 type ncclGroup struct {
 	size     int
 	messages queue.Rendezvous[[]byte, bool]
-	splits   sync.Map // by a Split's number and color
+	splits   sync.Map // by a Split's number and color, or by the devices
 }
 
 // ncclRank is one of its ranks.
@@ -121,13 +121,18 @@ func (r *ncclRank) split(color, key int) *ncclRank {
 	return child
 }
 
-func (d withNCCL) Collects() bool { return true }
+func (d withNCCL) Collects(device.Group) bool { return true }
 
-func (d withNCCL) Collect(c device.Collective) {
+func (d withNCCL) Collect(g device.Group, c device.Collective) {
+	r := d.world
+	if g != nil {
+		group, _ := r.splits.LoadOrStore(fmt.Sprint(g), &ncclGroup{size: len(g)})
+		r = &ncclRank{ncclGroup: group.(*ncclGroup), rank: slices.Index(g, r.rank)}
+	}
 	d.Device.(device.Lender).Lend(func(memory func(device.Span) ([]byte, error), _ error) error {
 		in, errIn := memory(c.In)
 		out, errOut := memory(c.Out)
-		return errors.Join(errIn, errOut, d.world.collect(c, in, out))
+		return errors.Join(errIn, errOut, r.collect(c, in, out))
 	})
 }
 
@@ -195,12 +200,12 @@ func (r *ncclRank) note(format string, args ...any) {
 	}
 }
 
-// useNCCL runs the rest of a test on three CPU devices with the stand-in.
-func useNCCL(t *testing.T) {
+// useNCCL runs the rest of a test on CPU devices with the stand-in.
+func useNCCL(t *testing.T, devices int) {
 	if hardware != "cpu" {
 		t.Skip("the stand-in for NCCL needs CPU devices")
 	}
-	world := &ncclGroup{size: 3}
+	world := &ncclGroup{size: devices}
 	rig{world.size, device.Paired, 1 << 30}.installAs(func(d rigged) device.Device {
 		return withNCCL{d, new(sync.Map), &ncclRank{ncclGroup: world, rank: d.Info().ID}}
 	})

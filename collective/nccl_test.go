@@ -49,7 +49,7 @@ func awkward(rank int, dtype xp.DType) *xp.Array {
 }
 
 func TestACliqueOfNCCLsMeansWhatRunDoes(t *testing.T) {
-	useNCCL(t)
+	useNCCL(t, 3)
 	transcript := func(run func(func(*comm)) error) (texts [3]strings.Builder) {
 		if err := run(func(c *comm) {
 			show := func(values ...any) { fmt.Fprintln(&texts[c.Rank()], values...) }
@@ -83,7 +83,7 @@ func TestACliqueOfNCCLsMeansWhatRunDoes(t *testing.T) {
 }
 
 func TestACallThatNCCLHasIsThatCallAlone(t *testing.T) {
-	useNCCL(t)
+	useNCCL(t, 3)
 	ncclCalls.ofRankZero = nil
 	err := overNCCL(2, func(c *comm) {
 		a := xp.Ones(4, xp.Float32, c.Here())
@@ -101,7 +101,7 @@ func TestACallThatNCCLHasIsThatCallAlone(t *testing.T) {
 }
 
 func TestACliqueOfNCCLsRefusesWhatItCannotDoAndGoesOn(t *testing.T) {
-	useNCCL(t)
+	useNCCL(t, 3)
 	var kept *comm
 	shows(t, "<nil>", overNCCL(1, func(c *comm) {
 		a := xp.Ones(2)
@@ -116,7 +116,7 @@ func TestACliqueOfNCCLsRefusesWhatItCannotDoAndGoesOn(t *testing.T) {
 }
 
 func TestNobodyWaitsForEverInACliqueOfNCCLs(t *testing.T) {
-	useNCCL(t)
+	useNCCL(t, 3)
 	alone := func(c *comm) {
 		if a := xp.Ones(2); c.Rank() == 0 {
 			err := xp.Try(func() { c.AllReduce(a, "sum", collective.Into(a)) })
@@ -145,7 +145,7 @@ func TestNobodyWaitsForEverInACliqueOfNCCLs(t *testing.T) {
 }
 
 func TestARehearsalPlansNCCLsOwnAndLeavesACliqueAlone(t *testing.T) {
-	useNCCL(t)
+	useNCCL(t, 3)
 	shows(t, "<nil>", overNCCL(1, func(c *comm) {
 		a := xp.Ones(3).Eval()
 		shows(t, "<nil>", engine.Rehearse(func(*engine.Rehearsal) {
@@ -168,10 +168,10 @@ func TestNCCLNeedsGPUsAndAnID(t *testing.T) {
 }
 
 func TestNCCLsOwnCollectivesServeWhereTheyMeanTheSame(t *testing.T) {
-	useNCCL(t)
+	useNCCL(t, 3)
 	for _, dtype := range everyDType {
 		a := xp.FromBlocks([]*xp.Array{awkward(0, dtype), awkward(1, dtype), awkward(2, dtype)}, 0).Eval()
-		for _, name := range []string{"AllReduce", "Reduce", "ReduceScatter", "Broadcast", "AllGather"} {
+		for _, name := range ownCalls {
 			for _, op := range []string{"sum", "prod", "min", "max"} {
 				c, kind := wholeCall{name: name, op: op, root: 1}, dtype.String()
 				var got, want *xp.Array
@@ -180,6 +180,49 @@ func TestNCCLsOwnCollectivesServeWhereTheyMeanTheSame(t *testing.T) {
 					(op == "sum" || !strings.HasPrefix(kind, "complex") && (op == "prod" || !strings.HasPrefix(kind, "float")))
 				shows(t, fmt.Sprintln(name, op, dtype, want, direct.Moved, suits), fmt.Sprintln(name, op, dtype, got, own.Moved, own.Transfers[0].Reason == name+": NCCL's own"))
 			}
+		}
+	}
+}
+
+var ownCalls = []string{"AllReduce", "Reduce", "ReduceScatter", "Broadcast", "AllGather"}
+
+func TestNCCLsOwnCollectivesServeTheLinesOfAGrid(t *testing.T) {
+	useNCCL(t, 6)
+	for _, layout := range []xp.Layout{xp.Split(0, 1).Grid(2, 3), xp.Split(0, 1).Grid(3, 2), xp.Split(0, 1).Grid(2, 3).Order(1, 0)} {
+		a := xp.Arange(36*36).Reshape(36, 36).Reshard(layout).Eval()
+		for along := range 2 {
+			for _, name := range ownCalls {
+				c := wholeCall{name: name, op: "sum", root: 1}
+				var got, want *xp.Array
+				own := xp.Measure(func() { got = c.on(a, collective.Along(along)) })
+				direct := xp.Measure(func() { want = c.on(a, collective.Along(along), collective.Direct()) })
+				suits := along == 0 || name != "ReduceScatter" && name != "AllGather"
+				shows(t, fmt.Sprintln(layout, along, name, want.Ints(), direct.Moved, suits),
+					fmt.Sprintln(layout, along, name, got.Ints(), own.Moved, own.Transfers[0].Reason == name+": NCCL's own"))
+			}
+		}
+	}
+}
+
+func TestNCCLsOwnCollectivesServeTheRanksOfASplit(t *testing.T) {
+	useNCCL(t, 5)
+	got := make([]string, 5)
+	traffic := xp.Measure(func() {
+		shows(t, "<nil>", collective.Run(func(world *comm) {
+			c := world.Split(world.Rank()%2, -world.Rank()) // 4 2 0, and 3 1
+			a := xp.Arange(6, xp.On(c.Device())).Add(10 * world.Rank())
+			got[world.Rank()] = fmt.Sprint(c.AllReduce(a.Slice(":1"), "sum"), c.Reduce(a.Slice(":1"), "max", 0), c.ReduceScatter(a, "sum").Ints(),
+				c.Broadcast(a.Slice(":1").Copy(), 1).Ints(), c.AllGather(a.Slice(":1"), 0).Ints())
+		}))
+	})
+	shows(t, `[60] <nil> [72 75] [20] [40 20 0]
+[40] <nil> [46 48 50] [10] [30 10]
+[60] <nil> [66 69] [20] [40 20 0]
+[40] [30] [40 42 44] [10] [30 10]
+[60] [40] [60 63] [20] [40 20 0]`, strings.Join(got, "\n"))
+	for _, transfer := range traffic.Transfers {
+		if transfer.To != xp.Host && (!strings.HasSuffix(transfer.Reason, ": NCCL's own") || transfer.From%2 != transfer.To%2) {
+			t.Errorf("the ledger has %+v", transfer)
 		}
 	}
 }

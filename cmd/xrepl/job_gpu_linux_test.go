@@ -32,6 +32,16 @@ func rankProgram(t *testing.T, name string) string {
 	return path
 }
 
+// subgroupsByNCCL is the end of what routes.xrepl prints.
+const subgroupsByNCCL = `along AllReduce: NCCL's own False
+along AllReduce: NCCL's own False
+split [[2 0] [2] [2] [3 1] [3] [4] [2 0] [2] [2] [3 1] [3] [4]] AllGather: NCCL's own
+split [[0 3] [0] [3] [1] [1] [1] [2] [2] [2] [0 3] [0] [3]] AllGather: NCCL's own
+split [[3 0] [3] [3] [1] [1] [1] [2] [2] [2] [3 0] [3] [3]] AllGather: direct step 1 of 1
+split [[3 2 1 0] [3] [6] [3 2 1 0] [3] [6] [3 2 1 0] [3] [6] [3 2 1 0] [3] [6]] AllGather: direct step 1 of 1
+split [[0 2] [0] [2] [1 3] [1] [4] [0 2] [0] [2] [1 3] [1] [4]] AllGather: NCCL's own
+`
+
 func TestGPUsOfRanksExchangeByEachRoute(t *testing.T) {
 	needNCCL(t)
 	for name, c := range map[string]struct {
@@ -61,6 +71,9 @@ func TestGPUsOfRanksExchangeByEachRoute(t *testing.T) {
 				t.Fatalf("the status is %d", got.status)
 			}
 			findInOrder(t, got.stdout, []string{"complex128 wrong: 0", "Reshard +" + c.route + "$", "^AllReduce: " + c.by})
+			if c.by == "NCCL's own" && !strings.HasSuffix(got.stdout, subgroupsByNCCL) {
+				t.Errorf("the output should end with\n%s", subgroupsByNCCL)
+			}
 		})
 	}
 }

@@ -91,10 +91,29 @@ type CliqueReply struct {
 	ID         [128]byte // of NewID
 }
 
+// Group is the devices of a collective, in the order of their ranks. Nil is all devices, in the order of their IDs.
+type Group []int
+
+// Members returns the devices of a group, on a machine that has count.
+func (g Group) Members(count int) []int {
+	if g != nil {
+		return g
+	}
+	all := make([]int, count)
+	for id := range all {
+		all[id] = id
+	}
+	return all
+}
+
+// MaxGroups is how many groups a device collects in, beside that of all. Each takes memory outside the device's limit.
+const MaxGroups = 4
+
 // Collector is a Device of a job whose carrier may have collectives of its own.
 type Collector interface {
-	// Collects reports whether it has them, for all devices of the machine as ranks in the order of their IDs.
-	Collects() bool
-	// Collect queues this device's part in one. It is a step as Exchange is, in which every device receives from every other.
-	Collect(c Collective)
+	// Collects reports whether it has them for a group. All devices of a machine give the same answer.
+	Collects(g Group) bool
+	// Collect queues this device's part in one; the others' must follow at once. It is a step as Exchange is,
+	// in which every member receives from every other.
+	Collect(g Group, c Collective)
 }

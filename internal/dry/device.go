@@ -69,12 +69,12 @@ func (d *dryDevice) Info() device.Info { return d.info }
 
 func (d *dryDevice) RouteFrom(peer int) device.Route { return d.original.RouteFrom(peer) }
 
-func (d *dryDevice) Collects() bool {
+func (d *dryDevice) Collects(g device.Group) bool {
 	c, ok := d.original.(device.Collector)
-	return ok && c.Collects()
+	return ok && c.Collects(g)
 }
 
-func (*dryDevice) Collect(device.Collective) {}
+func (*dryDevice) Collect(device.Group, device.Collective) {}
 
 func (d *dryDevice) Alloc(int64) (device.Buffer, error) {
 	return device.Buffer(firstBuffer + buffers.Add(alignment)), nil

@@ -22,5 +22,5 @@ func (op *Op) Joiner(id int) (device.Joiner, error) {
 	return nil, fmt.Errorf("%s is %w", d.Info().Name, device.ErrNoJoiner)
 }
 
-// Collects reports whether the devices have NCCL's collectives.
-func (op *Op) Collects() bool { return op.fabric.Collects() }
+// Collects reports whether a group has NCCL's collectives.
+func (op *Op) Collects(g device.Group) bool { return op.fabric.Collects(g) }

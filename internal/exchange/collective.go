@@ -2,22 +2,25 @@ package exchange
 
 import "github.com/xrepl-go/xrepl/internal/device"
 
-// Collects reports whether the devices have collectives of their own.
-func (f *Fabric) Collects() bool {
+// Collects reports whether a group has collectives of its own.
+func (f *Fabric) Collects(g device.Group) bool {
 	c, ok := f.Device(0).(device.Collector)
-	return ok && c.Collects()
+	return ok && c.Collects(g)
 }
 
-// Collect adds such a collective, with a part for each device. Which way its bytes take is the carrier's secret, so
-// the ledger gets one step with those of a ring, which are the fewest.
-func (b *Batch) Collect(parts []device.Collective, why Purpose) {
+// Collect adds such a collective for each group, with the parts of the devices by their IDs. Which way its bytes take
+// is the carrier's secret, so the ledger gets one step with those of a ring, which are the fewest.
+func (b *Batch) Collect(groups []device.Group, parts []device.Collective, why Purpose) {
 	b.queue(func() {
 		b.fabric.ledger.step++
-		for id, part := range parts {
-			b.fabric.Device(id).(device.Collector).Collect(part)
-			if bytes := ringLoad(part, id, len(parts)); bytes > 0 {
-				b.fabric.queued(id, launchWork+float64(bytes))
-				b.fabric.ledger.moved(id, (id+1)%len(parts), bytes, why)
+		for _, g := range groups {
+			members := g.Members(len(parts))
+			for rank, id := range members {
+				b.fabric.Device(id).(device.Collector).Collect(g, parts[id])
+				if bytes := ringLoad(parts[id], rank, len(members)); bytes > 0 {
+					b.fabric.queued(id, launchWork+float64(bytes))
+					b.fabric.ledger.moved(id, members[(rank+1)%len(members)], bytes, why)
+				}
 			}
 		}
 	})

@@ -3,6 +3,7 @@ package remote
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/device/queue"
@@ -12,15 +13,14 @@ import (
 type Collector interface {
 	// EndStep follows the exchanges of a step, on a rank that has several devices. A device has one in a step at most.
 	EndStep()
-	// Collects and Collect are those of device.Collector.
+	// Collects reports whether it has Collect, which is that of device.Collector, and ends its own step.
 	Collects() bool
-	Collect(local int, c device.Collective)
+	Collect(local int, g device.Group, c device.Collective)
 }
 
 // steps finds where the client's steps end: when every message has been queued at both its ends.
 type steps struct {
-	wanted    bool // by some rank
-	collects  bool
+	wanted    bool                  // by some rank
 	unmatched map[queue.Address]int // sends less receives
 	begun     map[*outbox]bool
 }
@@ -57,13 +57,27 @@ func (d *proxy) Exchange(sends, receives []device.Message) {
 	})
 }
 
-func (d *proxy) Collects() bool {
-	d.client.mu.Lock()
-	defer d.client.mu.Unlock()
-	return d.client.steps.collects
+// groups has, for each device, the groups in which it has collected. It is nil if the carrier has no collectives.
+type groups map[int][]device.Group
+
+func (known groups) has(id int, g device.Group) bool {
+	return g == nil || slices.ContainsFunc(known[id], func(other device.Group) bool { return slices.Equal(g, other) })
 }
 
-func (d *proxy) Collect(c device.Collective) { d.queue(&collect{c}) }
+func (d *proxy) Collects(g device.Group) bool {
+	d.client.mu.Lock()
+	defer d.client.mu.Unlock()
+	known := d.client.groups
+	return known != nil && !slices.ContainsFunc(g, func(id int) bool { return len(known[id]) == device.MaxGroups && !known.has(id, g) })
+}
+
+func (d *proxy) Collect(g device.Group, c device.Collective) {
+	d.queueWith(&collect{g, c}, func() {
+		if known := d.client.groups; !known.has(d.info.ID, g) {
+			known[d.info.ID] = append(known[d.info.ID], g)
+		}
+	})
+}
 
 func (d *proxy) Clique(call device.CliqueCall) (device.CliqueReply, error) {
 	d.client.mu.Lock()
@@ -77,8 +91,11 @@ func (d *proxy) Clique(call device.CliqueCall) (device.CliqueReply, error) {
 
 type (
 	endStep struct{}
-	collect struct{ collective device.Collective }
-	clique  struct { // a question
+	collect struct {
+		group      device.Group
+		collective device.Collective
+	}
+	clique struct { // a question
 		call device.CliqueCall
 		name string
 	}
@@ -90,7 +107,9 @@ func (*endStep) carryOut(r *rank, _ *served) {
 	}
 }
 
-func (c *collect) carryOut(r *rank, d *served) { r.carrier.(Collector).Collect(d.local, c.collective) }
+func (c *collect) carryOut(r *rank, d *served) {
+	r.carrier.(Collector).Collect(d.local, c.group, c.collective)
+}
 
 func (c *clique) carryOut(r *rank, d *served) {
 	answer, err := device.CliqueReply{}, fmt.Errorf("%s is %w", c.name, device.ErrNoJoiner)
@@ -100,16 +119,38 @@ func (c *clique) carryOut(r *rank, d *served) {
 	r.reply(reply{clique: &answer, failure: describe(err)})
 }
 
-// AgreeAll is Agree for a step of all devices of the job, once for each rank. It returns a failure if any rank has one.
-func (p *Peers) AgreeAll(failure error) error {
-	var first, others []device.Message
-	if p.Rank() != 0 {
-		first = []device.Message{{Peer: 0}}
+// RanksOf returns the ranks that serve some devices, in order.
+func (p *Peers) RanksOf(devices []int) []int {
+	ranks := make([]int, len(devices))
+	for i, id := range devices {
+		ranks[i] = p.RankOf(id)
 	}
-	for rank := 1; rank < p.Size() && p.Rank() == 0; rank++ {
-		others = append(others, device.Message{Peer: p.First(rank)})
+	slices.Sort(ranks)
+	return slices.Compact(ranks)
+}
+
+// AgreeAmong is Agree for a step of all devices of some ranks, once for each. It returns a failure if any of them has one.
+func (p *Peers) AgreeAmong(ranks []int, failure error) error {
+	var first, others []device.Message
+	if p.Rank() != ranks[0] {
+		first = []device.Message{{Peer: p.First(ranks[0])}}
+	} else {
+		for _, rank := range ranks[1:] {
+			others = append(others, device.Message{Peer: p.First(rank)})
+		}
 	}
 	_, _, err := p.Agree(0, first, others, failure)
 	_, _, verdict := p.Agree(0, others, first, err)
 	return cmp.Or(err, verdict)
+}
+
+// Spread returns what the first of some ranks has given. They must all call it, one call at a time.
+func (p *Peers) Spread(ranks []int, packet []byte) (_ []byte, err error) {
+	if p.Rank() != ranks[0] {
+		return p.receive(ranks[0], gatherTag)
+	}
+	for _, rank := range ranks[1:] {
+		err = cmp.Or(err, p.send(rank, gatherTag, packet))
+	}
+	return packet, err
 }

@@ -17,6 +17,7 @@ type machine struct {
 	open    int // of those
 	handles uint64
 	steps   steps
+	groups  groups
 	waits   uint64        // for events of other ranks
 	ready   map[work]bool // what some device has compiled
 }
@@ -46,7 +47,9 @@ func (c *Client) Open(spec string, memory int64) ([]device.Device, error) {
 	var devices []device.Device
 	for rank, to := range c.ranks {
 		to.devices = nil
-		c.steps.wanted, c.steps.collects = c.steps.wanted || connected[rank].steps, connected[rank].collects
+		if c.steps.wanted = c.steps.wanted || connected[rank].steps; connected[rank].collects {
+			c.groups = groups{}
+		}
 		for _, info := range opened[rank].infos {
 			info.Carrier = connected[rank].carrier
 			if d := c.add(to, info); opened[rank].gathers {

@@ -72,7 +72,7 @@ func (j *fakeJob) open(n node, f *fake) ([]device.Device, error) {
 func startJob(t *testing.T, nodes ...node) (j *fakeJob, err error) {
 	t.Setenv("NCCL_HOSTID", "") // the ranks' fake GPUs are the same, so this is set
 	t.Setenv("NCCL_SOCKET_IFNAME", "")
-	j = &fakeJob{board: switchboard{waiting: map[[2]int][]*fakePost{}}}
+	j = &fakeJob{board: switchboard{waiting: map[fakeLink][]*fakePost{}}}
 	for range nodes {
 		j.drivers = append(j.drivers, new(fake))
 	}
@@ -172,29 +172,54 @@ func TestCUDAAwareMPIIsRefusedWhereItIsNotReported(t *testing.T) {
 	}
 }
 
-func TestNCCLsCollectiveIsMadeByAllOrByNone(t *testing.T) {
-	j, err := startJob(t, node{1, 1, true, false}, node{2, 2, true, false}, node{1, 1, true, false})
+// gather queues an all-gather of the members' IDs, and returns their results.
+func (j *fakeJob) gather(t *testing.T, g device.Group) (outs []device.Span) {
+	var ins []device.Span
+	members := g.Members(len(j.devices))
+	for _, id := range members {
+		ins, outs = append(ins, upload(t, j.devices[id], []byte{byte(id)})), append(outs, alloc(t, j.devices[id], len(members)))
+	}
+	for rank, id := range members {
+		j.devices[id].(device.Collector).Collect(g, device.Collective{Pattern: device.AllGather, In: ins[rank], Out: outs[rank]})
+	}
+	return outs
+}
+
+func TestNCCLsCollectiveIsMadeByAllMembersOrByNone(t *testing.T) {
+	for _, g := range []device.Group{nil, {4, 2}, {2, 3}, {0, 2, 1}} {
+		j, err := startJob(t, node{1, 1, true, false}, node{3, 3, true, false}, node{1, 1, true, false})
+		must(t, err)
+		members := g.Members(len(j.devices))
+		for _, outs := range [][]device.Span{j.gather(t, g), j.gather(t, g)} {
+			for rank, id := range members {
+				if got := fmt.Sprint(download(t, j.devices[id], outs[rank])); got != fmt.Sprint(members) {
+					t.Errorf("device %d of %v has %s", id, members, got)
+				}
+			}
+		}
+		j.devices[2].Upload(alloc(t, j.devices[2], 8), nil)
+		j.gather(t, g)
+		for id, d := range j.devices {
+			if slices.Contains(members, id) {
+				expectFailure(t, d, "cannot copy")
+			} else {
+				must(t, d.Finish(d.Record()))
+			}
+		}
+		j.end(t)
+	}
+}
+
+func TestADeviceCollectsInFourGroupsBesideThatOfAll(t *testing.T) {
+	j, err := startJob(t, node{2, 2, true, false}, node{2, 2, true, false})
 	must(t, err)
 	defer j.end(t)
-	gather := func() (outs []device.Span) {
-		var ins []device.Span
-		for id, d := range j.devices {
-			ins, outs = append(ins, upload(t, d, []byte{byte(id)})), append(outs, alloc(t, d, 4))
-		}
-		for id, d := range j.devices {
-			d.(device.Collector).Collect(device.Collective{Pattern: device.AllGather, In: ins[id], Out: outs[id]})
-		}
-		return outs
+	for _, g := range []device.Group{{0, 1}, {0, 2}, nil, {0, 2}, {0, 3}, {3, 0}} {
+		download(t, j.devices[0], j.gather(t, g)[slices.Index(g.Members(4), 0)])
 	}
-	for id, out := range gather() {
-		if got := fmt.Sprintf("%d %t", download(t, j.devices[id], out), j.devices[id].(device.Collector).Collects()); got != "[0 1 2 3] true" {
-			t.Errorf("device %d has %s", id, got)
-		}
-	}
-	j.devices[2].Upload(alloc(t, j.devices[2], 8), nil)
-	gather()
-	for _, d := range j.devices {
-		expectFailure(t, d, "cannot copy")
+	collects := j.devices[1].(device.Collector).Collects
+	if got := fmt.Sprint(collects(nil), collects([]int{0, 2}), collects([]int{1, 2}), collects([]int{1, 0})); got != "true true true false" {
+		t.Errorf("got %s", got)
 	}
 }
 

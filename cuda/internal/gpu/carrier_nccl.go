@@ -25,10 +25,17 @@ const (
 type ncclCarrier struct {
 	*carrier
 	library nccl.Library
-	comms   []nccl.Comm // by context. Their kernels run on the stream of its first device, which has the same number
-	calling sync.Mutex  // keeps the watch out of NCCL during a step
+	all     communicator   // of every seat
+	open    []communicator // that one, and those of groups
+	calling sync.Mutex     // keeps the watch out of NCCL during a step
 	closed  chan struct{}
 	next    *step // which has not got all its parts yet
+}
+
+// communicator is this rank's part of one of NCCL's.
+type communicator struct {
+	group device.Group
+	byGPU []nccl.Comm // zero outside the group. Its kernels run on the stream of the context's first device, which has the same number
 }
 
 // step is one launch of NCCL's.
@@ -43,18 +50,16 @@ type step struct {
 type part struct {
 	sends, receives []device.Message
 	collective      *device.Collective
-	failure         error // before a collective
+	group           device.Group
+	failure         error // before a collective, and then that of any member
 }
 
 // newNCCLCarrier joins the communicator even after a failure, so that the other ranks do not wait for this one.
 func newNCCLCarrier(base *carrier, failure error) (remote.Carrier, error) {
-	c := &ncclCarrier{carrier: base, comms: make([]nccl.Comm, len(base.contexts)), closed: make(chan struct{})}
+	c := &ncclCarrier{carrier: base, closed: make(chan struct{})}
 	c.library, _ = c.nccl() // LoadNCCL has succeeded
-	patience, stop := cancel.WithTimeoutCause(cancel.Background(), connectingTime, fmt.Errorf("the ranks have not found each other within %v", connectingTime))
-	defer stop()
-	err := c.issue(patience, func(gpu int) error {
-		return c.library.Join(&c.comms[gpu], c.plan.ID, c.plan.Size, c.plan.Seats[c.peers.First(c.peers.Rank())+gpu])
-	})
+	var err error
+	c.all, err = c.connect(nil, c.plan.ID, c.plan.Size, func(id int) int { return c.plan.Seats[id] })
 	if err = cmp.Or(failure, err); err != nil {
 		_ = c.release(c.library.Abort) // the first error says more
 		return nil, err
@@ -63,8 +68,24 @@ func newNCCLCarrier(base *carrier, failure error) (remote.Carrier, error) {
 	return c, nil
 }
 
+// connect opens a communicator, in which a GPU has the seat of its first device, unless that is negative.
+func (c *ncclCarrier) connect(g device.Group, id nccl.ID, size int, seat func(device int) int) (communicator, error) {
+	opened := communicator{g, make([]nccl.Comm, len(c.contexts))}
+	c.calling.Lock()
+	c.open = append(c.open, opened)
+	c.calling.Unlock()
+	patience, stop := cancel.WithTimeoutCause(cancel.Background(), connectingTime, fmt.Errorf("the ranks have not found each other within %v", connectingTime))
+	defer stop()
+	return opened, c.issue(patience, opened, func(gpu int) error {
+		if rank := seat(c.peers.First(c.peers.Rank()) + gpu); rank >= 0 {
+			return c.library.Join(&opened.byGPU[gpu], id, size, rank)
+		}
+		return nil
+	})
+}
+
 // issue makes the calls of all GPUs as one group, and waits until they are on their streams.
-func (c *ncclCarrier) issue(patience cancel.Context, calls func(gpu int) error) error {
+func (c *ncclCarrier) issue(patience cancel.Context, on communicator, calls func(gpu int) error) error {
 	c.calling.Lock()
 	defer c.calling.Unlock()
 	for _, ctx := range c.contexts {
@@ -75,7 +96,7 @@ func (c *ncclCarrier) issue(patience cancel.Context, calls func(gpu int) error) 
 		if err := c.library.Group(func() error { return c.onEachGPU(calls) }); err != nil {
 			return err
 		}
-		return nccl.Settle(patience, c.library, c.comms...)
+		return c.onEachComm(func(comm nccl.Comm) error { return nccl.Settle(patience, c.library, comm) }, on)
 	})
 }
 
@@ -83,6 +104,18 @@ func (c *ncclCarrier) issue(patience cancel.Context, calls func(gpu int) error) 
 func (c *ncclCarrier) onEachGPU(f func(gpu int) error) (err error) {
 	for gpu, ctx := range slices.Backward(c.contexts) {
 		err = cmp.Or(err, ctx.enter(func() error { return f(gpu) }))
+	}
+	return err
+}
+
+func (c *ncclCarrier) onEachComm(f func(nccl.Comm) error, of ...communicator) (err error) {
+	for _, one := range of {
+		err = cmp.Or(err, c.onEachGPU(func(gpu int) error {
+			if one.byGPU[gpu] == 0 {
+				return nil
+			}
+			return f(one.byGPU[gpu])
+		}))
 	}
 	return err
 }
@@ -96,13 +129,11 @@ func (c *ncclCarrier) watch() {
 		case <-time.After(watchEvery):
 		}
 		c.calling.Lock()
-		if c.comms != nil {
-			err = c.fatal(c.onEachGPU(func(gpu int) error {
-				_, errNetwork := c.library.Settled(c.comms[gpu])
-				_, errGPU := c.Driver.FreeMemory() // after a fault, every call of the driver repeats it
-				return cmp.Or(errGPU, errNetwork)
-			}))
-		}
+		err = c.fatal(c.onEachComm(func(comm nccl.Comm) error {
+			_, errNetwork := c.library.Settled(comm)
+			_, errGPU := c.Driver.FreeMemory() // after a fault, every call of the driver repeats it
+			return cmp.Or(errGPU, errNetwork)
+		}, c.open...))
 		c.calling.Unlock()
 	}
 }
@@ -112,35 +143,19 @@ func (c *ncclCarrier) Close() error {
 	return c.release(c.library.Destroy)
 }
 
+// release ends the communicators in the order of their opening, which all ranks share: ending one may wait for its others.
 func (c *ncclCarrier) release(end func(nccl.Comm) error) error {
 	c.calling.Lock()
 	defer c.calling.Unlock()
-	comms := c.comms
-	c.comms = nil
-	return c.onEachGPU(func(gpu int) error {
-		if comms[gpu] == 0 {
-			return nil
-		}
-		return end(comms[gpu])
-	})
+	open := c.open
+	c.open = nil
+	return c.onEachComm(end, open...)
 }
 
 func (c *ncclCarrier) Exchange(local int, sends, receives []device.Message) {
 	c.join(local, func(p *part, failure error) (err error) {
 		p.sends, p.receives, err = c.begin(c.devices[local], sends, receives, failure)
 		return err
-	})
-}
-
-func (c *ncclCarrier) Collects() bool { return c.plan.Size == len(c.plan.Seats) }
-
-func (c *ncclCarrier) Collect(local int, call device.Collective) {
-	d := c.devices[local]
-	c.join(local, func(p *part, failure error) error {
-		_, errIn := d.address(call.In, call.In.Bytes)
-		_, errOut := d.address(call.Out, call.Out.Bytes)
-		p.collective, p.failure = &call, cmp.Or(failure, errIn, errOut)
-		return p.failure
 	})
 }
 
@@ -165,7 +180,7 @@ func (c *ncclCarrier) join(local int, prepare func(p *part, failure error) error
 			close(s.done)
 		}
 		<-s.done
-		return cmp.Or(err, s.err)
+		return cmp.Or(err, s.err, p.failure)
 	})
 }
 
@@ -176,20 +191,10 @@ func (c *ncclCarrier) EndStep() {
 }
 
 func (c *ncclCarrier) launch(parts []*part) error {
-	if parts[0].collective == nil {
-		return c.fatal(c.launchMessages(parts))
+	if slices.ContainsFunc(parts, func(p *part) bool { return p.collective != nil }) {
+		return c.launchCollective(parts)
 	}
-	var failure error
-	for _, p := range parts {
-		failure = cmp.Or(failure, p.failure)
-	}
-	if err := c.peers.AgreeAll(failure); err != nil {
-		return err
-	}
-	return c.fatal(c.issue(cancel.Background(), func(gpu int) error {
-		d := c.devices[gpu]
-		return d.collect(c.library, c.comms[gpu], *parts[gpu].collective, d.stream)
-	}))
+	return c.fatal(c.launchMessages(parts))
 }
 
 // letter is a message of a device that may share its seat.
@@ -222,7 +227,7 @@ func (c *ncclCarrier) launchMessages(parts []*part) error {
 	if err := c.orderAll(guests, func(guest, host *gpuDevice) error { return guest.order(guest.stream, &guest.sent, host.stream) }); err != nil {
 		return err
 	}
-	if err := c.issue(cancel.Background(), func(gpu int) error { return c.post(gpu, letters) }); err != nil {
+	if err := c.issue(cancel.Background(), c.all, func(gpu int) error { return c.post(gpu, letters) }); err != nil {
 		return err
 	}
 	return c.orderAll(guests, func(guest, host *gpuDevice) error { return guest.order(host.stream, &guest.sent, guest.stream) })
@@ -245,7 +250,7 @@ func (c *ncclCarrier) post(gpu int, letters []letter) error {
 			post = c.library.Send
 		}
 		address, _ := l.d.address(l.Span, l.Span.Bytes) // begin has checked it
-		if err := post(c.comms[gpu], address, l.Span.Bytes, c.plan.Seats[l.Peer], c.devices[gpu].stream); err != nil {
+		if err := post(c.all.byGPU[gpu], address, l.Span.Bytes, c.plan.Seats[l.Peer], c.devices[gpu].stream); err != nil {
 			return err
 		}
 	}

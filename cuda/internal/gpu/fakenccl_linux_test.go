@@ -3,6 +3,7 @@ package gpu
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/xrepl-go/xrepl/cuda/internal/driver"
@@ -15,9 +16,15 @@ import (
 type switchboard struct {
 	mu      sync.Mutex
 	comms   []*fakeComm
-	waiting map[[2]int][]*fakePost // by sender and receiver: all sends, or all receives
+	waiting map[fakeLink][]*fakePost // all sends, or all receives
+	ids     byte
 	broken  error
 	live    int
+}
+
+type fakeLink struct {
+	id       nccl.ID
+	from, to int
 }
 
 type fakeComm struct {
@@ -48,7 +55,10 @@ func (s *switchboard) locked(f func() error) error {
 
 func (*fakeNCCL) Describe() (path, version string) { return "", "fake" }
 
-func (*fakeNCCL) NewID() (nccl.ID, error) { return nccl.ID{1}, nil }
+func (l *fakeNCCL) NewID() (id nccl.ID, err error) {
+	err = l.locked(func() error { l.ids++; id[0] = l.ids; return nil })
+	return id, err
+}
 
 func (*fakeNCCL) Group(issue func() error) error { return issue() }
 
@@ -74,7 +84,9 @@ func (l *fakeNCCL) Place(c nccl.Comm) (rank, size int, err error) {
 
 func (l *fakeNCCL) Settled(c nccl.Comm) (settled bool, err error) {
 	err = l.locked(func() error {
-		settled = l.comms[c-1].posts == 0 && len(l.comms) >= l.comms[c-1].size
+		own := l.comms[c-1]
+		joined := slices.DeleteFunc(slices.Clone(l.comms), func(other *fakeComm) bool { return other.id != own.id })
+		settled = own.posts == 0 && len(joined) == own.size
 		return l.broken
 	})
 	return settled, err
@@ -107,9 +119,9 @@ func (l *fakeNCCL) post(c nccl.Comm, sends bool, at driver.Address, bytes int64,
 		if err := l.driver.in(func(driver.Context) error { p.memory = l.driver.at(at)[:bytes]; return nil }, uint64(at>>32), uint64(s)); err != nil {
 			return err
 		}
-		ends := [2]int{p.comm.rank, peer}
+		ends := fakeLink{p.comm.id, p.comm.rank, peer}
 		if !sends {
-			ends = [2]int{peer, p.comm.rank}
+			ends = fakeLink{p.comm.id, peer, p.comm.rank}
 		}
 		early := l.waiting[ends]
 		if len(early) == 0 || early[0].sends == sends {

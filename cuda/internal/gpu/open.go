@@ -18,7 +18,8 @@ import (
 // maxDevices bounds the threads and streams of a process.
 const maxDevices = 256
 
-const ncclReserve = 1 << 30
+// ncclReserve is for the communicator of all devices, and those of groups.
+const ncclReserve = 1<<30 + device.MaxGroups*(512<<20)
 
 // Config says which devices to open.
 type Config struct {

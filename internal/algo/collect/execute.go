@@ -16,12 +16,13 @@ const foldWidth = 32
 // executor adds a schedule to a step of the engine.
 type executor struct {
 	Schedule
-	step   *engine.Step
-	dtype  kernel.DType
-	how    kernel.Reduction
-	places map[int]engine.Place // by buffer
-	spare  map[room][]device.Buffer
-	folds  map[fold]*kernel.Program
+	step    *engine.Step
+	devices int // of the machine
+	dtype   kernel.DType
+	how     kernel.Reduction
+	places  map[int]engine.Place // by buffer
+	spare   map[room][]device.Buffer
+	folds   map[fold]*kernel.Program
 }
 
 // room is a size of scratch on a device.

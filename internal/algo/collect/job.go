@@ -158,7 +158,7 @@ func (j job) carryOut(op *engine.Op, schedule Schedule, results []result) (array
 	}
 	err = op.Step(func(s *engine.Step) error {
 		x := &executor{
-			Schedule: schedule, step: s, dtype: j.dtype(), how: j.Op,
+			Schedule: schedule, step: s, devices: op.NumDevices(), dtype: j.dtype(), how: j.Op,
 			places: map[int]engine.Place{}, spare: map[room][]device.Buffer{}, folds: map[fold]*kernel.Program{},
 		}
 		arrays = x.runBetween(j.sources, results)

@@ -18,21 +18,52 @@ var patterns = map[Kind]device.Pattern{
 
 // suitsNCCL reports whether a call can be left to NCCL. It would round 16-bit floats at each hop.
 func (c Call) suitsNCCL(op *engine.Op, groups []Group, t kernel.DType) bool {
-	if !op.Collects() || c.Algorithm != Fastest || len(groups) != 1 || !slices.Equal(slices.Sorted(slices.Values(groups[0].Devices)), plan.Counting(op.NumDevices())) {
-		return false
-	}
-	g := groups[0]
 	_, has := patterns[c.Kind]
 	_, _, combinable := device.Combinable(c.Op, t)
-	switch {
-	case !has, g.Inputs[0].Region.Empty(), c.Kind.combines() && (!combinable || t.IsHalf()):
+	if !has || c.Algorithm != Fastest || c.Kind.combines() && (!combinable || t.IsHalf()) || !op.Collects(nil) || !haveOwnDevices(groups) {
 		return false
-	case c.Kind == ReduceScatter:
-		return slices.IsSorted(g.Devices) && areEqualRuns(g.Outputs, g.Inputs[0].Region)
-	case c.Kind == AllGather:
-		return slices.IsSorted(g.Devices) && areEqualRuns(g.Inputs, g.Outputs[0].Region)
+	}
+	return !slices.ContainsFunc(groups, func(g Group) bool { return !c.fitsNCCL(g) || !op.Collects(c.Kind.seating(g, op.NumDevices())) })
+}
+
+// haveOwnDevices reports whether each rank of all groups has a device to itself, which is not Host.
+func haveOwnDevices(groups []Group) bool {
+	taken := map[int]bool{device.Host: true}
+	for _, g := range groups {
+		for _, on := range g.Devices {
+			if taken[on] {
+				return false
+			}
+			taken[on] = true
+		}
 	}
 	return true
+}
+
+// fitsNCCL reports whether a group has something to move, in buffers like those of NCCL's call.
+func (c Call) fitsNCCL(g Group) bool {
+	switch {
+	case len(g.Devices) == 1, g.Inputs[0].Region.Empty():
+		return false
+	case c.Kind == ReduceScatter:
+		return areEqualRuns(g.Outputs, g.Inputs[0].Region)
+	case c.Kind == AllGather:
+		return areEqualRuns(g.Inputs, g.Outputs[0].Region)
+	}
+	return true
+}
+
+// seating returns a group's devices as NCCL's ranks. Where their order is of no account it is that of their IDs,
+// so that fewer communicators serve.
+func (k Kind) seating(g Group, devices int) device.Group {
+	seats := g.Devices
+	if k != ReduceScatter && k != AllGather {
+		seats = slices.Sorted(slices.Values(seats))
+	}
+	if len(seats) == devices && slices.IsSorted(seats) {
+		return nil
+	}
+	return seats
 }
 
 // areEqualRuns reports whether blocks cut a region into equal runs of rows, in their order.
@@ -44,7 +75,14 @@ func areEqualRuns(blocks []Block, whole plan.Region) bool {
 // leaveToNCCL is run for a schedule without steps. A buffer that is not one run of memory goes by way of scratch.
 func (x *executor) leaveToNCCL() {
 	how, t, _ := device.Combinable(x.how, x.dtype)
-	parts := slices.Repeat([]device.Collective{{Pattern: patterns[x.Kind], How: how, Type: t, Root: x.RootDevice}}, x.Ranks)
+	parts, groups := make([]device.Collective, x.devices), make([]device.Group, len(x.groups))
+	for i, g := range x.groups {
+		groups[i] = x.Kind.seating(g, len(parts))
+		root := slices.Index(groups[i].Members(len(parts)), g.Devices[x.root])
+		for _, on := range g.Devices {
+			parts[on] = device.Collective{Pattern: patterns[x.Kind], How: how, Type: t, Root: root}
+		}
+	}
 	var packs, unpacks []exchange.Piece
 	for i, b := range x.Buffers {
 		place := x.at(Slot{i, b.Region})
@@ -65,6 +103,6 @@ func (x *executor) leaveToNCCL() {
 	}
 	why := exchange.Purpose{Reason: fmt.Sprintf("%v: %v", x.Kind, x.Algorithm)}
 	x.step.Move(packs, x.dtype, why)
-	x.step.Collect(parts, why)
+	x.step.Collect(groups, parts, why)
 	x.step.Move(unpacks, x.dtype, why)
 }

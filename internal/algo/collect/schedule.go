@@ -12,9 +12,8 @@ const maxMoves = 1 << 18
 
 // Schedule is a collective, worked out as steps of moves between buffers.
 type Schedule struct {
-	Kind              Kind
-	Algorithm         Algorithm
-	RootDevice, Ranks int // where it is left to NCCL
+	Kind      Kind
+	Algorithm Algorithm
 	// Buffers has the inputs of all groups, then their outputs, then scratch.
 	Buffers         []Buffer
 	Inputs, Outputs int
@@ -22,6 +21,9 @@ type Schedule struct {
 	Steps [][]Move
 	// InPlace says that a rank's output may be the very elements of its input.
 	InPlace bool
+
+	groups []Group // where it is left to NCCL
+	root   int
 }
 
 // Buffer is memory of one rank.
@@ -57,7 +59,7 @@ func Plan(c Call, groups ...Group) (Schedule, error) {
 		s.Outputs += builders[i].declare(g.Outputs...)
 	}
 	if c.Algorithm == byNCCL {
-		s.RootDevice, s.Ranks = groups[0].Devices[c.Root], len(groups[0].Devices)
+		s.groups, s.root = groups, c.Root
 		return s, nil
 	}
 	var kept []Move
