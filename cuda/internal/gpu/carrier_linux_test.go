@@ -192,7 +192,7 @@ func TestNCCLsCollectiveIsMadeByAllMembersOrByNone(t *testing.T) {
 		members := g.Members(len(j.devices))
 		for _, outs := range [][]device.Span{j.gather(t, g), j.gather(t, g)} {
 			for rank, id := range members {
-				if got := fmt.Sprint(download(t, j.devices[id], outs[rank])); got != fmt.Sprint(members) {
+				if got := fmt.Sprintf("%d", download(t, j.devices[id], outs[rank])); got != fmt.Sprint(members) {
 					t.Errorf("device %d of %v has %s", id, members, got)
 				}
 			}
