@@ -49,6 +49,37 @@ func (op *Op) Receive(f Form, t kernel.DType, columnMajor bool, r io.Reader, sto
 	return a, nil
 }
 
+// ReceiveContributions returns a new array in a partial mode, whose contributions have dtype t. For each block in turn,
+// with calls receive on the elements of its contribution, in row-major order.
+func (op *Op) ReceiveContributions(f Form, m Mode, t kernel.DType, with func(block int, receive func(io.Reader) error) error) (*Array, error) {
+	var a *Array
+	var places []Place
+	err := op.Step(func(s *Step) error {
+		a, places = s.newContributions(f, kernel.Reduction(m-1), t)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for block, place := range places {
+		own := Form{DType: t, Shape: place.Extent.Shape(), Order: f.Order}
+		homes := []Place{{plan.Whole(own.Shape), place.Access}}
+		err := with(block, func(r io.Reader) error {
+			return readSlabs(own, t, r, func(slab plan.Region, data []byte) error {
+				return op.Step(func(s *Step) error {
+					s.upload(own, homes, InGo(slab), data, exchange.Elements)
+					return nil
+				})
+			})
+		})
+		if err != nil {
+			op.Free(a)
+			return nil, err
+		}
+	}
+	return a, nil
+}
+
 // readableInPlace reports whether the homes are addressable, and hold the rows of a shape in order, each once.
 func (op *Op) readableInPlace(shape []int, homes []Place) bool {
 	if len(shape) == 0 {
