@@ -35,7 +35,7 @@ type Library struct {
 // GPU describes a physical GPU.
 type GPU struct {
 	Name         string // "NVIDIA H100 80GB HBM3"
-	UUID         string // as nvidia-smi prints it
+	UUID         string // as nvidia-smi prints it; unlike a GPU's number, it is the same in every process
 	Memory       int64  // bytes
 	Architecture string // "sm_90"
 	Peers        []int  // the GPUs, by their places in the report, whose memory this one can reach
@@ -44,14 +44,11 @@ type GPU struct {
 // Discover looks for the driver, the GPUs and the libraries. It makes no context.
 func Discover() Report {
 	h := findHardware()
-	r := Report{Binding: driver.Binding, Driver: Library{Err: h.driverErr}, GPUErr: h.gpuErr}
+	r := Report{Binding: driver.Binding, Driver: Library{Err: h.driverErr}, GPUs: h.describeAll(), GPUErr: h.gpuErr}
 	version := 0
 	if h.library != nil {
 		version = h.library.Version()
 		r.Driver.Path, r.Driver.Version = h.library.Path, fmt.Sprintf("%d.%d", version/1000, version%1000/10)
-	}
-	for i := range h.gpus {
-		r.GPUs = append(r.GPUs, h.describe(i))
 	}
 	if compiler, err := nvrtc.Find(h.need()); err != nil {
 		r.NVRTC.Err = err
@@ -71,17 +68,17 @@ func Discover() Report {
 	return r
 }
 
-// Count returns the number of GPUs that Open can use. Where that is none, the error says what is
-// missing: the driver, a GPU, or an NVRTC that suits both.
-func Count() (int, error) {
+// GPUs returns those that xrepl can use. Where there is none, the error says what is missing: the driver, a GPU,
+// or an NVRTC that suits both. It is quicker than Discover, since it loads no other library.
+func GPUs() ([]GPU, error) {
 	h := findHardware()
 	if err := errors.Join(h.driverErr, h.gpuErr); err != nil {
-		return 0, err
+		return nil, err
 	}
 	if _, err := kernelCache(); err != nil {
-		return 0, err
+		return nil, err
 	}
-	return len(h.gpus), nil
+	return h.describeAll(), nil
 }
 
 type hardware struct {
@@ -126,6 +123,13 @@ func survey(library *driver.Library, err error) hardware {
 		h.gpus = gpus
 	}
 	return h
+}
+
+func (h hardware) describeAll() (gpus []GPU) {
+	for i := range h.gpus {
+		gpus = append(gpus, h.describe(i))
+	}
+	return gpus
 }
 
 func (h hardware) describe(i int) GPU {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/xrepl-go/xrepl/cuda/internal/driver"
+	"github.com/xrepl-go/xrepl/internal/device"
 )
 
 // machine is a driver with that many GPUs, each of which reaches the next.
@@ -49,18 +50,18 @@ func TestGPUsAreDescribedAsNvidiaSmiDoes(t *testing.T) {
 	}
 }
 
-func TestDiscoverCountAndOpenAgree(t *testing.T) {
+func TestDiscoverGPUsAndOpenAgree(t *testing.T) {
 	r := Discover()
-	count, errCount := Count()
-	devices, errOpen := Open(0, 0)
+	gpus, errGPUs := GPUs()
+	devices, errOpen := Open(device.Request{})
 	for _, d := range devices {
 		errOpen = errors.Join(errOpen, d.Close())
 	}
 	if missing := cmp.Or(r.Driver.Err, r.GPUErr, r.NVRTC.Err); missing != nil {
-		if !errors.Is(errCount, missing) || !errors.Is(errOpen, missing) {
-			t.Errorf("Discover says %q, Count %q and Open %q", missing, errCount, errOpen)
+		if !errors.Is(errGPUs, missing) || !errors.Is(errOpen, missing) {
+			t.Errorf("Discover says %q, GPUs %q and Open %q", missing, errGPUs, errOpen)
 		}
-	} else if err := errors.Join(errCount, errOpen); err != nil || count != len(r.GPUs) || len(devices) != count {
-		t.Errorf("%d GPUs, a count of %d and %d devices, with error %v", len(r.GPUs), count, len(devices), err)
+	} else if err := errors.Join(errGPUs, errOpen); err != nil || len(gpus) != len(r.GPUs) || len(devices) != len(gpus) {
+		t.Errorf("%d GPUs, %d usable and %d devices, with error %v", len(r.GPUs), len(gpus), len(devices), err)
 	}
 }

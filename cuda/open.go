@@ -17,22 +17,19 @@ import (
 // It allows for other work, which the probe's allocations may have to wait for.
 const probeTimeout = 10 * time.Second
 
-// Open returns count devices, named "gpu:0" and so on, and dealt over the GPUs in turn. A count of
-// zero gives one for each GPU.
+// Open opens devices, named "gpu:0" and so on. It is how xrepl itself gets them, and its types are internal:
+// a program chooses its devices with xarray.Configure.
 //
-// The devices on a GPU have equal shares of its free memory, less a reserve. A memory of zero makes
-// that share each device's limit; more than the share is an error.
-func Open(count int, memory int64) ([]device.Device, error) { return open(nil, 1, count, memory) }
-
-func open(chosen []int, processes, count int, memory int64) ([]device.Device, error) {
-	gpus, err := Count()
+// The devices on a GPU have equal shares of its free memory, less a reserve. To ask for more is an error.
+func Open(r device.Request) ([]device.Device, error) {
+	gpus, err := GPUs()
 	if err != nil {
 		return nil, err
 	}
-	cache, _ := kernelCache() // Count has succeeded
+	cache, _ := kernelCache() // GPUs has succeeded
 	return gpu.Open(gpu.Config{
-		Driver: findHardware().library.Driver, Compiler: cache, GPUs: cmp.Or(len(chosen), gpus), Count: count, Memory: memory,
-		Chosen: chosen, Processes: processes,
+		Driver: findHardware().library.Driver, Compiler: cache, GPUs: cmp.Or(len(r.GPUs), len(gpus)),
+		Count: r.Count, Memory: r.Memory, Chosen: r.GPUs, Processes: r.Processes,
 		Isolate: os.Getenv("XREPL_CUDA_ISOLATE") == "1", Tuning: render.Default, ProbeTimeout: probeTimeout,
 		NCCL: func() (nccl.Library, error) { return nccl.Load() },
 	})

@@ -17,7 +17,7 @@ import (
 )
 
 func needNCCL(t *testing.T) {
-	_, err := cuda.Count()
+	_, err := cuda.GPUs()
 	if err = cmp.Or(err, cuda.Discover().NCCL.Err); err != nil {
 		t.Skipf("this needs a GPU and NCCL: %v", err)
 	}

@@ -53,7 +53,7 @@ func Open(spec string, memory int64) (*Machine, error) {
 	if asked == (request{gpus, 1}) {
 		defer fewHardwareQueues()()
 	}
-	chosen, why, err := choose(asked, cuda.Count)
+	chosen, why, err := choose(asked, countGPUs)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func Open(spec string, memory int64) (*Machine, error) {
 	}
 	if chosen.kind == cpus {
 		m.Devices = cpu.Open(chosen.count, cmp.Or(memory, total/deviceShare/int64(chosen.count)))
-	} else if m.Devices, err = cuda.Open(chosen.count, memory); err != nil {
+	} else if m.Devices, err = cuda.Open(device.Request{Count: chosen.count, Memory: memory}); err != nil {
 		return nil, refusal(chosen, err)
 	}
 	m.Host = cpu.Host(total / hostShare)
@@ -80,6 +80,11 @@ func fewHardwareQueues() (restore func()) {
 		return func() {}
 	}
 	return func() { _ = os.Unsetenv(name) } // fails for no name that could be set
+}
+
+func countGPUs() (int, error) {
+	found, err := cuda.GPUs()
+	return len(found), err
 }
 
 // choose settles the kind and the number of devices. It looks for GPUs only if they matter, as that takes time.

@@ -49,7 +49,7 @@ func (r *rank) open(peers *remote.Peers, spec string, memory int64) ([]device.De
 	if s.kind == cpus {
 		return cpu.Open(s.count, cmp.Or(memory, cpu.MachineMemory()/deviceShare/int64(s.count*s.neighbours))), nil
 	}
-	return cuda.OpenShare(s.gpus, s.gpuSharers, s.count, memory)
+	return cuda.Open(device.Request{Count: s.count, Memory: memory, GPUs: s.gpus, Processes: s.gpuSharers})
 }
 
 func (r *rank) carrier(peers *remote.Peers, devices []device.Device) (remote.Carrier, error) {
@@ -74,9 +74,12 @@ func (w awareWorld) ReceiveAt(from, tag int, address uintptr, bytes int64) remot
 func survey(peers *remote.Peers, withGPUs bool) ([]resources, error) {
 	own := resources{Host: job.HostName(), Cores: job.Cores()}
 	if withGPUs {
-		var err error
-		if own.GPUs, err = cuda.UUIDs(); err != nil {
+		found, err := cuda.GPUs()
+		if err != nil {
 			own.Lack = err.Error()
+		}
+		for _, gpu := range found {
+			own.GPUs = append(own.GPUs, gpu.UUID)
 		}
 	}
 	text, _ := json.Marshal(own) // strings cannot fail
