@@ -6,13 +6,13 @@ import (
 	"io"
 	"os"
 	"runtime"
-	"runtime/debug"
 	"strings"
 
 	"github.com/xrepl-go/xrepl/internal/bench"
 	"github.com/xrepl-go/xrepl/internal/bytesize"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/terminal"
+	"github.com/xrepl-go/xrepl/internal/version"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
 
@@ -21,6 +21,8 @@ const maxScriptBytes = 16 << 20
 
 //go:embed usage.txt
 var usage string
+
+var versionLine = fmt.Sprintf("xrepl %s %s %s/%s\n", version.Number, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 
 type command func(terminal.Console, invocation) error
 
@@ -33,7 +35,7 @@ var commands = map[string]command{
 	"bench":       benchmark,
 	"doctor":      doctor,
 	"jupyter":     notebooks,
-	"version":     printing(version() + "\n"),
+	"version":     printing(versionLine),
 	"help":        printing(usage),
 }
 
@@ -101,17 +103,5 @@ func readScript(name string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	source, err := io.ReadAll(io.LimitReader(file, maxScriptBytes+1))
-	if len(source) > maxScriptBytes {
-		return nil, fmt.Errorf("%s is larger than the limit of %s for a script", name, bytesize.Format(maxScriptBytes))
-	}
-	return source, err
-}
-
-func version() string {
-	release := "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		release = info.Main.Version
-	}
-	return fmt.Sprintf("xrepl %s %s %s/%s", release, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return bytesize.ReadAll(file, name, "a script", maxScriptBytes)
 }

@@ -27,7 +27,7 @@ var routeTexts = map[device.Route]string{
 // doctor reports what the machine has and lacks. It fails only if the chosen devices do not open.
 func doctor(c terminal.Console, in invocation) error {
 	style := c.Style()
-	fmt.Fprintf(c.Out, "%s\n\n%s\n", version(), style.Strong("CUDA"))
+	fmt.Fprintf(c.Out, "%s\n%s\n", versionLine, style.Strong("CUDA"))
 	reportCUDA(c.Out, cuda.Discover())
 	fmt.Fprintf(c.Out, "\n%s\n  %-8s %s\n", style.Strong("CPU"), "BLAS", describeBLAS(blas.Find()))
 

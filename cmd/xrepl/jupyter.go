@@ -15,6 +15,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/shell"
 	"github.com/xrepl-go/xrepl/internal/terminal"
 	"github.com/xrepl-go/xrepl/internal/topology"
+	"github.com/xrepl-go/xrepl/internal/version"
 )
 
 // jupyterRequest is what follows the word jupyter.
@@ -93,6 +94,6 @@ func serveKernel(_ terminal.Console, in invocation) error {
 		return nil
 	}
 	return jupyter.Serve(in.operands[0], jupyter.Options{
-		Version: strings.Fields(version())[1], Color: in.color == terminal.ColorAlways, Check: in.check, Open: open,
+		Version: version.Number, Color: in.color == terminal.ColorAlways, Check: in.check, Open: open,
 	})
 }

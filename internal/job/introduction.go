@@ -8,9 +8,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"runtime/debug"
 
 	"github.com/xrepl-go/xrepl/internal/mpi"
+	"github.com/xrepl-go/xrepl/internal/version"
 )
 
 // welcome is what the controller tells each rank.
@@ -29,10 +29,6 @@ type Member struct {
 // build tells this program from others. Commands are encoded by the layout of their types, so two builds that
 // claim one version may still misread each other.
 func build() string {
-	version := "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		version = info.Main.Version
-	}
 	var id []byte
 	if program, err := elf.Open("/proc/self/exe"); err == nil {
 		defer program.Close()
@@ -40,7 +36,7 @@ func build() string {
 			id, _ = note.Data() // without it, the version must do
 		}
 	}
-	return fmt.Sprintf("%s, build %.4x", version, sha256.Sum256(id))
+	return fmt.Sprintf("%s, build %.4x", version.Number, sha256.Sum256(id))
 }
 
 // write sends a value after its length, so that read takes nothing of what follows.

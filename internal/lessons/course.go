@@ -5,7 +5,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -125,10 +124,7 @@ func readFile(files fs.FS, name string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
-	if len(text) > maxFileBytes {
-		return "", fmt.Errorf("%s is larger than the limit of %s", name, bytesize.Format(maxFileBytes))
-	}
+	text, err := bytesize.ReadAll(file, name, "a lesson's file", maxFileBytes)
 	return string(text), err
 }
 

@@ -5,7 +5,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"strings"
@@ -59,12 +58,9 @@ func Load(spec string) (*Topology, error) {
 		return nil, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	text, err := bytesize.ReadAll(file, spec, "a topology", maxFileBytes)
 	if err != nil {
 		return nil, err
-	}
-	if len(text) > maxFileBytes {
-		return nil, fmt.Errorf("%s is larger than the limit of %s for a topology", spec, bytesize.Format(maxFileBytes))
 	}
 	return Parse(spec, string(text))
 }

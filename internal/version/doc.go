@@ -1,0 +1,2 @@
+// Package version says which release of xrepl a program was built from.
+package version
