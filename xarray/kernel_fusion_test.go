@@ -63,6 +63,15 @@ func TestABroadcastRepeatsOnlyACheapMap(t *testing.T) {
 	same(t, "kernels without a broadcast", xp.Measure(func() { xp.Map(climb, column, 500).Add(column) }).Kernels, 1)
 }
 
+func TestALargeBroadcastDoesNotRepeatAnElementaryFunction(t *testing.T) {
+	watchMaps(t)
+	kernels := func(side int, f func(any) *xp.Array) int {
+		column := xp.Zeros(side, 1).Eval()
+		return xp.Measure(func() { f(column).Add(1).Mul(column.T()).Eval() }).Kernels
+	}
+	prints(t, "[2 1 1]", []int{kernels(1024, xp.Exp), kernels(1024, xp.Abs), kernels(1000, xp.Exp)})
+}
+
 // What is queued cannot be interrupted, so the host must know that these launches may be long.
 func TestALoopOfCostlyMapsLeavesNoBacklog(t *testing.T) {
 	const rounds = 10

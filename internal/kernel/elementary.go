@@ -94,6 +94,8 @@ func Power(x, y float64) float64 {
 	switch {
 	case y == 2:
 		return x * x
+	case y == 0.5 && x > 0:
+		return math.Sqrt(x)
 	case x == 0 || !isFinite(x) || !isFinite(y) || x < 0 && y != math.Trunc(y):
 		return math.Pow(x, y)
 	case x < 0 && fmod(y, 2) != 0:
