@@ -6,6 +6,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -191,26 +192,15 @@ func (s *survey) looksLikeExponent(e ast.Expr) bool {
 	return !bits && value.String() != "0" && value.String() != "1"
 }
 
-// warnOfDivision looks through the arithmetic in an operand for a division of constants that loses a remainder.
+// warnOfDivision looks through the arithmetic in an operand for a division that surely loses a remainder.
 func (s *survey) warnOfDivision(operand ast.Expr) {
 	ast.Inspect(operand, func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.CallExpr:
 			return s.Types[node.Fun].IsType() && s.is(node, types.IsFloat|types.IsComplex)
 		case *ast.BinaryExpr:
-			x, y := s.whole(node.X), s.whole(node.Y)
-			if node.Op == token.QUO && x != nil && y != nil && s.is(node.X, types.IsInteger) && s.is(node.Y, types.IsInteger) &&
-				constant.Sign(constant.BinaryOp(x, token.REM, y)) != 0 {
-				exact := "float64(" + quote(node.X) + ")"
-				if literal, ok := node.X.(*ast.BasicLit); ok && literal.Value == x.String() {
-					exact = literal.Value + ".0"
-				}
-				if _, ok := node.Y.(*ast.BasicLit); ok {
-					exact += "/" + quote(node.Y)
-				} else {
-					exact += "/float64(" + quote(node.Y) + ")"
-				}
-				s.report(node.Pos(), "%s is an integer division in Go, and gives %s; write %s", quote(node), s.whole(node), exact)
+			if result := s.truncation(node); result != "" {
+				s.report(node.Pos(), "%s is an integer division in Go, and gives %s; write %s", quote(node), result, exactly(node))
 			}
 			return true
 		case *ast.Ident:
@@ -222,6 +212,34 @@ func (s *survey) warnOfDivision(operand ast.Expr) {
 		}
 		return false
 	})
+}
+
+// truncation returns what a division of integers gives, if it is one of constants that leaves a remainder, or a
+// reciprocal, as in 1/n and also in 1.0/n. Otherwise it returns "".
+func (s *survey) truncation(e *ast.BinaryExpr) string {
+	x, y := s.whole(e.X), s.whole(e.Y)
+	switch {
+	case e.Op != token.QUO || x == nil || !s.is(e.X, types.IsInteger) || !s.is(e.Y, types.IsInteger):
+	case y == nil && x.String() == "1":
+		return "0 if " + quote(e.Y) + " is above 1"
+	case y != nil && constant.Sign(constant.BinaryOp(x, token.REM, y)) != 0:
+		return s.whole(e).String()
+	}
+	return ""
+}
+
+var decimal = regexp.MustCompile(`^[1-9][0-9]*(\.0)?$`)
+
+// exactly spells a division of integers as one of floats.
+func exactly(e *ast.BinaryExpr) string {
+	x, y := "float64("+quote(e.X)+")", "float64("+quote(e.Y)+")"
+	if literal, ok := e.X.(*ast.BasicLit); ok && decimal.MatchString(literal.Value) {
+		x = strings.TrimSuffix(literal.Value, ".0") + ".0"
+	}
+	if _, ok := e.Y.(*ast.BasicLit); ok {
+		y = quote(e.Y)
+	}
+	return x + "/" + y
 }
 
 func (s *survey) noteTruncated(node ast.Node) {

@@ -149,6 +149,9 @@ func (c Context) member(selector *ast.SelectorExpr) string {
 		if method := sameName(name, members(owner)); method != "" {
 			return method + emptyCall(owner, method, name)
 		}
+		if phrase := phrases[fold(name)]; phrase != "" {
+			return phrase
+		}
 	}
 	return Closest(name, members(owner))
 }

@@ -22,11 +22,18 @@ var renamed = map[string]string{
 	"double": "Float64", "single": "Float32", "half": "Float16", "intp": "Int64", "bool_": "Bool",
 }
 
-// phrases has NumPy's names that are no name of ours.
+// phrases has NumPy's names that are no name of ours, folded.
 var phrases = map[string]string{
-	"zeros_like": "xp.Zeros(xp.Like(a))", "empty_like": "xp.Zeros(xp.Like(a))", "ones_like": "xp.Ones(xp.Like(a))",
-	"full_like": "xp.Full(value, xp.Like(a))", "square": "a**2", "newaxis": "None",
+	"zeroslike": "xp.Zeros(xp.Like(a))", "emptylike": "xp.Zeros(xp.Like(a))", "oneslike": "xp.Ones(xp.Like(a))",
+	"fulllike": "xp.Full(value, xp.Like(a))", "square": "a**2", "reciprocal": "1/a", "newaxis": "None",
 	"pi": "math.Pi", "e": "math.E", "nan": "math.NaN()", "inf": "math.Inf(1)",
+	"nansum": "a[!xp.IsNaN(a)].Sum()", "nanmean": "a[!xp.IsNaN(a)].Mean()", "nanstd": "a[!xp.IsNaN(a)].Std()",
+	"nanmin": "a[!xp.IsNaN(a)].Min()", "nanmax": "a[!xp.IsNaN(a)].Max()", "nanmedian": "a[!xp.IsNaN(a)].Median()",
+	"diff": "a[1:] - a[:-1]", "outer": "a[:, None] * b", "meshgrid": "x[None, :] and y[:, None], which broadcast",
+	"repeat": "a[xp.Arange(a.Len()*n).FloorDiv(n)]", "isin": "(a[..., None] == b).Any(-1)",
+	"trace": "m.Diag().Sum()", "countnonzero": "(a != 0).Sum()", "argwhere": "xp.Stack(a.Nonzero(), 1)",
+	"percentile": "a.Quantile(q / 100.0)", "average": "(a * weights).Sum() / weights.Sum()",
+	"cov": "(m - m.Mean(1, xp.KeepDims)) @ (m - m.Mean(1, xp.KeepDims)).T() / (m.Shape()[1] - 1)",
 }
 
 // python has Python's own names.
@@ -39,11 +46,16 @@ var numpyModules = []string{"np", "numpy", "cp", "cupy", "jnp"}
 
 // sameName returns the candidate that is a NumPy name in our spelling, or "".
 func sameName(name string, candidates []string) string {
-	if slices.Contains(candidates, renamed[name]) {
+	if slices.Contains(candidates, renamed[name]) { // np.equal is Eq, though we have an Equal
 		return renamed[name]
 	}
 	if i := slices.IndexFunc(candidates, func(candidate string) bool { return fold(candidate) == fold(name) }); i >= 0 {
 		return candidates[i]
+	}
+	for theirs, ours := range renamed {
+		if fold(theirs) == fold(name) && slices.Contains(candidates, ours) {
+			return ours
+		}
 	}
 	return ""
 }
@@ -56,5 +68,5 @@ func fromNumPy(name string, xp *types.Package) string {
 	if method := sameName(name, members(types.NewPointer(xp.Scope().Lookup("Array").Type()))); method != "" {
 		return "a." + method + "()"
 	}
-	return phrases[name]
+	return phrases[fold(name)]
 }
