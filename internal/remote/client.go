@@ -43,9 +43,9 @@ type Traffic struct {
 type outbox struct {
 	rank      int
 	wire      wire
-	spare     []byte
+	spare     []byte   // the batch that is being written to the link; its memory then serves the next one
 	questions []*reply // open ones, each with the place for its answer
-	asked     int
+	asked     int      // questions so far
 	devices   []*proxy
 }
 
@@ -132,7 +132,7 @@ func (c *Client) flushAnd(rank int, packet []byte) {
 	}
 }
 
-// takeBatches returns the outboxes whose batches it has made their spares.
+// takeBatches moves each batch into its outbox's spare, and returns those outboxes.
 func (c *Client) takeBatches() (taken []*outbox) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -19,6 +19,7 @@ type codec struct {
 	made carrying
 }
 
+// carrying writes the value at p, or reads into it, whichever the wire does.
 type carrying func(w *wire, p unsafe.Pointer)
 
 var codecs sync.Map // by type
@@ -36,7 +37,7 @@ func (c *codec) carry(w *wire, p unsafe.Pointer) {
 	c.made(w, p)
 }
 
-// particular has the types that do not cross as their plain contents.
+// particular returns how a type crosses. Its cases are the types that do not cross as their plain contents.
 func particular(t reflect.Type) carrying {
 	switch t {
 	case reflect.TypeFor[device.Buffer]():
@@ -102,7 +103,7 @@ func typed[T any](f func(*wire, *T)) carrying {
 	return func(w *wire, p unsafe.Pointer) { f(w, (*T)(p)) }
 }
 
-// set stores only what was read: others may be looking at what is written.
+// set stores a value that was read. While writing it stores nothing, since other goroutines may be reading *p.
 func set[T any](w *wire, p *T, v T) {
 	if w.reading {
 		*p = v

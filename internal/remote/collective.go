@@ -1,7 +1,6 @@
 package remote
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -9,20 +8,11 @@ import (
 	"github.com/xrepl-go/xrepl/internal/device/queue"
 )
 
-// Collector is a Carrier that works in steps of a whole rank, and may have collectives of its own.
-type Collector interface {
-	// EndStep follows the exchanges of a step, on a rank that has several devices. A device has one in a step at most.
-	EndStep()
-	// Collects reports whether it has Collect, which is that of device.Collector, and ends its own step.
-	Collects() bool
-	Collect(local int, g device.Group, c device.Collective)
-}
-
 // steps finds where the client's steps end: when every message has been queued at both its ends.
 type steps struct {
-	wanted    bool                  // by some rank
+	wanted    bool                  // some rank has a Collector and several devices, and so needs EndStep
 	unmatched map[queue.Address]int // sends less receives
-	begun     map[*outbox]bool
+	begun     map[*outbox]bool      // the ranks that have a part in this step
 }
 
 // note follows an exchange. The caller holds the lock.
@@ -117,40 +107,4 @@ func (c *clique) carryOut(r *rank, d *served) {
 		answer, err = j.Clique(c.call)
 	}
 	r.reply(reply{clique: &answer, failure: describe(err)})
-}
-
-// RanksOf returns the ranks that serve some devices, in order.
-func (p *Peers) RanksOf(devices []int) []int {
-	ranks := make([]int, len(devices))
-	for i, id := range devices {
-		ranks[i] = p.RankOf(id)
-	}
-	slices.Sort(ranks)
-	return slices.Compact(ranks)
-}
-
-// AgreeAmong is Agree for a step of all devices of some ranks, once for each. It returns a failure if any of them has one.
-func (p *Peers) AgreeAmong(ranks []int, failure error) error {
-	var first, others []device.Message
-	if p.Rank() != ranks[0] {
-		first = []device.Message{{Peer: p.First(ranks[0])}}
-	} else {
-		for _, rank := range ranks[1:] {
-			others = append(others, device.Message{Peer: p.First(rank)})
-		}
-	}
-	_, _, err := p.Agree(0, first, others, failure)
-	_, _, verdict := p.Agree(0, others, first, err)
-	return cmp.Or(err, verdict)
-}
-
-// Spread returns what the first of some ranks has given. They must all call it, one call at a time.
-func (p *Peers) Spread(ranks []int, packet []byte) (_ []byte, err error) {
-	if p.Rank() != ranks[0] {
-		return p.receive(ranks[0], gatherTag)
-	}
-	for _, rank := range ranks[1:] {
-		err = cmp.Or(err, p.send(rank, gatherTag, packet))
-	}
-	return packet, err
 }

@@ -12,5 +12,8 @@
 // The controller waits for an answer only to a new question: a program or routine that it has not seen, a large buffer,
 // or whether an event has passed. Handles are the client's. Programs and users' kernels cross once, and then have a number.
 //
-// Commands are encoded by reflection. A new routine needs one row in the table of variants, and nothing else.
+// The files client, machine, proxy, progress and readiness are the controller's side, and server, served and peers the
+// rank's. The command files have what passes between them.
+//
+// Commands are encoded by reflection (wire.go and codec.go). A new routine needs one row in the table of variants, and nothing else.
 package remote

@@ -9,7 +9,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/sharedfile"
 )
 
-// file is a question. The number in its answer is the system's for the error, or else unshared.
+// file is a question that has a rank read or write a file. The number in its answer is the errno of a failure, or unshared.
 type file struct{ call sharedfile.Call }
 
 const unshared = -1

@@ -4,8 +4,6 @@ import (
 	"bufio"
 	"encoding/binary"
 	"io"
-
-	"github.com/xrepl-go/xrepl/internal/device"
 )
 
 // The link carries frames: a rank, a length, and a packet for that rank or from it. Rank 0 begins with an empty
@@ -17,29 +15,6 @@ const (
 )
 
 const linkBuffer = 64 << 10 // bytes
-
-// order is a command for a rank's device, by its local number.
-type order struct {
-	device  int
-	command command
-}
-
-// reply is a packet from a rank. It says that an event has passed, or else answers the oldest open question.
-type reply struct {
-	device  int
-	passed  uint64 // the serial of the event
-	data    []byte // of a download
-	failure string
-
-	number          int64 // bytes of scratch, bytes of credit, or a route
-	compiled        int
-	noRoom          bool
-	gathers         bool
-	infos           []device.Info
-	carrier         string
-	steps, collects bool // of the carrier
-	clique          *device.CliqueReply
-}
 
 // writeFrame leaves errors to Flush, which they stick to.
 func writeFrame(link *bufio.Writer, rank int, packet []byte) {

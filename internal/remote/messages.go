@@ -13,8 +13,8 @@ import (
 
 // What passes between a pair of devices, each under a tag of its own.
 const (
-	offerKind = iota
-	acceptKind
+	offerKind  = iota // the sender's note
+	acceptKind        // the receiver's note
 	dataKind
 	pairKinds
 )
@@ -25,10 +25,10 @@ const (
 	noteBytes   = 240
 )
 
-// Parcel is the memory at one end of a message, or of a part of one.
-type Parcel struct {
-	Peer int // a device of another rank
-	Data []byte
+// parcel is the memory at one end of a message, or of a part of one.
+type parcel struct {
+	peer int // a device of another rank
+	data []byte
 }
 
 // Channel returns the rank and the tag for the data of a message between a local device and a peer, which goes out or comes in.
@@ -38,7 +38,7 @@ func (p *Peers) Channel(local, peer int, out bool) (rank, tag int) {
 	if !out {
 		from, to = to, from
 	}
-	return rank, firstPairTag + (from*MaxDevices+to)*pairKinds + dataKind
+	return rank, firstPairTag + (from*maxDevices+to)*pairKinds + dataKind
 }
 
 // Post begins to send or to receive a part of such a message.
@@ -57,8 +57,8 @@ func (p *Peers) post(local, peer int, out bool, kind int, data []byte) Request {
 }
 
 // Agree waits until the peers of a local device have come to a step, and tells them of its failure, which may be nil.
-// It returns the messages whose ends are both sound, in an order that the ends share; those must be moved, whatever the error.
-// That is the device's failure from now on: the one given, or a sender's.
+// It returns the messages of which neither end has failed, in an order that the ends share. The caller must move those
+// even if there is an error, since the peers wait for them. The error is the device's failure from now on: the one given, or a sender's.
 func (p *Peers) Agree(local int, sends, receives []device.Message, failure error) (out, in []device.Message, err error) {
 	byTag := func(a, b device.Message) int { return cmp.Compare(a.Tag, b.Tag) }
 	all := slices.Concat(sends, receives)
@@ -84,7 +84,7 @@ func (p *Peers) Agree(local int, sends, receives []device.Message, failure error
 	for i, m := range all {
 		own, theirs := note(2*i), note(2*i+1)
 		switch text := strings.TrimRight(string(theirs[noteNumbers:]), "\x00"); {
-		case text != "" && i < len(sends):
+		case text != "" && i < len(sends): // a receiver's failure does not spread to the sender
 		case text != "":
 			err = cmp.Or(err, errors.New(text))
 		case !slices.Equal(own, theirs):
@@ -98,12 +98,27 @@ func (p *Peers) Agree(local int, sends, receives []device.Message, failure error
 	return out, in, err
 }
 
-// Move sends and receives memory by the network. Two ends have the same lengths, in the same order.
-func (p *Peers) Move(local int, sends, receives []Parcel) error {
+// AgreeAmong is Agree for a step of all devices of some ranks, once for each. It returns a failure if any of them has one.
+func (p *Peers) AgreeAmong(ranks []int, failure error) error {
+	var first, others []device.Message
+	if p.Rank() != ranks[0] {
+		first = []device.Message{{Peer: p.First(ranks[0])}}
+	} else {
+		for _, rank := range ranks[1:] {
+			others = append(others, device.Message{Peer: p.First(rank)})
+		}
+	}
+	_, _, err := p.Agree(0, first, others, failure)
+	_, _, verdict := p.Agree(0, others, first, err)
+	return cmp.Or(err, verdict)
+}
+
+// move sends and receives memory by the network. Two ends have the same lengths, in the same order.
+func (p *Peers) move(local int, sends, receives []parcel) error {
 	var posts []Request
-	for i, parcel := range slices.Concat(receives, sends) {
-		for piece := range slices.Chunk(parcel.Data, pieceBytes) {
-			posts = append(posts, p.post(local, parcel.Peer, i >= len(receives), dataKind, piece))
+	for i, end := range slices.Concat(receives, sends) {
+		for piece := range slices.Chunk(end.data, pieceBytes) {
+			posts = append(posts, p.post(local, end.peer, i >= len(receives), dataKind, piece))
 		}
 	}
 	return waitAll(posts...)

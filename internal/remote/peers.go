@@ -15,8 +15,8 @@ const (
 	firstPairTag
 )
 
-// MaxDevices is the most that one rank can serve, since tags are few.
-const MaxDevices = 100
+// maxDevices is the most that one rank can serve, since tags are few.
+const maxDevices = 100
 
 // pieceBytes is the most in one message of the network.
 var pieceBytes = 1 << 30
@@ -45,6 +45,16 @@ func (p *Peers) First(rank int) int { return p.firsts[rank] }
 // RankOf returns the rank that serves a device.
 func (p *Peers) RankOf(id int) int { return sort.SearchInts(p.firsts, id+1) - 1 }
 
+// RanksOf returns the ranks that serve some devices, in order.
+func (p *Peers) RanksOf(devices []int) []int {
+	ranks := make([]int, len(devices))
+	for i, id := range devices {
+		ranks[i] = p.RankOf(id)
+	}
+	slices.Sort(ranks)
+	return slices.Compact(ranks)
+}
+
 // Gather returns what each rank has given. All ranks must call it, one call at a time.
 func (p *Peers) Gather(own []byte) (all [][]byte, err error) {
 	all = make([][]byte, p.Size())
@@ -63,6 +73,17 @@ func (p *Peers) Gather(own []byte) (all [][]byte, err error) {
 		err = p.send(i/len(all), gatherTag, all[i%len(all)])
 	}
 	return all, err
+}
+
+// Spread returns what the first of some ranks has given. They must all call it, one call at a time.
+func (p *Peers) Spread(ranks []int, packet []byte) (_ []byte, err error) {
+	if p.Rank() != ranks[0] {
+		return p.receive(ranks[0], gatherTag)
+	}
+	for _, rank := range ranks[1:] {
+		err = cmp.Or(err, p.send(rank, gatherTag, packet))
+	}
+	return packet, err
 }
 
 // send sends a packet, whose length the receiver need not know. It is for one goroutine at a time with each rank and tag.

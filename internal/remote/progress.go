@@ -19,13 +19,14 @@ const firstWaitTag = 1 << 63
 // progress is what the client knows of a device's queue. Serials count its records and downloads.
 // The rank reports on the events that it is asked about, in their order.
 type progress struct {
-	worked                  bool // since the last record
-	recorded, asked, passed uint64
-	claimed                 uint64 // the latest that a peer waits for, and so the controller probably will not
-	inquiries               []inquiry
-	spent, ahead            int // bytes of the window: since the last inquiry, and before the open ones
+	worked                  bool      // since the last record
+	recorded, asked, passed uint64    // the latest serial that was recorded, inquired about, and reported
+	claimed                 uint64    // the latest event that a peer waits for; the controller probably will not, and so does not ask ahead
+	inquiries               []inquiry // those without a report yet, oldest first
+	spent, ahead            int       // bytes of the window that commands have taken: since the last inquiry, and before the open ones
 }
 
+// inquiry is a request for a report on an event. The report frees the part of the window that was spent before it.
 type inquiry struct {
 	spent int
 	dst   []byte // of a download
@@ -47,11 +48,11 @@ func (d *proxy) record() uint64 {
 func (d *proxy) inquire(serial uint64) {
 	if serial > d.asked && !d.closed {
 		d.client.put(d.to, d.local, &report{serial})
-		d.opened(serial, nil)
+		d.addInquiry(serial, nil)
 	}
 }
 
-// inquireAhead spares a wait for many devices a round trip for each.
+// inquireAhead asks about the latest event before anybody waits for it. A wait for many devices then takes one round trip, not one for each.
 func (d *proxy) inquireAhead() {
 	if d.recorded > d.claimed {
 		d.inquire(d.recorded)
@@ -61,14 +62,15 @@ func (d *proxy) inquireAhead() {
 // expect notes the download that has just been queued.
 func (d *proxy) expect(dst []byte) {
 	d.worked, d.recorded, d.spent = false, d.recorded+1, d.spent+len(dst)
-	d.opened(d.recorded, dst)
+	d.addInquiry(d.recorded, dst)
 }
 
-func (d *proxy) opened(serial uint64, dst []byte) {
+func (d *proxy) addInquiry(serial uint64, dst []byte) {
 	d.inquiries = append(d.inquiries, inquiry{d.spent, dst})
 	d.asked, d.spent, d.ahead = serial, 0, d.ahead+d.spent
 }
 
+// hear takes the report on the oldest inquiry.
 func (d *proxy) hear(r *reply) {
 	copy(d.inquiries[0].dst, r.data)
 	d.passed, d.ahead = r.passed, d.ahead-d.inquiries[0].spent

@@ -10,8 +10,8 @@ import (
 // maxPrepared bounds a device's cache of answers, whose keys have lengths and offsets.
 const maxPrepared = 1 << 12
 
-// work is a program or a user's kernel, on a kind of device. It needs no scratch, and what one device accepts so do
-// the others, which then compile it side by side. Only the first one's compilation is counted.
+// work is a program or a user's kernel, on a kind of device. It needs no scratch, and if one device accepts it, so do
+// the others. So only the first is asked, and only its compilation is counted. The others compile it when it is launched.
 type work struct {
 	kind    string
 	program *kernel.Program

@@ -33,7 +33,8 @@ func (d *served) record() {
 	d.events[d.recorded%uint64(len(d.events))] = d.Record()
 }
 
-// event returns the oldest that is kept for one that is not: that waits longer, but only for work already queued.
+// event returns the event of a serial. If that is too old to be kept, it returns the oldest that is:
+// a wait for that one is longer, but still only for work that is already queued.
 func (d *served) event(serial uint64) device.Event {
 	kept := uint64(len(d.events))
 	return d.events[(max(serial+kept, d.recorded+1)-kept)%kept]
@@ -87,6 +88,7 @@ func (d *served) credit() int64 {
 // localName is how a device's errors begin. Its number means nothing outside its rank.
 var localName = regexp.MustCompile(`^[a-z]+:\d+: `)
 
+// describe returns an error as it crosses to another process, or "" for nil.
 func describe(err error) string {
 	if err == nil {
 		return ""

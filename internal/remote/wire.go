@@ -13,7 +13,7 @@ import (
 type wire struct {
 	data    []byte // written so far, or still to be read
 	reading bool
-	// keying writes what tells one question from another, and cannot be read: nothing is defined, and scalars have no values.
+	// keying makes the data a key for a cache, which is never read: it leaves out scalars, and has addresses for programs.
 	keying bool
 	// buffer, if set, translates each handle but zero: before it is written, or after it is read.
 	buffer func(device.Buffer) device.Buffer
@@ -89,7 +89,7 @@ func (w *wire) shared(t *table, id identity, p *unsafe.Pointer, content func(uns
 // define carries a pointer to something immutable, within which pointers keep their identities.
 func (w *wire) define(id identity, p *unsafe.Pointer, content func(unsafe.Pointer)) {
 	if w.keying {
-		w.number(int(uintptr(id.pointer))) // which is never used again, since the wire that asks the question keeps it
+		w.number(int(uintptr(id.pointer))) // no other program gets that address, since the table of definitions keeps this one alive
 		w.data = append(w.data, id.key...)
 		return
 	}

@@ -1,4 +1,3 @@
-// Package remotetest runs a job of several ranks in one process, for tests and benchmarks.
 package remotetest
 
 import (
