@@ -114,14 +114,7 @@ func blockList(blocks []int, counted bool) string {
 	if len(blocks) == 1 {
 		return "block " + strconv.Itoa(blocks[0])
 	}
-	var runs []string
-	for i, block := range blocks {
-		if i == 0 || blocks[i-1] != block-1 {
-			runs = append(runs, strconv.Itoa(block))
-		} else if i == len(blocks)-1 || blocks[i+1] != block+1 {
-			runs[len(runs)-1] += "-" + strconv.Itoa(block)
-		}
-	}
+	runs := runsOf(blocks)
 	if counted || len(runs) > maxRuns {
 		return fmt.Sprintf("%d blocks", len(blocks))
 	}

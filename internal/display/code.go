@@ -108,6 +108,3 @@ func (s Style) Code(cell string) string {
 	}
 	return out.String() + cell[done:]
 }
-
-// Columns returns how many columns of a terminal a text without escape codes takes.
-func Columns(text string) int { return ruler.StringWidth(text) }

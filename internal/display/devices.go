@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,8 +36,8 @@ func Devices(devices []device.Info, s Style) string {
 // maxListed is how many devices a list has one by one: sixteen and the host.
 const maxListed = 17
 
-// Alike yields the rows of a list of devices, with their names. Where those are many, neighbours
-// of one kind that read the same are one row: "dry:0-63".
+// Alike yields the rows of a list of devices, each with its name. In a long list, neighbours for which describe
+// gives the same text are yielded once, under a name such as "dry:0-63".
 func Alike[T any](rows []T, describe func(T) (name, text string)) iter.Seq2[string, T] {
 	return func(yield func(string, T) bool) {
 		for first, next := 0, 1; first < len(rows); first, next = next, next+1 {
@@ -89,4 +90,25 @@ func Shares(shares []Share) string {
 		amount += " to " + most
 	}
 	return fmt.Sprintf("%s on each of %d devices", amount, len(shares))
+}
+
+// maxDeviceRuns is how many runs of device numbers a cell of a table spells out.
+const maxDeviceRuns = 2
+
+// someDevices names a set of devices briefly: "gpu:0-3,6", "host", "9 devices". A single one has its colour.
+func someDevices(set map[int]bool, names map[int]string) span {
+	ids := slices.Sorted(maps.Keys(set))
+	if len(ids) == 1 {
+		return span{names[ids[0]], deviceInk(ids[0])}
+	}
+	suffix := ""
+	if ids[0] == device.Host {
+		ids, suffix = ids[1:], "+"+names[device.Host]
+	}
+	runs := runsOf(ids)
+	if len(runs) > maxDeviceRuns {
+		return plain(fmt.Sprintf("%d devices%s", len(ids), suffix))
+	}
+	kind, _, _ := strings.Cut(names[ids[0]], ":")
+	return plain(kind + ":" + strings.Join(runs, ",") + suffix)
 }

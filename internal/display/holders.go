@@ -39,7 +39,7 @@ func (w *Walk) holder(h exchange.Holder) span {
 	return label
 }
 
-// grid has a column for each region.
+// grid has a row for each holder and a column for each region. It is nil where that cannot show the holdings, or does not fit.
 func (w *Walk) grid(when string, holders []exchange.Holder) []line {
 	var chunks []*exchange.Chunk // one of each column
 	for _, h := range holders {
@@ -67,7 +67,7 @@ func (w *Walk) grid(when string, holders []exchange.Holder) []line {
 		}
 		rows = append(rows, r)
 	}
-	if !w.fits(measure(rows).offset(len(rows[0])) - len(gutter)) {
+	if !w.fitsTable(rows) {
 		return nil
 	}
 	return tabulate(rows)
@@ -81,7 +81,7 @@ func (w *Walk) lists(when string, holders []exchange.Holder) []line {
 	lines := []line{{{indent + when, faint}}}
 	for _, h := range holders {
 		var items []span
-		if h.Held[0].Ranks == nil { // those of ranks come in the order of their result
+		if h.Held[0].Ranks == nil { // ranks' contributions already have the order of their result
 			slices.SortStableFunc(h.Held, func(a, b exchange.Held) int { return cmp.Or(a.Array-b.Array, byIndex(a.Chunk, b.Chunk)) })
 		}
 		for _, held := range h.Held {

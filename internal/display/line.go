@@ -21,7 +21,7 @@ type line []span
 func (l line) width() int {
 	width := 0
 	for _, piece := range l {
-		width += ruler.StringWidth(piece.text)
+		width += Columns(piece.text)
 	}
 	return width
 }
@@ -31,7 +31,7 @@ func (s Style) render(l line) string {
 	var out strings.Builder
 	cut, room := !s.fits(l.width()), s.Width
 	for _, piece := range l {
-		width := ruler.StringWidth(piece.text)
+		width := Columns(piece.text)
 		if cut && width >= room {
 			out.WriteString(s.paint(ruler.Truncate(piece.text, room-1, "")+ellipsis, piece.ink))
 			break
@@ -74,7 +74,7 @@ func measure(rows []row) columns {
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[i] = max(widths[i], ruler.StringWidth(entry.text))
+			widths[i] = max(widths[i], Columns(entry.text))
 		}
 	}
 	return widths
@@ -97,13 +97,19 @@ func (c columns) align(r row) line {
 		if entry.text == "" || c[i] == absent {
 			continue
 		}
-		entry.text = ruler.Truncate(entry.text, c[i], ellipsis)
+		entry.text = Shorten(entry.text, c[i])
 		l = append(l, plain(strings.Repeat(" ", c.offset(i)-used)), entry)
-		used = c.offset(i) + ruler.StringWidth(entry.text)
+		used = c.offset(i) + Columns(entry.text)
 	}
 	return l
 }
 
+// fitsTable reports whether the rows fit side by side, with nothing shortened.
+func (s Style) fitsTable(rows []row) bool {
+	return s.fits(measure(rows).offset(len(rows[0])) - len(gutter))
+}
+
+// tabulate lays rows out with each column as wide as its widest entry.
 func tabulate(rows []row) []line {
 	widths, lines := measure(rows), make([]line, len(rows))
 	for i, r := range rows {

@@ -30,7 +30,7 @@ func ownerGrid(a snapshot.Array, s Style) []row {
 		return nil
 	}
 	for _, terse := range []bool{false, true} {
-		if rows := ownerRows(a, down, across, terse); s.fits(measure(rows).offset(len(rows[0])) - len(gutter)) {
+		if rows := ownerRows(a, down, across, terse); s.fitsTable(rows) {
 			return rows
 		}
 	}

@@ -1,22 +1,17 @@
 package display
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/exchange"
-	"github.com/xrepl-go/xrepl/internal/snapshot"
 )
 
 const (
-	maxPlanRows   = 20
-	maxDeviceRuns = 2 // of device numbers that a cell spells out
-	minWhat       = 16
+	maxPlanRows  = 20
+	minWhatWidth = 16 // columns that the last one gets, even where the table is then too wide
 )
 
 // The levels of detail of a plan: a row for each transfer, for each step, or for each kind of work.
@@ -29,9 +24,9 @@ const (
 // Plan sums up a journal, in the greatest detail that a screen has room for. It does not grow with the journal.
 // Its zero value is empty.
 type Plan struct {
-	levels      [perKind + 1][]*planRow // each has one row too many at most
+	levels      [perKind + 1][]*planRow // a level stops growing once it has too many rows to be shown
 	stage, step int                     // a stage is a step in which elements move, or the work between two
-	omitted     bool
+	omitted     bool                    // even the last level has left some work out
 }
 
 // planKey is what the entries of a row have in common.
@@ -43,9 +38,10 @@ type planKey struct {
 
 type planRow struct {
 	planKey
-	count, steps, step int
-	from, to           map[int]bool
-	moves, touches     int64
+	count           int // of entries
+	steps, lastStep int // how many steps have moved elements, and the latest
+	from, to        map[int]bool
+	moves, touches  int64
 }
 
 // Add takes the next part of a journal.
@@ -64,12 +60,12 @@ func (p *Plan) Add(part []exchange.Entry) {
 			}
 		}
 		detailed, kind := key, key
-		if kind.stage = 0; e.Activity == exchange.Sends && !bookkeeping {
+		if e.Activity == exchange.Sends && !bookkeeping {
 			detailed.from, detailed.to = e.Device, e.To
 		}
-		kind.what, _, _ = strings.Cut(key.what, " step ")
+		kind.stage, kind.what = 0, exchange.WithoutStep(key.what)
 		for level, key := range [...]planKey{perTransfer: detailed, perStep: key, perKind: kind} {
-			p.file(level, key, e)
+			p.addTo(level, key, e)
 		}
 	}
 }
@@ -88,7 +84,8 @@ func nounOf(e *exchange.Entry) string {
 	return "local move"
 }
 
-func (p *Plan) file(level int, key planKey, e *exchange.Entry) {
+// addTo counts an entry in its row of one level.
+func (p *Plan) addTo(level int, key planKey, e *exchange.Entry) {
 	rows := &p.levels[level]
 	if len(*rows) > maxPlanRows && level != perKind {
 		return
@@ -104,8 +101,9 @@ func (p *Plan) file(level int, key planKey, e *exchange.Entry) {
 	r := (*rows)[at]
 	r.count, r.from[e.Device], r.touches = r.count+1, true, r.touches+e.Read+e.Written
 	if e.Activity == exchange.Sends {
-		if r.to[e.To], r.moves = true, r.moves+e.Bytes; e.Step != r.step && e.Cargo == exchange.Elements {
-			r.steps, r.step = r.steps+1, e.Step
+		r.to[e.To], r.moves = true, r.moves+e.Bytes
+		if e.Step != r.lastStep && e.Cargo == exchange.Elements {
+			r.steps, r.lastStep = r.steps+1, e.Step
 		}
 	}
 }
@@ -131,7 +129,7 @@ func (p *Plan) Table(names map[int]string, s Style) string {
 	var lines []line
 	for i, r := range rows {
 		l := widths.align(r)
-		for what := range strings.Lines(Style{Width: s.roomFor(last)}.Wrap(whats[i])) {
+		for what := range strings.Lines(Style{Width: max(s.roomAfter(last), minWhatWidth)}.Wrap(whats[i])) {
 			lines, l = append(lines, append(l, plain(strings.Repeat(" ", last-l.width())+strings.TrimSpace(what)))), nil
 		}
 		if l != nil {
@@ -144,13 +142,6 @@ func (p *Plan) Table(names map[int]string, s Style) string {
 	return s.renderAll(lines)
 }
 
-func (s Style) roomFor(offset int) int {
-	if s.Width <= 0 {
-		return 0
-	}
-	return max(s.Width-offset, minWhat)
-}
-
 func (r *planRow) row(names map[int]string) row {
 	work := Counted(r.count, r.noun)
 	where := someDevices(r.from, names)
@@ -159,73 +150,4 @@ func (r *planRow) row(names map[int]string) row {
 	}
 	where.text += " → " + someDevices(r.to, names).text
 	return row{plain(work), where, {Bytes(r.moves), strong}}
-}
-
-// someDevices names a set of devices briefly: "gpu:0-3,6", "host", "9 devices". A single one has its colour.
-func someDevices(set map[int]bool, names map[int]string) span {
-	ids := slices.Sorted(maps.Keys(set))
-	if len(ids) == 1 {
-		return span{names[ids[0]], deviceInk(ids[0])}
-	}
-	suffix := ""
-	if ids[0] == device.Host {
-		ids, suffix = ids[1:], "+"+names[device.Host]
-	}
-	var runs []string
-	for first, next := 0, 1; first < len(ids); first, next = next, next+1 {
-		for next < len(ids) && ids[next] == ids[next-1]+1 {
-			next++
-		}
-		if runs = append(runs, strconv.Itoa(ids[first])); next-first > 1 {
-			runs[len(runs)-1] += "-" + strconv.Itoa(ids[next-1])
-		}
-	}
-	if len(runs) > maxDeviceRuns {
-		return plain(fmt.Sprintf("%d devices%s", len(ids), suffix))
-	}
-	kind, _, _ := strings.Cut(names[ids[0]], ":")
-	return plain(kind + ":" + strings.Join(runs, ",") + suffix)
-}
-
-// Need is the memory that some work takes on a device, in bytes.
-type Need struct {
-	device.Info
-	InUse, More int64 // before the work, and on top of that at its peak
-}
-
-// maxNeeds is how many rows a table of needs has.
-const maxNeeds = 6
-
-// Needs returns a table of the devices that need more memory, the fullest first, or "" if none does.
-// Devices that read alike share a row.
-func Needs(needs []Need, names map[int]string, s Style) string {
-	needs = slices.DeleteFunc(slices.Clone(needs), func(n Need) bool { return n.More == 0 })
-	if len(needs) == 0 {
-		return ""
-	}
-	var order [][3]string
-	alike := map[[3]string]map[int]bool{}
-	for _, n := range slices.SortedStableFunc(slices.Values(needs), func(a, b Need) int {
-		return cmp.Compare(a.Memory-a.InUse-a.More, b.Memory-b.InUse-b.More)
-	}) {
-		texts := [3]string{Bytes(n.More), Bytes(n.InUse), Bytes(n.Memory)}
-		if alike[texts] == nil {
-			order, alike[texts] = append(order, texts), map[int]bool{}
-		}
-		alike[texts][n.ID] = true
-	}
-	rows := []row{heading("on each of", "needs", "in use", "limit")}
-	for _, texts := range order[:min(len(order), maxNeeds)] {
-		rows = append(rows, row{someDevices(alike[texts], names), plain(texts[0]), plain(texts[1]), plain(texts[2])})
-	}
-	lines := tabulate(rows)
-	if len(order) > maxNeeds {
-		lines = append(lines, line{{indent + ellipsis + " the others have more to spare", faint}})
-	}
-	return s.renderAll(lines)
-}
-
-// Headline is the first line of a's table.
-func Headline(name string, a snapshot.Array, s Style) string {
-	return s.renderAll(headlines(name, a, s))
 }

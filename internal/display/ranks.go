@@ -50,13 +50,5 @@ func listRanks(ranks []int) string {
 	if len(ranks) == 1 {
 		return fmt.Sprint("rank ", ranks[0])
 	}
-	var runs []string
-	for i, rank := range ranks {
-		if i == 0 || ranks[i-1] != rank-1 {
-			runs = append(runs, fmt.Sprint(rank))
-		} else if i == len(ranks)-1 || ranks[i+1] != rank+1 {
-			runs[len(runs)-1] += fmt.Sprint("-", rank)
-		}
-	}
-	return "ranks " + strings.Join(runs, ", ")
+	return "ranks " + strings.Join(runsOf(ranks), ", ")
 }

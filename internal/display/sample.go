@@ -64,10 +64,13 @@ func brief(value kernel.Scalar, s Style) string {
 		return float(re, value.Type)
 	case kernel.KindComplex:
 		re, im := parts(value)
-		return float(re, partType(value.Type)) + signed(float(im, partType(value.Type))) + "j"
+		return float(re, value.Type.Component()) + signed(float(im, value.Type.Component())) + "j"
 	}
 	return exactText(value)
 }
+
+// briefExponent reports whether a table writes x with an exponent.
+func briefExponent(x float64) bool { return x != 0 && (math.Abs(x) < 1e-4 || math.Abs(x) >= 1e7) }
 
 // briefFloat keeps the zeros at the end of a rounded number, so that 0.99999 reads 1.0000 and only 1 reads "1.".
 func briefFloat(x float64, t kernel.DType) string {
@@ -75,7 +78,7 @@ func briefFloat(x float64, t kernel.DType) string {
 		return nonFiniteText(x)
 	}
 	x = shortest(x, t)
-	if size := math.Abs(x); size != 0 && (size < 1e-4 || size >= 1e7) {
+	if briefExponent(x) {
 		return shorter(strconv.FormatFloat(x, 'e', -1, 64), strconv.FormatFloat(x, 'e', briefDigits-1, 64))
 	}
 	decimals := 1
@@ -90,7 +93,7 @@ func floatTo(decimals int, x float64, t kernel.DType) string {
 	if !finite(x) {
 		return nonFiniteText(x)
 	}
-	if size := math.Abs(x); size != 0 && (size < 1e-4 || size >= 1e7) {
+	if briefExponent(x) {
 		return shorter(strconv.FormatFloat(shortest(x, t), 'e', -1, 64), strconv.FormatFloat(x, 'e', decimals, 64))
 	}
 	return shorter(withPoint(strconv.FormatFloat(shortest(x, t), 'f', -1, 64)), withPoint(strconv.FormatFloat(x, 'f', decimals, 64)))

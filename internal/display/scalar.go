@@ -11,7 +11,7 @@ import (
 // scalarText returns a value as NumPy prints a scalar, or an array without axes.
 func scalarText(value kernel.Scalar) string {
 	re, im := parts(value)
-	switch t := partType(value.Type); value.Type.Kind() {
+	switch t := value.Type.Component(); value.Type.Kind() {
 	case kernel.KindFloat:
 		text := floatText(re, t)
 		if t != kernel.BFloat16 && finite(re) && !strings.ContainsAny(text, ".e") {
@@ -50,17 +50,6 @@ func exactText(value kernel.Scalar) string {
 		return "True"
 	}
 	return "False"
-}
-
-// partType returns the dtype of a complex dtype's two parts, and any other dtype as it is.
-func partType(t kernel.DType) kernel.DType {
-	switch t {
-	case kernel.Complex64:
-		return kernel.Float32
-	case kernel.Complex128:
-		return kernel.Float64
-	}
-	return t
 }
 
 func parts(value kernel.Scalar) (re, im float64) {

@@ -2,7 +2,6 @@ package display
 
 import (
 	"github.com/fatih/color"
-	"github.com/mattn/go-runewidth"
 
 	"github.com/xrepl-go/xrepl/internal/coherence"
 	"github.com/xrepl-go/xrepl/internal/device"
@@ -64,8 +63,3 @@ func (s Style) Alarm(text string) string { return s.paint(text, ink{color.FgRed}
 
 // Prompt returns the text that asks for a cell.
 func (s Style) Prompt(text string) string { return s.paint(text, ink{color.FgGreen}) }
-
-func (s Style) fits(columns int) bool { return s.Width <= 0 || columns <= s.Width }
-
-// ruler measures text the same in every locale.
-var ruler = &runewidth.Condition{StrictEmojiNeutral: true}

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/xrepl-go/xrepl/internal/bytesize"
 	"github.com/xrepl-go/xrepl/internal/snapshot"
 )
 
@@ -32,13 +31,15 @@ const (
 	valuesColumn
 )
 
-// Bytes returns an amount of memory as tables show it: "20 B", "1.8 TiB".
-func Bytes(n int64) string { return bytesize.Format(n) }
-
 // Table returns a headline and a row for each block of a, with its copies under it. The name may be empty.
 func Table(name string, a snapshot.Array, s Style) string {
 	lines := append(headlines(name, a, s), blockLines(listBlocks(a.Blocks, a.Shape), s)...)
 	return s.renderAll(slices.Concat(lines, combinedLine(a, s), ownerMap(a, s), serversLine(a, s)))
+}
+
+// Headline is the first line of a's table.
+func Headline(name string, a snapshot.Array, s Style) string {
+	return s.renderAll(headlines(name, a, s))
 }
 
 // combinedLine shows the value of an array whose blocks are contributions.
@@ -162,11 +163,4 @@ func blockLines(entries []entry, s Style) []line {
 		}
 	}
 	return lines
-}
-
-func (s Style) roomAfter(columns int) int {
-	if s.Width <= 0 {
-		return math.MaxInt
-	}
-	return s.Width - columns
 }

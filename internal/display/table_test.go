@@ -150,7 +150,7 @@ func TestTablesFitAndLoseNothingWithoutColor(t *testing.T) {
 			t.Fatalf("in colour:\n%s\nplain:\n%s", colored, table)
 		}
 		for l := range strings.SplitSeq(table, "\n") {
-			if ruler.StringWidth(l) > width {
+			if Columns(l) > width {
 				t.Fatalf("wider than %d:\n%s", width, table)
 			}
 		}
@@ -199,6 +199,13 @@ func TestTraffic(t *testing.T) {
   from   to    size  reason
   gpu:0  host  21 B  b: ring (9 B); a (6 B); c (3 B); d (2 B); …
 `)
+}
+
+func TestAParameterCalledStepStaysInItsReason(t *testing.T) {
+	const reason = "operand of For: the index of step at In[1]:2 is not affine"
+	var tally exchange.Tally
+	tally.Add(exchange.Transfer{To: 1, Bytes: 4, Reason: reason})
+	expect(t, reasonList(tally.Flows()[0].Reasons), reason)
 }
 
 func TestDevices(t *testing.T) {

@@ -12,14 +12,6 @@ import (
 // maxReasons is how many reasons a pair of devices lists.
 const maxReasons = 4
 
-// Counted returns a number and a noun whose plural ends in s: "1 kernel", "3 kernels".
-func Counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // Traffic says how much moved between devices and in how many transfers, and how much to or from the host.
 // It returns "" when nothing moved.
 func Traffic(moved int64, transfers int, hostMoved int64, s Style) string {

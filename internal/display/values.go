@@ -75,9 +75,9 @@ func aligned(values []kernel.Scalar, t kernel.DType) []string {
 		for i, value := range values {
 			re[i], im[i] = parts(value)
 		}
-		words = alignedFloats(re, partType(t), false)
+		words = alignedFloats(re, t.Component(), false)
 		if t.Kind() == kernel.KindComplex {
-			for i, word := range alignedFloats(im, partType(t), true) {
+			for i, word := range alignedFloats(im, t.Component(), true) {
 				digits := strings.TrimRight(word, " ")
 				words[i] += digits + "j" + word[len(digits):]
 			}
@@ -114,11 +114,11 @@ func nest(e snapshot.Excerpt, words []string, axis int) string {
 	if inner > 0 {
 		return "[" + strings.Join(items, strings.Repeat("\n", inner)+margin) + "]"
 	}
-	return "[" + wrap(items, margin, lineWidth-len(e.Shown)) + "]"
+	return "[" + fillLines(items, margin, lineWidth-len(e.Shown)) + "]"
 }
 
-// wrap fills lines that start with a margin, which on the first line is taken by brackets.
-func wrap(words []string, margin string, width int) string {
+// fillLines puts words on lines that start with a margin, which on the first line is taken by brackets.
+func fillLines(words []string, margin string, width int) string {
 	var out strings.Builder
 	current := words[0]
 	for _, word := range words[1:] {

@@ -15,13 +15,13 @@ const walkWidth = 100
 // Walk tells the steps of some work, one after the other.
 type Walk struct {
 	Style
-	Steps   int
-	Devices map[int]string
-	Arrays  map[int]string // by the Base of their footprints
+	Steps   int            // in all
+	Devices map[int]string // their names, by ID
+	Arrays  map[int]string // their names, by the Base of their footprints
 
-	told  int
-	keyed string // the latest key that has been shown
-	ranks int    // of the story that is being told
+	told     int    // steps so far
+	shownKey string // the latest
+	ranks    int    // of the story that is being told
 }
 
 // The keys say how to read the holdings of a step.
@@ -43,8 +43,8 @@ func (w *Walk) Step(transfers []exchange.Entry, s Style) string {
 	if w.ranks = story.Ranks; w.ranks > 0 {
 		key = ranksKey
 	}
-	if (w.ranks > 0 || len(story.After) > 0) && !strings.Contains(w.keyed, key) {
-		w.keyed = key
+	if (w.ranks > 0 || len(story.After) > 0) && !strings.Contains(w.shownKey, key) {
+		w.shownKey = key
 		for text := range strings.SplitSeq(w.Wrap(key), "\n") {
 			lines = append(lines, line{{text, faint}})
 		}
@@ -65,7 +65,7 @@ func (w *Walk) headline(transfers []exchange.Entry) []line {
 	for _, t := range transfers {
 		bytes += t.Bytes
 	}
-	reason, _, _ := strings.Cut(transfers[0].Reason, " step ")
+	reason := exchange.WithoutStep(transfers[0].Reason)
 	amount := Bytes(bytes)
 	if transfers[0].Cargo == exchange.Overhead {
 		amount += " of indices or counts"
@@ -85,6 +85,7 @@ func (w *Walk) headline(transfers []exchange.Entry) []line {
 
 func (w *Walk) device(id int) span { return span{w.Devices[id], deviceInk(id)} }
 
+// more says how many rows a table has left out, if any.
 func more(n int, noun string) []line {
 	if n <= 0 {
 		return nil

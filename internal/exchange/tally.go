@@ -27,6 +27,16 @@ type Reason struct {
 // The steps of a schedule count as one reason. Its zero value is empty.
 type Tally struct{ flows map[[2]int]*Flow }
 
+// WithoutStep returns a reason without the " step 2 of 6" that ends a collective's, so that all its steps read alike.
+// Any other has no number there, though it may name a kernel's parameter that is called step.
+func WithoutStep(reason string) string {
+	before, after, _ := strings.Cut(reason, " step ")
+	if after == "" || after[0] < '0' || after[0] > '9' {
+		return reason
+	}
+	return before
+}
+
 // Add counts a transfer.
 func (t *Tally) Add(transfer Transfer) {
 	if t.flows == nil {
@@ -37,7 +47,7 @@ func (t *Tally) Add(transfer Transfer) {
 		t.flows[ends] = &Flow{From: transfer.From, To: transfer.To}
 	}
 	f := t.flows[ends]
-	text, _, _ := strings.Cut(transfer.Reason, " step ")
+	text := WithoutStep(transfer.Reason)
 	at := slices.IndexFunc(f.Reasons, func(r Reason) bool { return r.Text == text })
 	if at < 0 {
 		at, f.Reasons = len(f.Reasons), append(f.Reasons, Reason{Text: text})

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/mattn/go-runewidth"
-
 	"github.com/xrepl-go/xrepl/internal/display"
 )
 
@@ -83,6 +81,4 @@ func printable(text string) string {
 	}, text)
 }
 
-var ruler = &runewidth.Condition{StrictEmojiNeutral: true}
-
-func shorten(text string, columns int) string { return ruler.Truncate(printable(text), columns, "…") }
+func shorten(text string, columns int) string { return display.Shorten(printable(text), columns) }

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/xrepl-go/xrepl/internal/cost"
@@ -156,7 +155,7 @@ func (c *chart) classify() {
 	for i := range c.Journal {
 		e := &c.Journal[i]
 		key := kind{transfer: e.Activity == exchange.Sends, letter: otherKinds}
-		key.name, _, _ = strings.Cut(nameOf(e), " step ")
+		key.name = exchange.WithoutStep(nameOf(e))
 		if known[key] == nil {
 			known[key] = new(key)
 			known[key].first = i
