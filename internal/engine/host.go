@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/xrepl-go/xrepl/internal/bytesize"
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/exchange"
 	"github.com/xrepl-go/xrepl/internal/kernel"
@@ -23,7 +24,7 @@ func (op *Op) Fill(f Form, t kernel.DType, cargo exchange.Cargo, next func(first
 	for first, slab := range plan.Whole(f.Shape).Slabs(0, a.Size(), slabBytes/max(t.Size(), f.DType.Size())) {
 		data, err := next(first, slab.Size())
 		if err == nil && t != f.DType && !op.Dry() {
-			converted = sized(converted, slab.Size()*f.DType.Size())
+			converted = bytesize.Buffer(converted, slab.Size()*f.DType.Size())
 			kernel.Convert(converted, f.DType, data, t)
 			data = converted
 		}
@@ -90,13 +91,6 @@ func (f Form) liesInRuns() bool {
 		}
 		return false
 	})
-}
-
-func sized(buffer []byte, bytes int) []byte {
-	if cap(buffer) < bytes {
-		return make([]byte, bytes)
-	}
-	return buffer[:bytes]
 }
 
 // Foreign returns a Go slice of dtype t as an operand of dtype as. It lies on Host, and each device
@@ -174,7 +168,7 @@ func (op *Op) stream(a *Array, cargo exchange.Cargo, into []byte, take func(firs
 		if into != nil {
 			data = into[first*size:]
 		}
-		data = sized(data, slab.Size()*size)
+		data = bytesize.Buffer(data, slab.Size()*size)
 		err := op.Step(func(s *Step) error {
 			var pieces []exchange.Piece
 			for _, src := range Locate(a, slab, device.Host) {
@@ -202,7 +196,7 @@ func (op *Op) streamInParts(a *Array, cargo exchange.Cargo, into []byte, take fu
 		if into != nil {
 			data = into[first*size:]
 		}
-		data = sized(data, slab.Size()*size)
+		data = bytesize.Buffer(data, slab.Size()*size)
 		err := op.stream(a.seenAs(a.view.Part(slab)), cargo, data, func(at int, part []byte) error { return take(first+at, part) })
 		if err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/xrepl-go/xrepl/internal/bytesize"
 	"github.com/xrepl-go/xrepl/internal/exchange"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
@@ -177,11 +178,11 @@ func readSlabs(f Form, t kernel.DType, r io.Reader, take func(slab plan.Region, 
 			if !wanted {
 				return
 			}
-			next := filled{slab: slab, data: sized(data, slab.Size()*f.DType.Size())}
+			next := filled{slab: slab, data: bytesize.Buffer(data, slab.Size()*f.DType.Size())}
 			if t == f.DType {
 				_, next.err = io.ReadFull(r, next.data)
 			} else {
-				raw = sized(raw, slab.Size()*t.Size())
+				raw = bytesize.Buffer(raw, slab.Size()*t.Size())
 				_, next.err = io.ReadFull(r, raw)
 				kernel.Convert(next.data, f.DType, raw, t)
 			}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/xrepl-go/xrepl/internal/bytesize"
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
@@ -97,7 +98,7 @@ func (c *Call) inSight() bool {
 func (c *Call) write(file *os.File, d device.Device) error {
 	var data []byte
 	for _, p := range c.pieces {
-		data = sized(data, int(p.Span.Bytes))
+		data = bytesize.Buffer(data, int(p.Span.Bytes))
 		d.Download(data, p.Span)
 		if err := d.Finish(d.Record()); err != nil {
 			return err
@@ -112,7 +113,7 @@ func (c *Call) write(file *os.File, d device.Device) error {
 func (c *Call) read(file *os.File, d device.Device) error {
 	var raw, converted []byte
 	for _, p := range c.pieces {
-		raw = sized(raw, int(p.Span.Bytes)/c.held.Size()*c.stored.Size())
+		raw = bytesize.Buffer(raw, int(p.Span.Bytes)/c.held.Size()*c.stored.Size())
 		if err := c.eachRun(raw, p.First, p.Shape, p.Strides, file.ReadAt); errors.Is(err, io.EOF) {
 			return ErrShrank
 		} else if err != nil {
@@ -121,7 +122,7 @@ func (c *Call) read(file *os.File, d device.Device) error {
 		Normalize(raw, c.stored, c.bigEndian)
 		data := raw
 		if c.held != c.stored {
-			converted = sized(converted, int(p.Span.Bytes))
+			converted = bytesize.Buffer(converted, int(p.Span.Bytes))
 			kernel.Convert(converted, c.held, raw, c.stored)
 			data = converted
 		}
@@ -132,8 +133,6 @@ func (c *Call) read(file *os.File, d device.Device) error {
 	}
 	return nil
 }
-
-func sized(buffer []byte, bytes int) []byte { return slices.Grow(buffer[:0], bytes)[:bytes] }
 
 // eachRun visits the parts of data that lie together in the file.
 func (c *Call) eachRun(data []byte, first int, shape, strides []int, visit func(run []byte, offset int64) (int, error)) error {
