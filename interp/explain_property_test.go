@@ -234,9 +234,10 @@ func TestDryDevicesPlanAsCPUDevicesDo(t *testing.T) {
 			s := observe(t, program[0])
 			for _, statement := range program[1:] {
 				work, err := s.run(statement)
-				_, modelled := cost.Timeline(engine.Topology(), work.Journal)
+				clock := cost.NewClock(engine.Topology())
+				clock.Run(work.Journal)
 				xarray.Collect()
-				record := fmt.Sprintln(statement, err, counted(work), modelled, s.state(0), xarray.Memory(0).InUse, xarray.Memory(3).InUse)
+				record := fmt.Sprintln(statement, err, counted(work), clock.Total(), s.state(0), xarray.Memory(0).InUse, xarray.Memory(3).InUse)
 				records[i] = append(records[i], strings.ReplaceAll(record, kind+":", "device:"))
 			}
 		}

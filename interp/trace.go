@@ -24,9 +24,10 @@ func (s *Session) trace(c command) error {
 	machine := engine.Topology()
 	timeline, clock := picture.Timeline{Name: c.caption(), Topology: machine.Name}, cost.NewClock(machine)
 	keep := func(part []exchange.Entry) {
-		if clock.Run(part); len(timeline.Journal) < maxTraced {
-			timeline.Journal = append(timeline.Journal, part...)
+		if len(timeline.Journal) < maxTraced {
+			timeline.Journal, timeline.Spans = append(timeline.Journal, part...), clock.Trace(timeline.Spans, part)
 		} else {
+			clock.Run(part)
 			timeline.Later += len(part)
 		}
 	}
@@ -35,7 +36,6 @@ func (s *Session) trace(c command) error {
 		return placed{err}
 	}
 	keep(watch.counted.Journal)
-	timeline.Spans, _ = cost.Timeline(machine, timeline.Journal)
 	timeline.Total, timeline.Devices = duration(clock.Total()), deviceNames()
 	s.showTimeline(timeline)
 	if path == "" {

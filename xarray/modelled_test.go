@@ -195,8 +195,9 @@ func TestMeasureModelsALongLoopWithoutKeepingIt(t *testing.T) {
 			}
 		}
 	}
-	_, whole := cost.Timeline(engine.Topology(), journalOf(loop(3000)))
-	same(t, "the time of a journal in parts", xp.Measure(loop(3000)).Modeled, whole)
+	whole := cost.NewClock(engine.Topology())
+	whole.Run(journalOf(loop(3000)))
+	same(t, "the time of a journal in parts", xp.Measure(loop(3000)).Modeled, whole.Total())
 
 	var before, after runtime.MemStats
 	xp.Measure(func() {

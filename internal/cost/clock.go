@@ -14,21 +14,13 @@ import (
 // Span is when an entry of a journal runs, from the journal's start.
 type Span struct{ Start, End time.Duration }
 
-// Timeline returns the modelled span of each entry, and the time at which the last has ended.
-func Timeline(t *topology.Topology, journal []exchange.Entry) (spans []Span, total time.Duration) {
-	c := NewClock(t)
-	spans = make([]Span, 0, len(journal))
-	c.run(journal, func(s span) { spans = append(spans, Span{duration(s.start), duration(s.end)}) })
-	return spans, c.Total()
-}
-
 // Clock is a modelled machine at work. Its times are seconds.
 type Clock struct {
 	topology *topology.Topology
 	queues   []queue // Host first
 	network  network
-	step     int     // the last one
-	resumed  float64 // when the program last stopped waiting
+	step     int     // the latest that has begun
+	resumed  float64 // when the program's last wait for Host ended
 	total    float64
 	spans    []span // of a step
 }
@@ -41,15 +33,22 @@ type queue struct {
 	// The transfers of the steps up to besideUntil run beside its last kernels, and so can start at besideFrom.
 	besideUntil int
 	besideFrom  float64
-	duplexFrom  float64 // when it was ready for its last transfer, or else when its last kernel ends
-	inflow      span    // the latest start and end of the transfers that it has received
+	// A duplex transfer, such as the second half of a SendRecv, can start when the device was ready for the one before.
+	duplexFrom float64
+	inflow     span // the latest start and end of the transfers that it has received
 }
 
 // NewClock returns the clock of an idle machine.
 func NewClock(t *topology.Topology) *Clock { return &Clock{topology: t} }
 
-// Run does the next part of a journal, which ends within no step.
+// Run does the next part of a journal. No step may be divided between two parts.
 func (c *Clock) Run(part []exchange.Entry) { c.run(part, func(span) {}) }
+
+// Trace is Run, and appends the span of each entry to spans.
+func (c *Clock) Trace(spans []Span, part []exchange.Entry) []Span {
+	c.run(part, func(s span) { spans = append(spans, Span{duration(s.start), duration(s.end)}) })
+	return spans
+}
 
 // Total returns the time at which the work so far ends.
 func (c *Clock) Total() time.Duration { return duration(c.total) }
@@ -132,7 +131,8 @@ func (c *Clock) exchange(step []exchange.Entry) {
 	for i, s := range c.spans[:n] {
 		for _, id := range [...]int{transfers[i].Device, transfers[i].To} {
 			q := c.queue(id)
-			if q.free, q.besideFrom = max(q.free, s.end), max(q.besideFrom, s.end); id == device.Host {
+			q.free, q.besideFrom = max(q.free, s.end), max(q.besideFrom, s.end)
+			if id == device.Host {
 				c.resumed = max(c.resumed, s.end)
 			}
 		}

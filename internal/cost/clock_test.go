@@ -35,6 +35,12 @@ func parsed(t testing.TB, text string) *topology.Topology {
 	return machine
 }
 
+func timeline(machine *topology.Topology, journal entries) ([]Span, time.Duration) {
+	clock := NewClock(machine)
+	spans := clock.Trace(make([]Span, 0, len(journal)), journal)
+	return spans, clock.Total()
+}
+
 func send(step, from, to int, bytes int64) exchange.Entry {
 	return exchange.Entry{Activity: exchange.Sends, Step: step, Device: from, To: to, Bytes: bytes}
 }
@@ -60,7 +66,7 @@ func TestSchedulesWorkedOutByHand(t *testing.T) {
 		{"combining hides behind what arrives", entries{send(1, 1, 0, 5e3), {Step: 1}, {Step: 1}, {}}, "0-5 0-1 1-5 5-6 6"},
 		{"and the other way round", entries{{Device: 1}, send(1, 1, 0, 1e3), {Step: 1, Read: 30e3}}, "0-1 1-2 1-5 5"},
 	} {
-		spans, total := Timeline(parsed(t, plainMachine), c.journal)
+		spans, total := timeline(parsed(t, plainMachine), c.journal)
 		var got strings.Builder
 		for _, s := range spans {
 			fmt.Fprintf(&got, "%.6g-%.6g ", s.Start.Seconds()*1e3, s.End.Seconds()*1e3)
@@ -72,7 +78,7 @@ func TestSchedulesWorkedOutByHand(t *testing.T) {
 }
 
 func TestAnAbsurdTimeDoesNotWrapAround(t *testing.T) {
-	if _, total := Timeline(parsed(t, "link wire: 1 kB/s, 0 s"), entries{send(1, 0, 1, 1<<60)}); total != math.MaxInt64 {
+	if _, total := timeline(parsed(t, "link wire: 1 kB/s, 0 s"), entries{send(1, 0, 1, 1<<60)}); total != math.MaxInt64 {
 		t.Errorf("got %v", total)
 	}
 }
@@ -88,7 +94,7 @@ func TestScheduleIsThatOfABruteForceSimulation(t *testing.T) {
 		}
 		machine, parts := parsed(t, text), randomParts(r, 2+r.IntN(8))
 		journal := slices.Concat(parts...)
-		spans, total := Timeline(machine, journal)
+		spans, total := timeline(machine, journal)
 		last := time.Duration(0)
 		for i, want := range simulate(machine, journal) {
 			if last = max(last, spans[i].End); math.Abs(spans[i].Start.Seconds()-want.start)+math.Abs(spans[i].End.Seconds()-want.end) > 3e-9 {
@@ -229,7 +235,7 @@ func BenchmarkAllToAll(b *testing.B) {
 				}
 			}
 			for b.Loop() {
-				Timeline(cluster, journal)
+				timeline(cluster, journal)
 			}
 		})
 	}

@@ -5,8 +5,9 @@
 //     its bytes at memory speed and its operations at the speed of arithmetic.
 //   - A transfer starts when both its ends have done their earlier work, and holds both until it ends.
 //     The transfers of one step do not wait for each other.
-//   - A lane serves steps in their order. Within one, the transfers that have bytes left for it get equal shares.
-//     A transfer ends when its slowest lane has carried it, and the latency of its route has passed.
+//   - A lane, which is one direction of a link, serves steps in their order. Within a step, the transfers that have bytes
+//     left for it get equal shares. A transfer ends when its slowest lane has carried it, and the latency of its
+//     route has passed.
 //   - A kernel that combines what a step brings runs while that arrives, and ends no sooner.
 //   - The program waits for each transfer to or from Host, so nothing later starts before that ends.
 //

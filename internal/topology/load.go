@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"sync"
 
 	"github.com/xrepl-go/xrepl/internal/bytesize"
 )
@@ -24,7 +25,9 @@ var presets embed.FS
 func Presets() []string { return []string{"nvlink", "pcie", "cluster"} }
 
 // Default returns the first preset.
-func Default() *Topology { return preset(Presets()[0]) }
+func Default() *Topology { return parsedDefault() }
+
+var parsedDefault = sync.OnceValue(func() *Topology { return preset(Presets()[0]) })
 
 // preset returns nil if there is none of that name.
 func preset(name string) *Topology {
@@ -32,7 +35,7 @@ func preset(name string) *Topology {
 	if err != nil {
 		return nil
 	}
-	t, err := (&Topology{}).read(name, string(text))
+	t, err := parseOver(&Topology{}, name, string(text))
 	if err != nil {
 		panic(err)
 	}

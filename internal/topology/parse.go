@@ -19,13 +19,13 @@ const (
 const exampleLink = `"link PCIe: 25 GB/s, 5 us"`
 
 // Parse reads the text of a topology file. The devices' figures that it leaves out are the default's.
-func Parse(name, text string) (*Topology, error) { return Default().read(name, text) }
+func Parse(name, text string) (*Topology, error) { return parseOver(Default(), name, text) }
 
-// read is Parse with t's figures for those that are left out.
-func (t *Topology) read(name, text string) (*Topology, error) {
+// parseOver is Parse with the figures of base for those that are left out.
+func parseOver(base *Topology, name, text string) (*Topology, error) {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\ufeff"))
 	r := reader{
-		Topology: Topology{Name: name, Source: text, Devices: All, Launch: t.Launch, Device: t.Device, Host: t.Host},
+		Topology: Topology{Name: name, Source: text, Devices: All, Launch: base.Launch, Device: base.Device, Host: base.Host},
 		given:    map[string]int{},
 	}
 	for line := range strings.Lines(text) {

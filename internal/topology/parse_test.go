@@ -13,7 +13,7 @@ import (
 )
 
 func TestAFileMeansTheSameHoweverItIsTyped(t *testing.T) {
-	want := Default()
+	want := new(*Default())
 	want.Devices, want.Device.Memory = 8, 2e12
 	want.Tree, want.Shortcut = []Link{{"PCIe 4", 25e9, 0.5, 1}, {"net", 50e9, 1, 4}}, &Link{"bridge", 1e11, 0, 2}
 	const clean = "devices: 8\nmemory: 2 TB/s\nlink PCIe 4: 25 GB/s, 500 ms\nlink net: 50 GB/s, 1 s, shared by 4\nlink bridge: 100 GB/s, 0 s, within 2\n"

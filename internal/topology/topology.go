@@ -21,7 +21,7 @@ type Topology struct {
 	Tree         []Link // one or more, from the devices up. Each one's Group divides the next one's
 	Shortcut     *Link  // or nil. Each device has a port of its own, to the others of its group
 
-	devicesLine int
+	devicesLine int // where the file gives Devices, for the error of Holds
 }
 
 // Speeds is how fast a processor works.
@@ -47,6 +47,7 @@ type Lane struct {
 // Route appends to lanes those that a transfer crosses, and returns its latency. One of the ends may be Host.
 func (t *Topology) Route(lanes []Lane, from, to int) (_ []Lane, latency float64) {
 	levels := len(t.Tree) + 1
+	// out numbers the lane that leaves a group. The one that enters it has the next number.
 	out := func(level, group int) int { return 2 * (group*levels + level) }
 	if s := t.Shortcut; s != nil && s.together(from, to) {
 		return append(lanes, Lane{s, out(len(t.Tree), from)}, Lane{s, out(len(t.Tree), to) + 1}), s.Latency
