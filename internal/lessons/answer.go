@@ -6,16 +6,17 @@ import (
 	"github.com/xrepl-go/xrepl/internal/backstage"
 )
 
-// maxAttempts is how far back an answer may begin among the cells that overwrite. Each costs the judge two runs.
+// maxAttempts is how many of the latest attempts the judge tries to leave out. Each costs it two runs.
 const maxAttempts = 6
 
 // work is the cells that have succeeded in a session.
 type work struct {
 	cells        []backstage.Cell
 	start, given int           // the cells between them made the inputs of the latest exercise
-	givenFor     map[int]*page // of all cells that made inputs
+	givenFor     map[int]*page // the exercise of each cell that made inputs, by its index
 }
 
+// touches reports whether a cell sets or changes any of the names.
 func touches(cell backstage.Cell, names []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
 		return slices.Contains(cell.Sets, name) || slices.Contains(cell.Changes, name)
@@ -64,8 +65,9 @@ func (w *work) leadingTo(names []string, omitted []int) (indices []int) {
 	return indices
 }
 
-// answers returns the cells that the names depend on. Any that overwrote or moved something may have been an
-// earlier attempt or an experiment, so it also returns what is left without those up to one, and without one alone.
+// answers returns the ways to take the student's cells as an answer. The first is all cells that the names depend on.
+// One that overwrote or moved something may have been an earlier attempt or an experiment. So for each such cell there
+// are two more ways: without it and all earlier attempts, and without it alone.
 func (w *work) answers(names []string) (answers [][]backstage.Cell) {
 	all, inputs := w.leadingTo(names, nil), w.inputs()
 	attempts := slices.DeleteFunc(slices.Clone(all), func(i int) bool {

@@ -14,14 +14,13 @@ var (
 	wordOrNumber = regexp.MustCompile(`-?\d+(\.\d+)?|\pL+`)
 	bytesWord    = regexp.MustCompile(`(?i)bytes?\b`)
 	numberWords  = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve")
-	idleWords    = strings.Fields("a an the and it is")
+	fillerWords  = strings.Fields("a an the and it is")
 )
 
 // guesses reports whether a guess means the answer.
 func guesses(guess, answer string) bool {
 	guess, answer = bytesWord.ReplaceAllString(guess, "B"), bytesWord.ReplaceAllString(answer, "B")
-	guessed, notGuessed := bytesize.Parse(guess)
-	if right, notRight := bytesize.Parse(answer); notGuessed == nil && notRight == nil && guessed == right && strings.HasSuffix(answer, "B") {
+	if strings.HasSuffix(answer, "B") && sameSize(guess, answer) {
 		return true
 	}
 	numbers, words := tokens(guess)
@@ -31,15 +30,23 @@ func guesses(guess, answer string) bool {
 		_, words = tokens(guess[:max(0, strings.LastIndexAny(guess, "0123456789"))])
 	}
 	if rightNumbers == nil {
-		words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(idleWords, word) && !slices.Contains(rightWords, word) })
+		words = slices.DeleteFunc(words, func(word string) bool {
+			return slices.Contains(fillerWords, word) && !slices.Contains(rightWords, word)
+		})
 		return numbers == nil && (words != nil && slices.Equal(words, rightWords) || guess == answer)
 	}
 	return slices.Equal(numbers, rightNumbers) && !slices.ContainsFunc(words, func(word string) bool {
-		return rightWords != nil && !slices.Contains(rightWords, word) && !slices.Contains(idleWords, word)
+		return rightWords != nil && !slices.Contains(rightWords, word) && !slices.Contains(fillerWords, word)
 	})
 }
 
-// tokens takes small numbers in words too.
+func sameSize(a, b string) bool {
+	x, errA := bytesize.Parse(a)
+	y, errB := bytesize.Parse(b)
+	return errA == nil && errB == nil && x == y
+}
+
+// tokens returns the numbers and the words of a text, in lower case. A small number that is spelled out counts as a number.
 func tokens(text string) (numbers, words []string) {
 	for _, token := range wordOrNumber.FindAllString(strings.ToLower(text), -1) {
 		switch n := slices.Index(numberWords, strings.Replace(token, "none", "zero", 1)); {

@@ -8,6 +8,7 @@ import (
 
 var cellNumber = regexp.MustCompile(`\b(In|Out) ?\[\d+\]`)
 
+// plain drops what does not count when texts are compared: backticks, the numbers of cells, and the amount of space.
 func plain(text string) string {
 	return strings.Join(strings.Fields(cellNumber.ReplaceAllString(strings.ReplaceAll(text, "`", ""), "$1[]")), " ")
 }

@@ -1,59 +1,13 @@
 package lessons
 
 import (
-	"cmp"
-	"go/token"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
-
-	"github.com/xrepl-go/xrepl/internal/lessons/judge"
 )
-
-// A block is a paragraph, a heading, a fence or the like, at the top level of a file.
-type block struct {
-	line     int
-	source   string // as written, with the empty lines after it
-	level    int    // of a heading
-	language string // of a fence
-	content  string // of either
-	kind     ast.NodeKind
-}
-
-func blocksOf(markdown string) (blocks []block) {
-	source, end := []byte(markdown), len(markdown)
-	for node := parseMarkdown(source).LastChild(); node != nil; node = node.PreviousSibling() {
-		if node.Pos() < 0 || node.Pos() >= end {
-			continue
-		}
-		start := strings.LastIndexByte(markdown[:node.Pos()], '\n') + 1
-		b := block{source: strings.TrimRight(markdown[start:end], "\n") + "\n\n", kind: node.Kind(), line: strings.Count(markdown[:start], "\n") + 1}
-		switch node := node.(type) {
-		case *ast.Heading:
-			b.level, b.content = node.Level, strings.Join(strings.Fields(string(node.Lines().Value(source))), " ")
-		case *ast.FencedCodeBlock:
-			b.language, b.content = strings.ToLower(string(node.Language(source))), strings.TrimSpace(string(node.Lines().Value(source)))
-		}
-		blocks, end = append(blocks, b), start
-	}
-	slices.Reverse(blocks)
-	return blocks
-}
-
-// under cuts blocks before each heading of a level. The first group is what precedes them all.
-func under(blocks []block, level int) [][]block {
-	groups := [][]block{nil}
-	for _, b := range blocks {
-		if b.level == level {
-			groups = append(groups, nil)
-		}
-		groups[len(groups)-1] = append(groups[len(groups)-1], b)
-	}
-	return groups
-}
 
 // parse reads l.source.
 func (l *lesson) parse() error {
@@ -90,26 +44,6 @@ func (l *lesson) parse() error {
 			return l.errorAt(p.body.line, "give this page a title of its own: progress is kept by titles")
 		}
 		l.pages = append(l.pages, p)
-	}
-	return nil
-}
-
-func sourceOf(blocks []block) (source string) {
-	for _, b := range blocks {
-		source += b.source
-	}
-	return source
-}
-
-var fenceWithin = regexp.MustCompile("(?m)^```\\w")
-
-// checkFences finds a fence that has swallowed the text after it.
-func (l *lesson) checkFences(blocks []block) error {
-	for _, b := range blocks {
-		opening := strings.TrimSpace(b.source)
-		if b.kind == ast.KindFencedCodeBlock && (!strings.HasSuffix(opening[3:], opening[:3]) || opening[3] != '`' && fenceWithin.MatchString(b.content)) {
-			return l.errorAt(b.line, "this block is never closed; end it with a line of %s", opening[:3])
-		}
 	}
 	return nil
 }
@@ -185,45 +119,4 @@ func (l *lesson) parseSection(line int, blocks []block, quoted bool) (section, e
 		}
 	}
 	return s, nil
-}
-
-var setting = regexp.MustCompile(`^\s*[-*+]\s+(\w+)\s*:(.*)`)
-
-func (l *lesson) parseRules(p *page) error {
-	p.rules = judge.Exercise{Given: p.given.cells(), Solution: p.solution.cells(), Checks: p.check.cells()}
-	for line := range strings.Lines(p.check.text()) {
-		found := setting.FindStringSubmatch(line)
-		if found == nil {
-			continue
-		}
-		key := strings.ToLower(found[1])
-		for _, word := range strings.FieldsFunc(found[2], func(r rune) bool { return strings.ContainsRune(", \t`", r) }) {
-			switch lower := strings.ToLower(word); {
-			case key == "answer" && token.IsIdentifier(word) && !slices.Contains([]string{"got", "want", "fail"}, word):
-				p.rules.Names = append(p.rules.Names, word)
-			case key == "answer":
-				return l.errorAt(p.check.line, "%q cannot be an answer; list names of Go, but not got, want or fail", word)
-			case key == "ignore" && slices.Contains(judge.Criteria, lower):
-				p.rules.Ignored = append(p.rules.Ignored, lower)
-			case key == "ignore":
-				return l.errorAt(p.check.line, "cannot ignore %q; choose among %s", word, strings.Join(judge.Criteria, ", "))
-			default:
-				return l.errorAt(p.check.line, "unknown setting %q; there are answer and ignore", found[1])
-			}
-		}
-	}
-	lacks := func(s *section, lacking bool, what string) error {
-		if lacking {
-			return l.errorAt(s.line, "the exercise needs %s", what)
-		}
-		return nil
-	}
-	err := cmp.Or(
-		lacks(p.check, p.rules.Names == nil, `"### Check", and under it the names to judge, as in "- answer: b"`),
-		lacks(p.solution, p.rules.Solution == nil, `"### Solution", with a go block`),
-		lacks(&p.body, p.hints == nil, `a "### Hint"`))
-	for _, wrong := range p.wrongs {
-		err = cmp.Or(err, lacks(wrong, wrong.cells() == nil || wrong.quote == "", `a go block under each "### Wrong", and a quote from its verdict, as in "> 768 B moved"`))
-	}
-	return err
 }

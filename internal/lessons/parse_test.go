@@ -47,6 +47,15 @@ func TestAWrongFileGetsItsLineAndTheRemedy(t *testing.T) {
 	}
 }
 
+func TestAFenceMayShowAnotherKindOfFence(t *testing.T) {
+	for _, outer := range []string{"~~~", "````"} {
+		l := &lesson{source: "# L\n## P\n" + outer + "text\n```go\n1\n```\n" + outer}
+		if err := l.parse(); err != nil || l.pages[0].body.cells() != nil {
+			t.Errorf("within %s: got %v", outer, err)
+		}
+	}
+}
+
 func TestAFileAsEditorsSaveItIsTheSameLesson(t *testing.T) {
 	clean := manualLesson(t)
 	saved := "\ufeff" + strings.NewReplacer("\n", "\r\n", "devices: cpu:4", "Devices:\t\"CPU:4\" # four", "### Given", "### GIVEN",

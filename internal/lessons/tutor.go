@@ -32,9 +32,9 @@ type tutor struct {
 type visit struct {
 	part   int    // of its body: the first whose code has not run
 	guess  string // for a prediction
-	hinted int
+	hinted int    // how many hints have been shown
 	solved bool
-	nudged bool
+	nudged bool // whether the student has been reminded of the waiting example
 }
 
 // Teach lists the lessons unless one was named, and starts that one where the student stopped.

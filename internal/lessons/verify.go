@@ -98,7 +98,7 @@ func (e *examinee) run(cell string) (printed string, err error) {
 func verifyPage(l *lesson, p *page) (faults []error) {
 	tests := []func(*examinee) error{(*examinee).runExamples}
 	if p.kind == exercise {
-		tests = []func(*examinee) error{(*examinee).solve, (*examinee).drawAgain}
+		tests = []func(*examinee) error{(*examinee).solve, (*examinee).checkInputsVary}
 		for _, wrong := range p.wrongs {
 			tests = append(tests, func(e *examinee) error { return e.blunder(wrong) })
 		}
@@ -165,6 +165,7 @@ func (e *examinee) solve() error {
 	return nil
 }
 
+// blunder types a wrong answer, which must get its quote and its text.
 func (e *examinee) blunder(wrong *section) error {
 	var response string
 	for _, cell := range wrong.cells() {
@@ -190,9 +191,9 @@ func (e *examinee) blunder(wrong *section) error {
 	return nil
 }
 
-// drawAgain makes sure that other seeds give other inputs, so that a typed-in answer cannot pass.
-func (e *examinee) drawAgain() error {
-	if e.lesson.machine.Dry() || slices.Contains(e.page.rules.Ignored, "values") {
+// checkInputsVary makes sure that other seeds give other inputs, so that a typed-in answer cannot pass.
+func (e *examinee) checkInputsVary() error {
+	if judge.Dry() || slices.Contains(e.page.rules.Ignored, "values") {
 		return nil
 	}
 	drawn, hasArray := map[string]bool{}, false

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -53,21 +52,21 @@ type outcome struct {
 // court decides one case.
 type court struct {
 	Case
+	dry      bool // its devices hold no values
 	session  backstage.Session
 	standard map[int64]*outcome // the solution's, by seed
 }
 
-func newCourt(c Case) *court {
-	return &court{c, backstage.Of(interp.NewSession(interp.Options{Check: c.checksRaces()})), map[int64]*outcome{}}
-}
-
 func (c Case) judges(criterion string) bool { return !slices.Contains(c.Ignored, criterion) }
-func (c Case) checksRaces() bool            { return c.judges("races") && !c.Dry() }
+func (c *court) checksRaces() bool          { return c.judges("races") && !c.dry }
 
-func (c *court) decide() (v Verdict, err error) {
-	if err := c.Install(); err != nil { // or the first Reset would open the environment's devices
+// decide installs the case's devices, and hears its answers in turn until one passes.
+func decide(given Case) (v Verdict, err error) {
+	if err := given.Install(); err != nil {
 		return v, err
 	}
+	c := &court{Case: given, dry: Dry(), standard: map[int64]*outcome{}}
+	c.session = backstage.Of(interp.NewSession(interp.Options{Check: c.checksRaces()}))
 	best := finding{stage: -1}
 	for i := 0; i < len(c.Answers) && best.stage != passed; i++ {
 		found, err := c.hear(c.Answers[i])
@@ -85,7 +84,7 @@ func (c *court) decide() (v Verdict, err error) {
 func (c *court) hear(answer []backstage.Cell) (finding, error) {
 	worst := finding{stage: passed}
 	last := int64(LastSeed)
-	if c.Dry() { // no seed makes a difference there
+	if c.dry { // no seed makes a difference there
 		last = Seed
 	}
 	for seed := int64(Seed); seed <= last && worst.stage > values; seed++ {
@@ -106,6 +105,7 @@ func (c *court) hear(answer []backstage.Cell) (finding, error) {
 	return worst, nil
 }
 
+// try returns the first stage at which an answer fails for one seed.
 func (c *court) try(answer []backstage.Cell, seed int64) (finding, error) {
 	want, err := c.standardFor(seed)
 	if err == nil {
@@ -124,7 +124,7 @@ func (c *court) try(answer []backstage.Cell, seed int64) (finding, error) {
 		return finding{values, fault}, nil
 	}
 	but := ""
-	if c.judges("values") && !c.Dry() {
+	if c.judges("values") && !c.dry {
 		but = "right values, but "
 	}
 	if fault := compare(got.items, want.items, item.placeFault); fault != "" && c.judges("placement") {
@@ -172,6 +172,7 @@ func (c *court) prepare(seed int64) error {
 	return nil
 }
 
+// perform runs cells, and describes what the judged names then hold.
 func (c *court) perform(cells []backstage.Cell) (o *outcome, err error) {
 	o = new(outcome)
 	earlier := c.session.Tasks()
@@ -206,34 +207,4 @@ func (o *outcome) countTasks(history, earlier []tasks.Record) {
 			o.tasks, o.chain = o.tasks+1, max(o.chain, depths[task.Serial])
 		}
 	}
-}
-
-// checkNames is what a lesson's own checks can use.
-const checkNames = `var got, want struct { xp.Stats; Tasks, Chain int; Code string }
-var fail func(format string, args ...any)`
-
-// check runs the lesson's own checks, among the names of the answer.
-func (c *court) check(got, want *outcome) (fault string) {
-	if len(c.Checks) == 0 {
-		return ""
-	}
-	err := c.session.Run("check", checkNames)
-	if err == nil {
-		for name, o := range map[string]*outcome{"got": got, "want": want} {
-			for i, field := range []any{o.stats, o.tasks, o.chain, o.code} {
-				c.session.Variable(name).Field(i).Set(reflect.ValueOf(field))
-			}
-		}
-		c.session.Variable("fail").Set(reflect.ValueOf(func(format string, args ...any) {
-			fault = fmt.Sprintf(format, args...)
-			panic(fault)
-		}))
-	}
-	for i := 0; i < len(c.Checks) && err == nil; i++ {
-		err = c.session.Run("check", c.Checks[i])
-	}
-	if fault == "" && err != nil {
-		return "it fails when it is tried out: " + err.Error()
-	}
-	return fault
 }

@@ -20,7 +20,7 @@ type item struct {
 	tolerance float64       // as a part of the largest value
 
 	layout string
-	homes  []string // "0:5 on device 1", sorted
+	homes  []string // "a[0:5] on device 1"
 	mode   xp.Mode
 }
 
@@ -73,7 +73,7 @@ func (c *court) describeArray(name string, a *xp.Array) item {
 		}
 	}
 	if c.judges("values") {
-		if it.form = fmt.Sprintf("an array %v%v", a.DType(), a.Shape()); !c.Dry() {
+		if it.form = fmt.Sprintf("an array %v%v", a.DType(), a.Shape()); !c.dry {
 			it.values = reflect.ValueOf(a.Values())
 		}
 	}

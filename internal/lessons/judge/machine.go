@@ -18,9 +18,6 @@ type Machine struct {
 	TopologyText string // of the file
 }
 
-// Dry reports whether arrays have no values there.
-func (m Machine) Dry() bool { return strings.HasPrefix(m.Devices, "dry") }
-
 // Preset reports whether the topology needs no file.
 func (m Machine) Preset() bool {
 	return slices.Contains(topology.Presets(), strings.ToLower(m.Topology))
@@ -46,4 +43,10 @@ func (m Machine) Install() error {
 	}
 	// The old topology may have no room for the new devices, nor the new one for the old.
 	return cmp.Or(engine.SetTopology(topology.Default()), engine.Install(opened), engine.SetTopology(model))
+}
+
+// Dry reports whether the devices that have been installed hold no values.
+func Dry() (dry bool) {
+	_ = engine.Do("learn", func(op *engine.Op) error { dry = op.Dry(); return nil }) // fails only if there are no devices
+	return dry
 }

@@ -97,7 +97,7 @@ func Serve() int {
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		os.Exit(1)
 	}()
-	verdict, err := newCourt(c).decide()
+	verdict, err := decide(c)
 	if err != nil {
 		verdict.Broken = err.Error()
 	}
