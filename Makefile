@@ -39,11 +39,11 @@ race:
 # looks there for the nolint comments. So each checkout gets a cache of its own.
 export GOLANGCI_LINT_CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/xrepl-lint$(CURDIR)
 
-# The scripts, and the Go files of bench that are named here, are programs of one file each, which ./... leaves out.
+# The Go files of scripts and bench are programs of one file each, which ./... leaves out.
 lint:
 	go vet ./...
 	golangci-lint run ./...
-	for script in scripts/*.go bench/cluster.go bench/files.go bench/model.go; do golangci-lint run $$script || exit; done
+	for script in scripts/*.go bench/*.go; do golangci-lint run $$script || exit; done
 
 lint-cuda: need-toolkit
 	$(with_cuda) go vet -tags cuda ./...

@@ -1,3 +1,5 @@
+//go:build ignore
+
 // Command loops times two loops as the interpreter runs them, which "xrepl bench" leaves out: one of small
 // operations, and one whose large results only the collector frees. Run it with "xrepl run".
 package main

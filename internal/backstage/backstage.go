@@ -15,7 +15,7 @@ var Of func(session any) Session
 type Session interface {
 	// AddMagics adds to the table that cells, %help and Tab go by. It replaces those that it has added under their names.
 	AddMagics(...Magic)
-	// Watch has ran told of all Go that succeeds, and lets ended have the last word on each input.
+	// Watch calls ran for all Go that succeeds. It calls ended after each input, whose error becomes what that returns.
 	Watch(ran func(Cell), ended func(input string, err error) error)
 
 	// Execute is the public method, but may be called from within a cell.
@@ -31,17 +31,22 @@ type Session interface {
 
 	// Variable returns one that can be set, or the zero Value.
 	Variable(name string) reflect.Value
+	// Tasks returns what %tasks lists.
 	Tasks() []tasks.Record
+	// Count returns the number of the next cell.
 	Count() int
 	// Context ends when the running cell is interrupted.
 	Context() context.Context
 
+	// Print shows lines of text.
 	Print(text string)
 	// Show gives a notebook the HTML, and anything else the text.
 	Show(text, html string)
+	// Warn is Print for standard error.
 	Warn(text string)
 	// AwaitKey lets a person at a terminal read before something comes next, and reports whether they want that.
 	AwaitKey(next string) bool
+	// Style returns the width and the colours of the output.
 	Style() display.Style
 }
 
@@ -57,9 +62,9 @@ type Cell struct {
 	Text   string
 	Lazy   bool
 
-	Reads   []string // those of the functions that it calls too
-	Sets    []string // whatever they were before
-	Changes []string // in part, through whichever name
+	Reads   []string // with those that the functions which it calls read
+	Sets    []string // declared or assigned as a whole
+	Changes []string // written in part, perhaps through another name
 	// Types has the type of each variable of Sets that it assigns to, and does not declare.
 	Types map[string]string
 }

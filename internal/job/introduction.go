@@ -16,14 +16,14 @@ import (
 // welcome is what the controller tells each rank.
 type welcome struct {
 	Invitation invitation
-	Pinned     bool // as the user wishes
+	Pinned     bool // the user has chosen the ranks' cores, so they keep them
 }
 
 // Member is what a rank tells the controller.
 type Member struct {
 	Host, Library, Build string
 	Process              int
-	Lifeline             bool
+	Lifeline             bool // whether it has reached the controller
 }
 
 // build tells this program from others. Commands are encoded by the layout of their types, so two builds that

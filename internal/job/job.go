@@ -25,8 +25,8 @@ type Job struct {
 	Members []Member // by rank
 	Client  *remote.Client
 
-	launcher  *launcher // nil if it started this program
-	tell      func(loss error)
+	launcher  *launcher        // nil if it started this program
+	tell      func(loss error) // reports the death of a rank to the user
 	lifelines map[int]net.Conn
 
 	ending sync.Once
@@ -61,6 +61,7 @@ func join(conn net.Conn, d *door, pinned bool, tell func(error)) (_ *Job, err er
 	return j, nil
 }
 
+// enrol checks that each rank runs this build, and takes the lifelines.
 func (j *Job) enrol(d *door) error {
 	own := build()
 	for rank, m := range j.Members {
@@ -81,6 +82,7 @@ func (j *Job) enrol(d *door) error {
 	return nil
 }
 
+// blame returns the error for the first lifeline to close. If some rank has none, that one may be the first to have died.
 func (j *Job) blame(rank int) error {
 	if len(j.lifelines) < len(j.Members) {
 		return errLost

@@ -26,11 +26,11 @@ type launcher struct {
 	ended <-chan struct{}
 	cut   func() // ends what is left of its process group
 
-	unfinished []byte        // line of its output
+	unfinished []byte        // the last line of its output, so far
 	complaint  error         // of the first rank that could not start
-	complained chan struct{} // a launcher may leave the other ranks waiting for that one
-	joined     atomic.Bool   // so a complaint can no longer be the error of launch
-	dismissed  atomic.Bool   // so what it says is about that
+	complained chan struct{} // closed at the complaint, since a launcher may leave the other ranks waiting
+	joined     atomic.Bool   // the job has started, so later complaints are passed on like any output
+	dismissed  atomic.Bool   // it has been told to end, and what it says about that is dropped
 }
 
 func launch(words []string, tell func(error)) (*Job, error) {

@@ -22,7 +22,7 @@ type rank struct {
 	link    net.Conn // rank 0's
 }
 
-// runRank adds the advice to an error of joining.
+// runRank is the whole life of a rank, and ends the process. If it cannot join MPI, the advice follows the error.
 func runRank(connect connector, server func(*mpi.World) remote.Server, advice string) {
 	r, err := joinWorld()
 	if err != nil {
@@ -78,6 +78,7 @@ func HostName() string {
 	return name
 }
 
+// lead passes the welcome on from rank 0 to the others, and tells the controller who they all are.
 func (r rank) lead() error {
 	var w welcome
 	err := read(r.link, &w)
@@ -105,6 +106,7 @@ func (r rank) follow() error {
 	return send(r.World, 0, r.settle(w))
 }
 
+// settle acts on the welcome: it frees the rank's cores, and opens its lifeline.
 func (r rank) settle(w welcome) Member {
 	if !w.Pinned {
 		unpin()

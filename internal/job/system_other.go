@@ -26,5 +26,5 @@ func watch(map[int]net.Conn) (func() int, error) { return nil, errors.ErrUnsuppo
 
 func unpin() {}
 
-// Cores returns nothing.
+// Cores returns "", since only ranks need to know their cores.
 func Cores() string { return "" }

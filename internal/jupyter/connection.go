@@ -2,7 +2,6 @@ package jupyter
 
 import (
 	"bytes"
-	"context"
 	"crypto/sha256"
 	"crypto/sha512"
 	"encoding/json"
@@ -70,35 +69,4 @@ func (c connection) listen(socket zmq4.Socket, port int) error {
 		}
 	}
 	return socket.Listen(bounded + c.endpoint(port))
-}
-
-// channels are a kernel's sockets.
-type channels struct {
-	signer
-	shell, control, stdin, iopub, heartbeat zmq4.Socket
-}
-
-// open listens on every channel. Unless it fails, the caller must close them.
-func (c connection) open() (*channels, error) {
-	router := func() zmq4.Socket { return zmq4.NewRouter(context.Background()) }
-	ch := &channels{newSigner(c), router(), router(), router(), zmq4.NewPub(context.Background()), router()}
-	err := errors.Join(c.listen(ch.iopub, c.IOPub), c.listen(ch.stdin, c.Stdin), c.listen(ch.heartbeat, c.Heartbeat),
-		c.listen(ch.control, c.Control), c.listen(ch.shell, c.Shell))
-	if err != nil {
-		ch.close()
-	}
-	return ch, err
-}
-
-func (ch *channels) close() {
-	for _, socket := range []zmq4.Socket{ch.shell, ch.control, ch.stdin, ch.iopub, ch.heartbeat} {
-		_ = socket.Close() // it fails for a client that has left
-	}
-}
-
-// echo answers heartbeats until the channels are closed.
-func (ch *channels) echo() {
-	for beat, err := ch.heartbeat.Recv(); err == nil; beat, err = ch.heartbeat.Recv() {
-		_ = ch.heartbeat.Send(beat) // the client has left
-	}
 }

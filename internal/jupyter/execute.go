@@ -16,7 +16,7 @@ const quiet = 50 * time.Millisecond
 // A cell is an execute_request that has begun.
 type cell struct {
 	request
-	count   int // its own if it is numbered, and else the latest
+	count   int // the n of In[n]: its own if it is numbered, and else the latest cell's
 	payload []object
 	ended   chan struct{}
 }
@@ -63,12 +63,20 @@ func (k *kernel) fail(c *cell, err error) object {
 	}
 	k.output("error", body)
 	if c.content.StopOnError && !c.content.Silent {
-		for k.doomed = -1; k.doomed < len(k.queue); time.Sleep(quiet) {
-			k.doomed = len(k.queue)
-		}
+		k.doomed = k.settledQueue()
 	}
 	body["status"], body["execution_count"] = "error", c.count
 	return body
+}
+
+// settledQueue waits until no more requests arrive, and returns how many are queued.
+func (k *kernel) settledQueue() int {
+	for {
+		queued := len(k.queue)
+		if time.Sleep(quiet); len(k.queue) == queued {
+			return queued
+		}
+	}
 }
 
 // number is called when the session has begun a cell, and so can take an interrupt that came just before.
@@ -152,11 +160,4 @@ func (k *kernel) ask(prompt string) (string, error) {
 	case <-c.ended:
 	}
 	return "", io.EOF
-}
-
-func drain[T any](from <-chan T) {
-	select {
-	case <-from:
-	default:
-	}
 }

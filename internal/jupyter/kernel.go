@@ -43,7 +43,7 @@ type kernel struct {
 	end            context.CancelFunc
 
 	queue   chan request
-	doomed  int      // the requests in the queue that were sent before a cell failed
+	doomed  int      // how many of the queued requests were sent before a cell failed; their cells are not run
 	exited  bool     // whether a cell has asked for the end
 	history []string // In[1] and on
 
@@ -187,12 +187,4 @@ func (k *kernel) shellReply(r request) object {
 		k.publish(r, "comm_close", object{"comm_id": r.content.Comm, "data": object{}})
 	}
 	return k.controlReply(r)
-}
-
-// offer puts a value in a channel, unless that is full.
-func offer[T any](to chan<- T, value T) {
-	select {
-	case to <- value:
-	default:
-	}
 }

@@ -6,9 +6,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"hash"
-	"os"
 	"slices"
 	"time"
 
@@ -95,25 +93,4 @@ func (s signer) encode(route [][]byte, parent json.RawMessage, kind string, body
 	}
 	parts := [][]byte{header, parent, []byte("{}"), text}
 	return zmq4.NewMsgFrom(slices.Concat(route, [][]byte{[]byte(delimiter), s.sign(parts)}, parts)...)
-}
-
-// receive hands on each valid message of a socket, until that is closed.
-func (ch *channels) receive(socket zmq4.Socket, handle func(request)) {
-	for message, err := socket.Recv(); err == nil; message, err = socket.Recv() {
-		if r, err := ch.decode(message.Frames); err != nil {
-			fmt.Fprintln(os.Stderr, "xrepl: dropped a message:", err)
-		} else {
-			handle(r)
-		}
-	}
-}
-
-// send sends a message to the client that made a request, if that is still there.
-func (ch *channels) send(socket zmq4.Socket, to request, kind string, body object) {
-	_ = socket.Send(ch.encode(to.route, to.header, kind, body))
-}
-
-// publish queues a message for all clients. It does not wait, and cannot fail.
-func (ch *channels) publish(cause request, kind string, body object) {
-	_ = ch.iopub.SendMulti(ch.encode([][]byte{[]byte(kind)}, cause.header, kind, body))
 }

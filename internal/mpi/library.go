@@ -37,6 +37,7 @@ type Library struct {
 	isend, irecv, testSome, allreduce, alltoall, barrier  dynlib.Function
 }
 
+// String returns the version and the path.
 func (l *Library) String() string { return l.Version + ", at " + l.Path }
 
 func load(name string) (*Library, error) {

@@ -58,7 +58,7 @@ func (w *World) Size() int { return w.size }
 // CUDAAware says whether the library reports that it takes addresses in a GPU's memory.
 func (w *World) CUDAAware() bool { return w.cudaAware }
 
-// Within has the library polled only inside calls of around from now on, or without if that is nil.
+// Within wraps each later poll of the library in a call of around, which can make a GPU's context current. Nil ends that.
 func (w *World) Within(around func(f func() error) error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()

@@ -50,7 +50,7 @@ func startJudge(t *testing.T) func(*run) string {
 	}
 }
 
-// array is an array on the wire. Data is nil where only the shape and the dtype are to be compared.
+// array is an array as Python gets it. Data is nil where only the shape and the dtype are to be compared.
 type array struct {
 	DType string `json:"dtype"`
 	Shape []int  `json:"shape"`

@@ -25,7 +25,7 @@ func (t Timeline) Text(style display.Style) string {
 		s.put(0, len(s.rows), l.name, l.ink)
 		for row, slots := range l.rows {
 			y := len(s.rows) - 1 + row
-			if row == 0 || slots != nil {
+			if row == kernelRow || slots != nil {
 				s.put(left-1, y, "│", faint)
 				s.put(left, y, c.signs(slots), l.ink)
 				s.put(s.width-len(c.share(l, row)), y, c.share(l, row), faint)
@@ -79,7 +79,7 @@ func (t Timeline) Image() Image {
 		}
 		s.stroke([]point{{left, frame.bottom}, {right, frame.bottom}}, 1, faint.rgb())
 		c.eachTick(6, func(share float64, label string) { markBelow(s, frame, share, label) })
-		writeLegend(s, legend, frame.bottom+38)
+		drawLegend(s, legend, frame.bottom+38)
 	}}
 }
 
@@ -87,7 +87,7 @@ func (t Timeline) Image() Image {
 func (c *chart) drawRow(s surface, l lane, row int, r rectangle) {
 	pixels, slots := image.NewRGBA(image.Rect(0, 0, c.columns, 1)), l.rows[row]
 	bar, text := l.ink.rgb(), paper
-	if row > 0 {
+	if row == transferRow {
 		bar, text = blend(bar, paper, 0.6), plain.rgb()
 	}
 	for x := range c.columns {
@@ -102,7 +102,7 @@ func (c *chart) drawRow(s surface, l lane, row int, r rectangle) {
 	}
 	s.stretch(r, pixels)
 	roomy := r.bottom-r.top >= fontSize
-	if roomy || row == 0 {
+	if roomy || row == kernelRow {
 		s.write(c.share(l, row), point{imageWidth - margin, r.y(0.5)}, end, faint.rgb())
 	}
 	for x := 0; x < len(slots) && roomy; x++ {

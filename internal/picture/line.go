@@ -24,7 +24,7 @@ func (f *figure) curves() (curves []curve) {
 		if last != nil && math.Abs(far.y-last.y) < math.Abs(near.y-last.y) {
 			near, far = far, near
 		}
-		if near != far { // the extremes of a slope lie apart, and would else make stairs
+		if near != far { // at one x, the two extremes of a sloping cell would draw stairs
 			near.x, far.x = near.x-0.25/float64(f.Counts[0]), far.x+0.25/float64(f.Counts[0])
 		}
 		switch with := f.inkOf(cell); {
@@ -123,17 +123,21 @@ const (
 	noDots     = '⠀'
 )
 
-func (f *figure) writeLine(s *sheet) {
-	rows, labels := 1, map[int]string{}
+// rowLabels has an entry for each row of a line as text. The first, the middle and the last may be labelled.
+func (s scale) rowLabels() []string {
 	switch {
-	case f.scale.empty():
-	case f.scale.half() <= 0:
-		rows, labels[1] = 3, f.scale.format(f.scale.low)
-	default:
-		rows = 13
-		labels[0], labels[rows/2], labels[rows-1] = f.scale.format(f.scale.high), f.scale.format(f.scale.low+f.scale.half()), f.scale.format(f.scale.low)
+	case s.empty():
+		return []string{""}
+	case s.half() <= 0:
+		return []string{"", s.format(s.low), ""}
 	}
-	left := max(len(labels[0]), len(labels[1]), len(labels[rows/2]), len(labels[rows-1])) + 2
+	return []string{0: s.format(s.high), 6: s.format(s.low + s.half()), 12: s.format(s.low)}
+}
+
+func (f *figure) writeLine(s *sheet) {
+	labels := f.scale.rowLabels()
+	rows := len(labels)
+	left := max(len(labels[0]), len(labels[rows/2]), len(labels[rows-1])) + 2
 	columns := max(s.width-left-1, 1)
 	column := func(share float64) int { return left + min(int(share*float64(columns)), columns-1) }
 	for y := f.layers; y < f.layers+rows; y++ {
@@ -178,6 +182,7 @@ func (f *figure) writeStrip(s *sheet, t tile, from, to, rows int) {
 	}
 }
 
+// writeCurve sets the dots of Braille signs. Each dot is one of the low eight bits of its sign.
 func writeCurve(s *sheet, c curve, left, top, columns, rows int) {
 	across, down := float64(dotsAcross*columns), float64(dotsDown*rows)
 	dot := func(p point) point {

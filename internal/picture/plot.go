@@ -61,7 +61,7 @@ func (p Plot) Image() (Image, error) {
 	legend := flow(letters(imageWidth-2*margin), f.legend, remarks)
 	return Image{p.title(), int(legendTop) + lineHeight*len(legend), func(s surface) {
 		draw(f, s, rectangle{margin, 42, imageWidth - margin, legendTop - 38})
-		writeLegend(s, legend, legendTop)
+		drawLegend(s, legend, legendTop)
 	}}, nil
 }
 

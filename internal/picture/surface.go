@@ -84,8 +84,8 @@ func markLeft(s surface, frame rectangle, share float64, label string) {
 	s.write(label, point{frame.left - 7, y}, end, faint.rgb())
 }
 
-// writeLegend writes lines of entries from a height on.
-func writeLegend(s surface, lines [][]entry, top float64) {
+// drawLegend draws lines of entries from a height on.
+func drawLegend(s surface, lines [][]entry, top float64) {
 	for row, entries := range lines {
 		at := point{margin, top + lineHeight*float64(row)}
 		for _, e := range entries {

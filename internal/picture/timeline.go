@@ -3,14 +3,12 @@ package picture
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"time"
 
 	"github.com/xrepl-go/xrepl/internal/cost"
 	"github.com/xrepl-go/xrepl/internal/device"
-	"github.com/xrepl-go/xrepl/internal/display"
 	"github.com/xrepl-go/xrepl/internal/exchange"
 )
 
@@ -64,7 +62,7 @@ type chart struct {
 	columns int
 }
 
-// A lane is one device, or a run of them. Its rows are kernels, and transfers.
+// A lane is one device, or a run of them.
 type lane struct {
 	name    string
 	ink     ink
@@ -73,6 +71,12 @@ type lane struct {
 	busy    [2]time.Duration // added up over its devices
 }
 
+// The rows of a lane.
+const (
+	kernelRow = iota
+	transferRow
+)
+
 // A slot is what a lane does in one column: the latest entry to have begun, and the roles of all.
 type slot struct {
 	entry int
@@ -80,7 +84,8 @@ type slot struct {
 	first bool // the entry begins here
 }
 
-// chart gives each device a lane, or beyond most of them, each of some groups. Host has one if it takes part.
+// chart gives each device a lane. If there are more than most, neighbours share one, to make about groups lanes.
+// Host has a lane if it takes part.
 func (t Timeline) chart(columns, most, groups int) *chart {
 	c, count := &chart{Timeline: t, columns: columns, length: 1}, len(t.Devices)-1
 	each := 1
@@ -105,13 +110,17 @@ func (t Timeline) chart(columns, most, groups int) *chart {
 	return c
 }
 
+// fill puts the entries into the slots of lanes that have so many devices each.
 func (c *chart) fill(each int) {
 	column := func(at time.Duration) int {
 		return int(math.Round(float64(at) / float64(c.length) * float64(c.columns)))
 	}
 	ends := map[[2]int]time.Duration{} // by device and row
 	c.eachRole(func(entry, on int, as role) {
-		l, row, span := &c.lanes[len(c.lanes)-1], min(int(as/sends), 1), c.Spans[entry]
+		l, row, span := &c.lanes[len(c.lanes)-1], transferRow, c.Spans[entry]
+		if as == computes {
+			row = kernelRow
+		}
 		if on != device.Host {
 			l = &c.lanes[on/each]
 		}
@@ -131,64 +140,6 @@ func (c *chart) fill(each int) {
 // share returns how much of the time a row is busy. Its slots cannot say that, since the briefest entry takes a whole one.
 func (c *chart) share(l lane, row int) string {
 	return fmt.Sprintf("%.0f%%", 100*float64(l.busy[row])/float64(l.devices)/float64(c.length))
-}
-
-// A kind is the entries that have one name.
-type kind struct {
-	name     string
-	transfer bool
-	letter   rune
-	first    int // entry
-	count    int
-	bytes    int64
-	time     time.Duration
-}
-
-const (
-	maxKinds   = 10
-	otherKinds = '·'
-)
-
-// classify gives letters to the kinds that take longest, in the order of their first entries.
-func (c *chart) classify() {
-	known := map[kind]*kind{}
-	for i := range c.Journal {
-		e := &c.Journal[i]
-		key := kind{transfer: e.Activity == exchange.Sends, letter: otherKinds}
-		key.name = exchange.WithoutStep(nameOf(e))
-		if known[key] == nil {
-			known[key] = new(key)
-			known[key].first = i
-		}
-		k := known[key]
-		k.count, k.bytes, k.time = k.count+1, k.bytes+e.Bytes, k.time+c.Spans[i].End-c.Spans[i].Start
-		c.kinds = append(c.kinds, k)
-	}
-	longest := slices.SortedFunc(maps.Values(known), func(a, b *kind) int { return cmp.Or(cmp.Compare(b.time, a.time), a.first-b.first) })
-	letters := map[bool]rune{false: 'A', true: 'a'}
-	for _, k := range slices.SortedFunc(slices.Values(longest[:min(len(longest), maxKinds)]), func(a, b *kind) int { return a.first - b.first }) {
-		k.letter = letters[k.transfer]
-		letters[k.transfer]++
-		amount := display.Counted(k.count, "kernel")
-		if k.transfer {
-			amount = display.Bytes(k.bytes) + " in " + display.Counted(k.count, "transfer")
-		}
-		c.legend = append(c.legend, remark(fmt.Sprintf("%c = %s (%s)", k.letter, shorten(k.name, 36), amount)))
-	}
-	if len(longest) > maxKinds {
-		c.legend = append(c.legend, remark(fmt.Sprintf("%c = %s", otherKinds, display.Counted(len(longest)-maxKinds, "other kind"))))
-	}
-}
-
-func nameOf(e *exchange.Entry) string {
-	switch name := e.Name(); {
-	case e.Activity != exchange.Sends || e.Cargo != exchange.Overhead:
-		return name
-	case name == "":
-		return "indices or counts"
-	default:
-		return "indices or counts of " + name
-	}
 }
 
 func (c *chart) remarks() []entry {

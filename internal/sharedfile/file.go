@@ -14,7 +14,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
-// ErrUnshared follows the name of a rank that cannot show that it has the controller's file.
+// ErrUnshared says that a rank cannot show that it has the controller's file. In a message it follows the rank's name.
 var ErrUnshared = errors.New("does not share the file")
 
 // Filer is a device whose process carries out calls.
@@ -26,15 +26,15 @@ type Filer interface {
 
 // File is the controller's side of a file.
 type File struct {
-	Own  *os.File
-	Size int64 // that it has, or is to have
-	New  bool  // it is empty, and to be written
+	Own  *os.File // as the controller has it open
+	Size int64    // that it has, or is to have
+	New  bool     // it is empty, and to be written
 	// Advance is told of the bytes that the ranks have read or written. Its error stops them.
 	Advance func(bytes int) error
 
-	base    Call
+	base    Call // what all calls on the file have in common
 	ranks   []Filer
-	verdict error
+	verdict error // of Share
 }
 
 // Elements says where an array's elements lie in a file.
@@ -67,6 +67,7 @@ func (f *File) prove() (err error) {
 	return f.tell(func(*Call, int) {})
 }
 
+// collectTokens has each rank write a token at its own place in the file, and looks for them all.
 func (f *File) collectTokens() error {
 	token := rand.Text()
 	if err := f.Own.Truncate(int64(len(token) * len(f.ranks))); err != nil {
@@ -93,6 +94,7 @@ func (f *File) Sync() error {
 	return f.tell(func(c *Call, _ int) { c.syncs = true })
 }
 
+// tell has each rank carry out a call, which adapt makes from the base.
 func (f *File) tell(adapt func(c *Call, rank int)) error {
 	return sideBySide(len(f.ranks), func(rank int) error {
 		c := f.base

@@ -11,14 +11,14 @@ const samples, sampleBytes = 16, 4 << 10
 // stamp tells a file from its copies, and from its own earlier states.
 type stamp struct {
 	identity
-	// Like machines that write like files at one moment may give them one identity.
+	// Two machines that are set up alike, and write files of one size at one moment, may give them the same identity.
 	sample [sha256.Size]byte
 }
 
 // identity lacks the number of the disk, which each machine chooses for itself.
 type identity struct {
 	inode                   uint64
-	size, modified, changed int64 // no copy can be given the last
+	size, modified, changed int64 // no program can choose the time of the last change, so a copy has another
 }
 
 func stampOf(file *os.File) (stamp, error) {

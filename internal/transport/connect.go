@@ -26,7 +26,7 @@ type GPU interface {
 type AwareNetwork interface {
 	SendAt(to, tag int, address uintptr, bytes int64) remote.Request
 	ReceiveAt(from, tag int, address uintptr, bytes int64) remote.Request
-	// Within has the library make progress only inside calls of around from now on, or without if that is nil.
+	// Within wraps each later poll of the library in a call of around. Nil ends that.
 	Within(around func(f func() error) error)
 }
 
@@ -103,7 +103,7 @@ func shareID(peers *remote.Peers, offers []offer, gpu GPU) (id [128]byte, err er
 	return id, err
 }
 
-// anyFailure returns that of the lowest rank that has one.
+// anyFailure gives all ranks the error of the lowest rank that has one.
 func anyFailure(peers *remote.Peers, own error) error {
 	text := ""
 	if own != nil {

@@ -27,11 +27,11 @@ const ChunkBytes = 4 << 20
 // offer is what one rank has.
 type offer struct {
 	Host    string
-	GPUs    []string // the UUID of each device's, or nothing for a CPU device
+	GPUs    []string // the UUID of each device's GPU, or "" for a CPU device
 	NCCL    string   // its version
-	NoNCCL  string   // why
-	Aware   bool
-	Setting string // of Variable
+	NoNCCL  string   // why it cannot use NCCL
+	Aware   bool     // its MPI is CUDA-aware
+	Setting string   // of Variable
 }
 
 func (o offer) onGPU() bool { return len(o.GPUs) > 0 && o.GPUs[0] != "" }
@@ -42,23 +42,32 @@ type Plan struct {
 	// Seats has each device's rank in NCCL's communicator, or NoSeat for a CPU device. NCCL takes a GPU only once
 	// from a process, so devices that share one there share a seat.
 	Seats []int
-	Size  int // of the communicator
-	ID    [128]byte
+	Size  int       // of the communicator
+	ID    [128]byte // NCCL's, of the communicator
 }
 
 // NoSeat is the seat of a CPU device.
 const NoSeat = -1
 
+// seat returns a plan's Seats and Size.
+func seat(offers []offer) (seats []int, size int) {
+	for _, o := range offers {
+		seatOf := map[string]int{"": NoSeat}
+		for _, uuid := range o.GPUs {
+			if _, ok := seatOf[uuid]; !ok {
+				seatOf[uuid], size = size, size+1
+			}
+			seats = append(seats, seatOf[uuid])
+		}
+	}
+	return seats, size
+}
+
+// decide returns the plan that follows from all ranks' offers, but for its ID.
 func decide(offers []offer) (p Plan, err error) {
+	p.Seats, p.Size = seat(offers)
 	var withGPUs []int
 	for rank, o := range offers {
-		seats := map[string]int{"": NoSeat}
-		for _, uuid := range o.GPUs {
-			if _, ok := seats[uuid]; !ok {
-				seats[uuid], p.Size = p.Size, p.Size+1
-			}
-			p.Seats = append(p.Seats, seats[uuid])
-		}
 		if o.onGPU() {
 			withGPUs = append(withGPUs, rank)
 		}

@@ -1,4 +1,3 @@
-// Package mpitest finds the launcher for tests that need MPI.
 package mpitest
 
 import (

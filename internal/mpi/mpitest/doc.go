@@ -1,0 +1,2 @@
+// Package mpitest finds the launcher for tests that need MPI.
+package mpitest
