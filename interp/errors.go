@@ -21,6 +21,7 @@ var ErrInterrupted = run.ErrInterrupted
 // or the cell "exit", and whatever there was to say has been printed.
 type ExitError struct{ Code int }
 
+// Error gives the status, as in "exit status 2".
 func (e *ExitError) Error() string { return fmt.Sprintf("exit status %d", e.Code) }
 
 func asksToExit(err error) bool {

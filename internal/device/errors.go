@@ -17,6 +17,7 @@ type FullError struct {
 	Needs, Free, Limit int64 // bytes
 }
 
+// Error names the device, what was needed there and what was free.
 func (e *FullError) Error() string {
 	text := fmt.Sprintf("out of memory on %s: needs %s, %s of %s free",
 		e.Name, bytesize.Format(e.Needs), bytesize.Format(e.Free), bytesize.Format(e.Limit))

@@ -12,6 +12,7 @@ type Unknown struct {
 	Bound  string // what is known all the same, or ""
 }
 
+// Error gives the reason, and any bound.
 func (u *Unknown) Error() string {
 	text := u.Reason + ", and dry devices hold no values"
 	if u.Bound != "" {

@@ -37,6 +37,7 @@ type Cut struct {
 	Err  error  // an *Unknown, unless the cause lies outside the engine
 }
 
+// Error says where the plan ends, and why.
 func (c *Cut) Error() string { return c.Name + ": " + c.Err.Error() }
 
 // Rehearse calls run within a rehearsal, after opening the devices if that has not happened.

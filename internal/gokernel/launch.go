@@ -64,6 +64,7 @@ type Error struct {
 	Finding bool
 }
 
+// Error returns the Text.
 func (e *Error) Error() string { return e.Text }
 
 // Where names a place in the user's code as messages do: "heat.go:12".

@@ -19,6 +19,7 @@ const (
 	InOut
 )
 
+// String returns the name of the option that declares the access.
 func (a Access) String() string { return [...]string{"In", "Out", "InOut"}[a] }
 
 // Option says something of a task that is being spawned. Its zero value says nothing.

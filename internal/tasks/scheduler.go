@@ -18,6 +18,7 @@ const (
 	Cancelled
 )
 
+// String returns the word that %tasks shows.
 func (s State) String() string {
 	return [...]string{"waiting", "running", "done", "failed", "skipped", "cancelled"}[s]
 }

@@ -22,6 +22,7 @@ const (
 	ColorNever  ColorMode = "never"
 )
 
+// String returns the name that Set takes.
 func (m *ColorMode) String() string { return string(*m) }
 
 // Set chooses a mode by its name.

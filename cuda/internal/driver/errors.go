@@ -39,6 +39,7 @@ var meanings = map[Code]string{
 	804:            "this GPU does not support the forward-compatibility driver",
 }
 
+// Error gives the number, after its meaning if that is known.
 func (c Code) Error() string {
 	if meaning, ok := meanings[c]; ok {
 		return fmt.Sprintf("%s (CUDA error %d)", meaning, int(c))

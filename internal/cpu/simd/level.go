@@ -20,6 +20,7 @@ const (
 	NumLevels
 )
 
+// String returns the instruction set's usual name.
 func (l Level) String() string { return [...]string{"portable", "AVX2", "AVX-512"}[l] }
 
 // assembled is false on 386, whose processors may have the instructions too.

@@ -24,6 +24,7 @@ type Function interface {
 // Unwritten is Callee's error for a call that the user did not write, whose name would only puzzle. It is the whole refusal.
 type Unwritten string
 
+// Error returns the refusal as it is.
 func (u Unwritten) Error() string { return string(u) }
 
 // Source is a function's checked text, or the name of one in gokernel.Library.

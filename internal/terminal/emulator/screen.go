@@ -41,6 +41,7 @@ func New(width, height int) *Screen {
 	return &Screen{width: width, height: height, lines: make([]line, 1)}
 }
 
+// Write takes text and escape codes, which may be cut anywhere between two calls.
 func (s *Screen) Write(p []byte) (int, error) {
 	for s.unread = append(s.unread, p...); utf8.FullRune(s.unread); {
 		r, n := utf8.DecodeRune(s.unread)

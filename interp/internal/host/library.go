@@ -17,6 +17,7 @@ import (
 // Exit is the cause with which os.Exit stops a run.
 type Exit int
 
+// Error gives the status, as in "exit status 2".
 func (e Exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
 // Library is one session's versions of compiled functions and variables.

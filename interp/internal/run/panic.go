@@ -27,6 +27,7 @@ func (p *Panic) Unwrap() error {
 // Fault is a runtime.Error that the interpreter found.
 type Fault string
 
+// Error returns the message as it is.
 func (f Fault) Error() string { return string(f) }
 
 // RuntimeError makes Fault a runtime.Error.
@@ -44,6 +45,7 @@ var ErrNil = Faultf("invalid memory address or nil pointer dereference")
 // deferred call is made.
 type Fatal string
 
+// Error returns the message as it is.
 func (f Fatal) Error() string { return string(f) }
 
 // try returns f's panic as a *Panic or a stop, or else nil.

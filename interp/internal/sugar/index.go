@@ -17,7 +17,7 @@ type Word string
 
 const (
 	None Word = "None" // a new axis, or a bound that was left out
-	Dots Word = "..."
+	Dots Word = "..."  // all the axes that the other items leave
 )
 
 var whole = xarray.R(xarray.End, xarray.End)

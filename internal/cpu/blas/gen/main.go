@@ -1,4 +1,3 @@
-// Command gen writes the vector routines of package blas.
 package main
 
 import (

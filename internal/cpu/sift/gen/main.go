@@ -1,4 +1,3 @@
-// Command gen writes the assembly of package sift. AVX2 already waits for memory, so there is none for AVX-512.
 package main
 
 import (

@@ -1,4 +1,3 @@
-// Package comments reads the doc comments of a package's source.
 package comments
 
 import (

@@ -1,4 +1,3 @@
-// Generate writes the tables and the data of package symbols into the current folder.
 package main
 
 import (

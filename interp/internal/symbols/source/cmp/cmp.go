@@ -1,4 +1,3 @@
-// Package cmp compares ordered values.
 package cmp
 
 // Ordered is the types that have the operator <.

@@ -1,4 +1,3 @@
-// Package maps works on maps of any type.
 package maps
 
 import "iter"

@@ -1,4 +1,3 @@
-// Package slices works on slices of any type.
 package slices
 
 import "math"

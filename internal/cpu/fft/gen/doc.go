@@ -1,0 +1,2 @@
+// Command gen writes the vector routines of package fft.
+package main

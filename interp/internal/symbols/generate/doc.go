@@ -1,0 +1,2 @@
+// Generate writes the tables and the data of package symbols into the current folder.
+package main

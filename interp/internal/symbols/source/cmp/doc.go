@@ -1,0 +1,2 @@
+// Package cmp compares ordered values.
+package cmp

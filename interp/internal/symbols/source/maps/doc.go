@@ -1,0 +1,2 @@
+// Package maps works on maps of any type.
+package maps

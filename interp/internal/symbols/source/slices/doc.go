@@ -1,0 +1,2 @@
+// Package slices works on slices of any type.
+package slices
