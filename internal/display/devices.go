@@ -33,11 +33,17 @@ func Devices(devices []device.Info, s Style) string {
 	return s.renderAll(tabulate(rows))
 }
 
+// deviceKind returns "gpu" for "gpu:3". The ranks of a job may serve different kinds.
+func deviceKind(name string) string {
+	kind, _, _ := strings.Cut(name, ":")
+	return kind
+}
+
 // maxListed is how many devices a list has one by one: sixteen and the host.
 const maxListed = 17
 
-// Alike yields the rows of a list of devices, each with its name. In a long list, neighbours for which describe
-// gives the same text are yielded once, under a name such as "dry:0-63".
+// Alike yields the rows of a list of devices, each with its name. In a long list, neighbours of one kind for which
+// describe gives the same text are yielded once, under a name such as "dry:0-63".
 func Alike[T any](rows []T, describe func(T) (name, text string)) iter.Seq2[string, T] {
 	return func(yield func(string, T) bool) {
 		for first, next := 0, 1; first < len(rows); first, next = next, next+1 {
@@ -45,8 +51,8 @@ func Alike[T any](rows []T, describe func(T) (name, text string)) iter.Seq2[stri
 			suffix := ""
 			for ; next < len(rows) && len(rows) > maxListed; next++ {
 				other, same := describe(rows[next])
-				_, number, numbered := strings.Cut(other, ":")
-				if same != text || !numbered {
+				number, ofKind := strings.CutPrefix(other, deviceKind(name)+":")
+				if same != text || !ofKind {
 					break
 				}
 				suffix = "-" + number
@@ -70,7 +76,7 @@ func Shares(shares []Share) string {
 	var parts []string
 	for rest := shares; len(rest) > 0; {
 		first, n := rest[0], 1
-		kind, _, _ := strings.Cut(first.Device, ":")
+		kind := deviceKind(first.Device)
 		number, _ := strconv.Atoi(strings.TrimPrefix(first.Device, kind+":"))
 		for len(shares) > maxShares && n < len(rest) && rest[n] == (Share{fmt.Sprint(kind, ":", number+n), first.Bytes}) {
 			n++
@@ -105,10 +111,9 @@ func someDevices(set map[int]bool, names map[int]string) span {
 	if ids[0] == device.Host {
 		ids, suffix = ids[1:], "+"+names[device.Host]
 	}
-	runs := runsOf(ids)
-	if len(runs) > maxDeviceRuns {
+	runs, kind := runsOf(ids), deviceKind(names[ids[0]])
+	if len(runs) > maxDeviceRuns || slices.ContainsFunc(ids, func(id int) bool { return deviceKind(names[id]) != kind }) {
 		return plain(fmt.Sprintf("%d devices%s", len(ids), suffix))
 	}
-	kind, _, _ := strings.Cut(names[ids[0]], ":")
 	return plain(kind + ":" + strings.Join(runs, ",") + suffix)
 }

@@ -73,6 +73,20 @@ func TestSharesOfManyDevicesAreJoined(t *testing.T) {
 	expect(t, Shares(shares(64, func(i int) int64 { return int64(8 + i%3) })), "8 B to 10 B on each of 64 devices")
 }
 
+func TestARunOfDevicesHasOneKind(t *testing.T) {
+	names := map[int]string{0: "gpu:0", 1: "gpu:1", 2: "cpu:2"}
+	expect(t, someDevices(map[int]bool{0: true, 1: true}, names).text, "gpu:0-1")
+	expect(t, someDevices(map[int]bool{1: true, 2: true}, names).text, "2 devices")
+	var devices, rows []string
+	for id := range 20 {
+		devices = append(devices, fmt.Sprint([]string{"gpu:", "cpu:"}[id/10], id))
+	}
+	for name := range Alike(devices, func(name string) (string, string) { return name, "the same" }) {
+		rows = append(rows, name)
+	}
+	expect(t, strings.Join(rows, " "), "gpu:0-9 cpu:10-19")
+}
+
 func TestWrapHangsUnderTheLastColumn(t *testing.T) {
 	expect(t, Style{Width: 34}.Wrap("a  int8[9]  gpu:0 8 B, gpu:1 8 B, gpu:2 8 B\nPlain words go on at the left edge, as prose does."), `
 a  int8[9]  gpu:0 8 B, gpu:1 8 B,
