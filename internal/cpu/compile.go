@@ -1,10 +1,10 @@
 package cpu
 
 import (
-	"sync"
 
 	"github.com/xrepl-go/xrepl/internal/cpu/vector"
 	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/recent"
 )
 
 // code is a program as steps over strips. Step i makes value i.
@@ -39,7 +39,7 @@ type step struct {
 	whole bool
 }
 
-var codes sync.Map // by *kernel.Program, of which equal ones are one
+var codes = recent.Map[*kernel.Program, *code]{Size: kernel.KeptPrograms}
 
 // compiled returns a program's code, and whether this call made it.
 func compiled(p *kernel.Program) (c *code, fresh bool) {
@@ -47,7 +47,7 @@ func compiled(p *kernel.Program) (c *code, fresh bool) {
 	if !ok {
 		found, ok = codes.LoadOrStore(p, compile(p))
 	}
-	return found.(*code), !ok
+	return found, !ok
 }
 
 func compile(p *kernel.Program) *code {

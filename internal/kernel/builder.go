@@ -3,11 +3,13 @@ package kernel
 import (
 	"encoding/binary"
 	"slices"
-	"sync"
+	"unsafe"
+
+	"github.com/xrepl-go/xrepl/internal/recent"
 )
 
 // Builder assembles a Program. It makes a node only once, however often it is asked for.
-// Equal programs are one *Program.
+// Equal programs are one *Program, unless KeptPrograms others have been built in between.
 // Operands are numbered from 1 and scalars from 0, in the order in which they are added.
 type Builder struct {
 	nodes   []Node
@@ -17,11 +19,11 @@ type Builder struct {
 	key     []byte
 }
 
-// programs has each program that has been built, by its key, so that a loop makes its own only once.
-var programs = struct {
-	sync.Mutex
-	known map[string]*Program
-}{known: map[string]*Program{}}
+// KeptPrograms is how many of the latest programs, and of users' kernels, keep their compiled code at least.
+const KeptPrograms = 1024
+
+// programs has the latest programs by their keys, so that a loop makes its own only once.
+var programs = recent.Map[string, *Program]{Size: KeptPrograms}
 
 // Reset empties the builder, and keeps its memory for the next program.
 func (b *Builder) Reset() { *b = Builder{nodes: b.nodes[:0], key: b.key} }
@@ -114,12 +116,10 @@ func (b *Builder) finish(s Statement, t DType) *Program {
 		}
 	}
 	b.key = key
-	programs.Lock()
-	defer programs.Unlock()
-	p := programs.known[string(key)]
-	if p == nil {
+	p, known := programs.Load(unsafe.String(&key[0], len(key))) // string(key) would allocate
+	if !known {
 		p = &Program{Nodes: slices.Clone(b.nodes), Statement: s, Type: t, Operands: int(b.inputs) + 1, Scalars: int(b.scalars), Calls: b.calls}
-		programs.known[string(key)] = p
+		p, _ = programs.LoadOrStore(string(key), p)
 	}
 	return p
 }

@@ -16,7 +16,7 @@ func (d *gpuDevice) Fork(l *device.Launch) {
 	d.queue.Quick(func() (err error) {
 		a := &d.aside
 		if a.stream == 0 {
-			if a.stream, err = keep(d.ctx, d.driver.NewYieldingStream, d.driver.DestroyStream); err != nil {
+			if a.stream, err = d.ctx.newStream(d.driver.NewYieldingStream); err != nil {
 				return err
 			}
 		}

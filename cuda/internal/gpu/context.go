@@ -9,9 +9,10 @@ import (
 
 	"github.com/xrepl-go/xrepl/cuda/internal/driver"
 	"github.com/xrepl-go/xrepl/internal/device/queue"
+	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
-// context is a CUDA context, with what lives as long as it does: kernels, streams and events.
+// context is a CUDA context, with what lives as long as it does: streams, events and the latest kernels.
 // Peers use those too, so no context is released until all devices are closed.
 type context struct {
 	driver   driver.Driver
@@ -30,8 +31,10 @@ type context struct {
 	// while only some of those are launched.
 	launching sync.RWMutex
 
+	modules modules
+
 	mu       sync.Mutex
-	kernels  map[kernelKey]driver.Kernel
+	streams  []driver.Stream // all on which kernels are launched
 	cleanups []func() error
 }
 
@@ -42,7 +45,7 @@ func openContext(c Config, gpu int) (*context, error) {
 	}
 	ctx := &context{
 		driver: c.Driver, gpu: gpu, primary: !c.Isolate, compiler: c.Compiler, about: about,
-		kernels: map[kernelKey]driver.Kernel{},
+		modules: modules{kept: kernel.KeptPrograms, kernels: map[kernelKey]loadedKernel{}},
 	}
 	if ctx.primary {
 		ctx.handle, err = c.Driver.RetainPrimary(gpu)
@@ -94,8 +97,14 @@ func keep[T any](c *context, create func() (T, error), destroy func(T) error) (T
 	return made, err
 }
 
-func (c *context) newStream() (driver.Stream, error) {
-	return keep(c, c.driver.NewStream, c.driver.DestroyStream)
+func (c *context) newStream(create func() (driver.Stream, error)) (driver.Stream, error) {
+	stream, err := keep(c, create, c.driver.DestroyStream)
+	if err == nil {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.streams = append(c.streams, stream)
+	}
+	return stream, err
 }
 
 // record records an event, after making it if it is zero. The context must be current.
@@ -115,7 +124,7 @@ func (c *context) release() error {
 		return nil
 	}
 	return c.enter(func() error {
-		var first error
+		first := c.unload(c.modules.loaded)
 		for _, cleanup := range slices.Backward(c.cleanups) {
 			first = cmp.Or(first, cleanup())
 		}

@@ -42,7 +42,7 @@ type gpuDevice struct {
 
 // start is the queue's first work.
 func (d *gpuDevice) start() (err error) {
-	if d.stream, err = d.ctx.newStream(); err != nil {
+	if d.stream, err = d.ctx.newStream(d.driver.NewStream); err != nil {
 		return err
 	}
 	d.staging.ctx, d.staging.stream = d.ctx, d.stream

@@ -30,12 +30,7 @@ func programKey(p *kernel.Program, v render.Variant) kernelKey {
 	return kernelKey{program: p, variant: v, name: render.KernelName}
 }
 
-func (c *context) kernel(key kernelKey) (driver.Kernel, bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	k, ok := c.kernels[key]
-	return k, ok
-}
+func (c *context) kernel(key kernelKey) (driver.Kernel, bool) { return c.modules.find(key) }
 
 // loadVariants loads kernels of a program side by side, and counts those that no cache held.
 func (c *context) loadVariants(p *kernel.Program, variants []render.Variant) (int, error) {
@@ -82,22 +77,7 @@ func (c *context) load(source string, keys ...kernelKey) (int, error) {
 	}
 	c.launching.RLock()
 	defer c.launching.RUnlock()
-	err = c.do(func() error {
-		module, err := keep(c, func() (driver.Module, error) { return c.driver.LoadModule(cubin) }, c.driver.UnloadModule)
-		if err != nil {
-			return err
-		}
-		for _, key := range keys {
-			k, err := c.driver.Kernel(module, key.name)
-			if err != nil {
-				return err
-			}
-			c.mu.Lock()
-			c.kernels[key] = k
-			c.mu.Unlock()
-		}
-		return nil
-	})
+	err = c.do(func() error { return cmp.Or(c.unloadUnused(), c.loadModule(cubin, keys)) })
 	if err != nil {
 		return 0, fmt.Errorf("loading a kernel: %w", err)
 	}

@@ -44,6 +44,8 @@ func (d *gpuDevice) Launch(l *device.Launch) {
 }
 
 func (d *gpuDevice) launch(l *device.Launch, stream driver.Stream) error {
+	d.ctx.modules.inUse.RLock()
+	defer d.ctx.modules.inUse.RUnlock()
 	if err := d.checkLaunch(l); err != nil {
 		return err
 	}
@@ -104,6 +106,8 @@ func (d *gpuDevice) Prepare(r device.Routine) (scratch int64, compiled int, err 
 
 func (d *gpuDevice) Call(r device.Routine, scratch device.Buffer) {
 	d.queue.Quick(func() error {
+		d.ctx.modules.inUse.RLock()
+		defer d.ctx.modules.inUse.RUnlock()
 		if f, ok := r.(device.Fourier); ok {
 			return d.transform(f, scratch)
 		}

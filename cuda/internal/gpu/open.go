@@ -13,6 +13,8 @@ import (
 	"github.com/xrepl-go/xrepl/internal/bytesize"
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/device/queue"
+	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/recent"
 )
 
 // maxDevices bounds the threads and streams of a process.
@@ -47,7 +49,7 @@ type group struct {
 	messages queue.Rendezvous[offer, receipt]
 	unclosed atomic.Int64
 
-	userKernels sync.Map // by build: those that are compiled, or being compiled
+	userKernels recent.Map[build, bool] // those that are compiled, or being compiled
 }
 
 // Open deals devices over the GPUs in turn: device i lies on GPU i modulo their number.
@@ -60,6 +62,7 @@ func Open(c Config) ([]device.Device, error) {
 		return nil, fmt.Errorf("a device cannot have %d bytes of memory", c.Memory)
 	}
 	g := &group{Config: c, links: links{timeout: c.ProbeTimeout}}
+	g.userKernels.Size = kernel.KeptPrograms
 	if err := g.openContexts(); err != nil {
 		return nil, cmp.Or(err, g.release())
 	}

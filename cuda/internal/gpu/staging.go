@@ -154,7 +154,7 @@ func (s *staging) pull(dst driver.Address, in *inlet, src driver.Address, bytes 
 
 func (in *inlet) fill(sl *slot, src driver.Address, bytes int, ready driver.Event) (err error) {
 	if in.stream == 0 {
-		if in.stream, err = in.ctx.newStream(); err != nil {
+		if in.stream, err = in.ctx.newStream(in.ctx.driver.NewStream); err != nil {
 			return err
 		}
 	}

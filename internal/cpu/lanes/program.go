@@ -5,6 +5,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/gokernel"
 	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/recent"
 )
 
 // Program is a compiled kernel. It refers to no part of the kernel, and so keeps no source alive.
@@ -29,7 +30,7 @@ type array struct {
 
 type local struct{ size, length int }
 
-var programs sync.Map // by Kernel.Key
+var programs = recent.Map[string, *Program]{Size: kernel.KeptPrograms} // by Kernel.Key
 
 // Compile returns a kernel's program, and whether this call has made it.
 func Compile(k *gokernel.Kernel) (p *Program, fresh bool) {
@@ -37,7 +38,7 @@ func Compile(k *gokernel.Kernel) (p *Program, fresh bool) {
 	if !ok {
 		found, ok = programs.LoadOrStore(k.Key(), compile(k))
 	}
-	return found.(*Program), !ok
+	return found, !ok
 }
 
 func compile(k *gokernel.Kernel) *Program {
