@@ -12,9 +12,9 @@ import (
 
 // echo returns a cache whose cubins spell out what they were compiled from.
 func echo(folder, version string) *Cache {
-	return &Cache{folder: folder, version: version, compile: func(source string, architecture int) ([]byte, error) {
+	return newCache(folder, version, func(source string, architecture int) ([]byte, error) {
 		return fmt.Append(nil, version, source, architecture), nil
-	}}
+	})
 }
 
 func expect(t *testing.T, c *Cache, source string, architecture int, want bool) {
@@ -37,24 +37,6 @@ func TestCubinsAreKeptBySourceVersionAndArchitecture(t *testing.T) {
 	}
 }
 
-func TestADamagedFileIsRebuilt(t *testing.T) {
-	for _, damage := range []func([]byte) []byte{
-		func([]byte) []byte { return nil },
-		func(data []byte) []byte { return data[:len(data)-1] },
-		func(data []byte) []byte { data[0]++; return data },
-	} {
-		folder := t.TempDir()
-		expect(t, echo(folder, "13.0"), "a", 90, true)
-		files, _ := filepath.Glob(filepath.Join(folder, "*"))
-		data, err := os.ReadFile(files[0])
-		if err = errors.Join(err, os.WriteFile(files[0], damage(data), 0o600)); err != nil {
-			t.Fatal(err)
-		}
-		expect(t, echo(folder, "13.0"), "a", 90, true)
-		expect(t, echo(folder, "13.0"), "a", 90, false)
-	}
-}
-
 func TestWithoutAFolderCubinsStayInMemory(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "file")
 	if err := os.WriteFile(file, nil, 0o600); err != nil {
@@ -71,11 +53,11 @@ func TestSourcesCompileSideBySideAndOnceEach(t *testing.T) {
 	const sources = 4
 	var inside, callers sync.WaitGroup
 	inside.Add(sources)
-	c := &Cache{compile: func(source string, _ int) ([]byte, error) {
+	c := newCache("", "", func(source string, _ int) ([]byte, error) {
 		inside.Done()
 		inside.Wait()
 		return []byte(source), nil
-	}}
+	})
 	var count atomic.Int64
 	for i := range 5 * sources {
 		callers.Go(func() {

@@ -54,13 +54,13 @@ func openCache(search, folder string, find func() (*Compiler, error)) (*Cache, e
 		}
 		return c, err
 	})
-	return &Cache{folder: folder, version: known.Version, compile: func(source string, architecture int) ([]byte, error) {
+	return newCache(folder, known.Version, func(source string, architecture int) ([]byte, error) {
 		c, err := load()
 		if err != nil {
 			return nil, err
 		}
 		return c.Compile(source, architecture)
-	}}, nil
+	}), nil
 }
 
 func recall(folder, note string) (known finding, ok bool) {
