@@ -39,7 +39,7 @@ func generate(seed int, rows []operation, folder string, faults map[string]any) 
 // emit runs a call, and returns the name of its first result.
 func (g *generator) emit(name string, args ...any) variable {
 	s := step{name: name, args: args, read: g.oneIn(5) || slices.Contains(unforeseeable, name)}
-	if s.method = functions[name] == nil; !s.method && slices.Contains(elementwise, name) {
+	if s.method = functions[name] == nil; binaries[name] != nil {
 		_, isArray := args[0].(variable)
 		s.method = isArray && g.oneIn(2)
 	}

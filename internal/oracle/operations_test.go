@@ -1,9 +1,11 @@
 package oracle
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/xrepl-go/xrepl/internal/kernel"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
 
@@ -23,11 +25,18 @@ func rows(names string, weight int, draw func(*generator) []any) (all []operatio
 	return all
 }
 
-const (
-	unaries = "Neg Abs Sign Sqrt Exp Expm1 Log Log1p Log2 Log10 Sin Cos Tan Asin Acos Atan Sinh Cosh Tanh Erf " +
-		"Floor Ceil Round Trunc Not IsNaN IsInf IsFinite Real Imag Conj"
-	binaries = "Add Sub Mul Div FloorDiv Mod Pow Maximum Minimum Atan2 Hypot Complex Eq Ne Lt Le Gt Ge And Or Xor Shl Shr"
-)
+// table is the rows of the op table that package xarray has.
+var table = slices.DeleteFunc(kernel.Ops(), func(op *kernel.Op) bool { return op.Internal })
+
+// namesOf lists the ops of the table that take so many operands.
+func namesOf(arity int) (names string) {
+	for _, op := range table {
+		if op.Arity == arity {
+			names += op.Name + " "
+		}
+	}
+	return names
+}
 
 var operations = slices.Concat(
 	rows("Zeros Ones", 1, func(g *generator) []any { return g.spec(g.shape(0, 4)) }),
@@ -79,8 +88,8 @@ var operations = slices.Concat(
 	rows("Concat", 4, drawConcat),
 	rows("Stack", 3, drawStack),
 
-	rows(unaries, 1, alone),
-	rows(binaries, 1, drawBinary),
+	rows(namesOf(1), 1, alone),
+	rows(namesOf(2), 1, drawBinary),
 	rows("Add Sub Mul", 4, drawBinary),
 	rows("Add Sub", 1, drawPartialSums),
 	rows("Where", 3, func(g *generator) []any { v := g.array(); return with(v, g.partner(v), g.partner(v)) }),
@@ -116,26 +125,24 @@ var functions = map[string]any{
 	"Permutation": xp.Permutation, "Equal": xp.Equal, "AllClose": xp.AllClose, "Where": xp.Where,
 	"Save": xp.Save, "Load": xp.Load, "setInTask": setInTask,
 	"Concat": xp.Concat, "Stack": xp.Stack, "FFTFreq": xp.FFTFreq, "saveNamed": saveNamed, "loadNamed": loadNamed,
-	"Add": xp.Add, "Sub": xp.Sub, "Mul": xp.Mul, "Div": xp.Div, "FloorDiv": xp.FloorDiv, "Mod": xp.Mod, "Pow": xp.Pow,
-	"Maximum": xp.Maximum, "Minimum": xp.Minimum, "Atan2": xp.Atan2, "Hypot": xp.Hypot, "Complex": xp.Complex,
-	"Eq": xp.Eq, "Ne": xp.Ne, "Lt": xp.Lt, "Le": xp.Le, "Gt": xp.Gt, "Ge": xp.Ge,
-	"And": xp.And, "Or": xp.Or, "Xor": xp.Xor, "Shl": xp.Shl, "Shr": xp.Shr,
 }
 
-var (
-	elementwise = strings.Fields(binaries)
+func init() { maps.Copy(functions, binaries) }
 
+var (
 	// unforeseeable results are read at once, whatever their dtype.
 	unforeseeable = strings.Fields("Rand Randn RandInt Permutation Shuffle")
 
-	roundedFloats = strings.Fields("Exp Expm1 Log Log1p Log2 Log10 Sin Cos Tan Asin Acos Atan Sinh Cosh Tanh Erf Pow Atan2 Hypot Abs " +
-		"Sum Prod Mean Var Std Norm Median Quantile CumSum CumProd AddAt MatMul FFT IFFT RFFT IRFFT Sort TopK Unique WithMode")
-	roundedComplexes = strings.Fields("Mul Div Sqrt Sign Min Max")
+	// These round too, beside the ops whose rows say so.
+	roundedFloats    = strings.Fields("Abs Sum Prod Mean Var Std Norm Median Quantile CumSum CumProd AddAt MatMul FFT IFFT RFFT IRFFT Sort TopK Unique WithMode")
+	roundedComplexes = strings.Fields("Mul Div Min Max")
 )
 
 // rounds reports whether an operation's results of a floating dtype may differ from NumPy's in some bit.
 func rounds(name string, t xp.DType) bool {
-	return slices.Contains(roundedFloats, name) || t >= xp.Complex64 && slices.Contains(roundedComplexes, name)
+	isComplex := t >= xp.Complex64
+	return slices.Contains(roundedFloats, name) || isComplex && slices.Contains(roundedComplexes, name) ||
+		slices.ContainsFunc(table, func(op *kernel.Op) bool { return op.Name == name && (op.ULPs > 0 || isComplex && op.ComplexULPs > 0) })
 }
 
 func setInTask(a, value *xp.Array, device int) error {

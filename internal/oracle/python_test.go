@@ -16,7 +16,11 @@ import (
 // startJudge starts Python, and returns a function that says what is wrong with a run, or nothing.
 func startJudge(t *testing.T) func(*run) string {
 	named := os.Getenv("XREPL_TEST_PYTHON")
-	python := exec.Command(cmp.Or(named, "python3"), "-B", "testdata/judge.py")
+	ops, err := json.Marshal(table)
+	if err != nil {
+		t.Fatal(err)
+	}
+	python := exec.Command(cmp.Or(named, "python3"), "-B", "testdata/judge.py", string(ops))
 	python.Env = append(os.Environ(), "OPENBLAS_NUM_THREADS=1")
 	if named != "" {
 		python.Stderr = os.Stderr
@@ -25,8 +29,7 @@ func startJudge(t *testing.T) func(*run) string {
 	out, _ := python.StdoutPipe()
 	requests, answers := json.NewEncoder(in), json.NewDecoder(out)
 	var version string
-	err := python.Start()
-	if err == nil {
+	if err = python.Start(); err == nil {
 		t.Cleanup(func() { _, _ = in.Close(), python.Wait() })
 		err = answers.Decode(&version)
 	}

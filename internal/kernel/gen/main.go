@@ -4,6 +4,7 @@ import (
 	"bytes"
 	_ "embed"
 	"fmt"
+	"go/format"
 	"log"
 	"os"
 	"path/filepath"
@@ -19,17 +20,23 @@ var (
 	elementwise string
 	//go:embed operations.tmpl
 	operations string
+	//go:embed oracle.tmpl
+	oracle string
 )
 
 // templates holds the template of each generated file, by its path from the root.
-var templates = map[string]string{"xarray/elementwise_gen.go": elementwise, "docs/operations.md": operations}
+var templates = map[string]string{
+	"xarray/elementwise_gen.go":            elementwise,
+	"docs/operations.md":                   operations,
+	"internal/oracle/binaries_gen_test.go": oracle,
+}
 
 func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: gen ROOT")
 	}
 	for path, text := range templates {
-		content, err := render(text)
+		content, err := render(path, text)
 		if err == nil {
 			err = os.WriteFile(filepath.Join(os.Args[1], path), content, 0o644)
 		}
@@ -39,7 +46,7 @@ func main() {
 	}
 }
 
-func render(text string) ([]byte, error) {
+func render(path, text string) ([]byte, error) {
 	functions := template.FuncMap{"row": row, "results": results, "cell": strings.NewReplacer("|", `\|`, "*", `\*`).Replace}
 	t, err := template.New("").Funcs(functions).Parse(text)
 	if err != nil {
@@ -47,7 +54,10 @@ func render(text string) ([]byte, error) {
 	}
 	var out bytes.Buffer
 	err = t.Execute(&out, slices.DeleteFunc(kernel.Ops(), func(op *kernel.Op) bool { return op.Internal }))
-	return out.Bytes(), err
+	if err != nil || filepath.Ext(path) != ".go" {
+		return out.Bytes(), err
+	}
+	return format.Source(out.Bytes())
 }
 
 // row returns the name of the op's variable.

@@ -9,7 +9,7 @@ import (
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
 	for path, text := range templates {
-		want, err := render(text)
+		want, err := render(path, text)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -10,7 +10,7 @@ import numpy as np
 
 from bounds import differs
 from dtypes import BF16, Slice, is_array
-from meanings import MEANINGS, VIEWS, Step
+from meanings import MEANINGS, VIEWS, Step, means_rows
 
 REFUSALS = (ValueError, TypeError, IndexError, OverflowError, ZeroDivisionError, FileNotFoundError)
 
@@ -116,6 +116,7 @@ def judge(program):
 if __name__ == "__main__":
     if int(np.__version__.split(".")[0]) < 2:
         sys.exit(f"NumPy {np.__version__} promotes by other rules than NumPy 2")
+    means_rows(json.loads(sys.argv[1]))
     warnings.simplefilter("ignore")
     np.seterr(all="ignore")
     print(json.dumps(np.__version__), flush=True)

@@ -387,22 +387,18 @@ def add(f):
     return meaning
 
 
-EXACT = dict(
-    Neg=np.negative, Floor=np.floor, Ceil=np.ceil, Round=np.round, Trunc=np.trunc, Not=np.invert, IsNaN=np.isnan,
-    IsInf=np.isinf, IsFinite=np.isfinite, Real=np.real, Imag=np.imag, Conj=np.conjugate, FloorDiv=np.floor_divide,
-    Mod=np.mod, Maximum=maximum, Minimum=minimum, Eq=np.equal, Ne=np.not_equal, Lt=np.less, Le=np.less_equal,
-    Gt=np.greater, Ge=np.greater_equal, And=np.bitwise_and, Or=np.bitwise_or, Xor=np.bitwise_xor,
-    Shl=np.left_shift, Shr=np.right_shift,
-)  # fmt: skip
-ELEMENTARY = "Exp Expm1 Log Log2 Log10 Sin Cos Tan Asin Acos Atan Sinh Cosh Tanh Atan2 Hypot".split()
+def means_rows(ops):
+    """An op of the table that has no meaning of its own is the NumPy function that its row names."""
+    for op in ops:
+        if op["Name"] not in MEANINGS:
+            means(**{op["Name"]: elementwise(getattr(np, op["NumPy"]), op["ULPs"], op["ComplexULPs"])})
 
-means(**{name: elementwise(f) for name, f in EXACT.items()})
-means(**{name: elementwise(getattr(np, name.lower()), 8, 16) for name in ELEMENTARY})
+
 means(
-    Abs=elementwise(np.abs, 0, 4),
+    Maximum=elementwise(maximum),
+    Minimum=elementwise(minimum),
     Sign=elementwise(sign, 0, 4),
     Log1p=elementwise(log1p, 8, 16),
-    Sqrt=elementwise(np.sqrt, 0, 16),
     Erf=elementwise(erf, 8),
     Mul=complex_arithmetic(np.multiply),
     Div=complex_arithmetic(np.divide),
