@@ -16,16 +16,17 @@ type body struct {
 	cuda  string
 }
 
-// lane is the types of a row's Go functions.
-type lane interface {
+// operand is the types that a row's Go functions take and give.
+type operand interface {
 	bool | int64 | uint64 | float32 | float64 | complex64 | complex128
 }
 
-func monadic[X, R lane](f func(X) R, cuda string) body {
+// monadic, dyadic and triadic make the body of a function of one, two and three operands.
+func monadic[X, R operand](f func(X) R, cuda string) body {
 	return body{Signature{[3]DType{dtypeOf[X]()}, dtypeOf[R]()}, 1, each(f), cuda}
 }
 
-func dyadic[X, Y, R lane](f func(X, Y) R, cuda string) body {
+func dyadic[X, Y, R operand](f func(X, Y) R, cuda string) body {
 	loop := func(n int, dst, x, y, _ unsafe.Pointer) {
 		out, xs, ys := elements[R](dst, n), elements[X](x, n), elements[Y](y, n)
 		for i := range out {
@@ -35,7 +36,7 @@ func dyadic[X, Y, R lane](f func(X, Y) R, cuda string) body {
 	return body{Signature{[3]DType{dtypeOf[X](), dtypeOf[Y]()}, dtypeOf[R]()}, 2, loop, cuda}
 }
 
-func triadic[X, Y lane](f func(X, Y, Y) Y, cuda string) body {
+func triadic[X, Y operand](f func(X, Y, Y) Y, cuda string) body {
 	loop := func(n int, dst, x, y, z unsafe.Pointer) {
 		out, xs, ys, zs := elements[Y](dst, n), elements[X](x, n), elements[Y](y, n), elements[Y](z, n)
 		for i := range out {
@@ -45,7 +46,7 @@ func triadic[X, Y lane](f func(X, Y, Y) Y, cuda string) body {
 	return body{Signature{[3]DType{dtypeOf[X](), dtypeOf[Y](), dtypeOf[Y]()}, dtypeOf[Y]()}, 3, loop, cuda}
 }
 
-func dtypeOf[T lane]() DType {
+func dtypeOf[T operand]() DType {
 	switch any(*new(T)).(type) {
 	case bool:
 		return Bool
@@ -64,6 +65,7 @@ func dtypeOf[T lane]() DType {
 	}
 }
 
+// accepts reports whether the Go function can take operands of those dtypes without losing any bits.
 func (b *body) accepts(in [3]DType) bool {
 	for i, own := range b.In[:b.arity] {
 		holds := own.Kind() == in[i].Kind() && own.Size() >= in[i].Size()
@@ -74,7 +76,7 @@ func (b *body) accepts(in [3]DType) bool {
 	return true
 }
 
-// result returns the dtype of the Go function's kind of result that has the last operand's precision.
+// result returns the op's dtype for those operands: the Go function gives its kind, and the last operand its precision.
 func (b *body) result(in [3]DType) DType {
 	last := in[b.arity-1]
 	switch b.Out.Kind() {

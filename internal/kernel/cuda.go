@@ -44,6 +44,15 @@ var cudaTypes = [NumDTypes]string{
 // CUDAType returns the type of t in registers. Complex types are plain structs of re and im.
 func CUDAType(t DType) string { return cudaTypes[t] }
 
+// CUDAHeld returns the dtype in which kernels hold values of t. Integers of 8 and 16 bits are widened, as C++ does in
+// any expression, since NVRTC computes some of them wrongly in 16-bit registers.
+func CUDAHeld(t DType) DType {
+	if t.IsInteger() && t.Size() < 4 {
+		return Int32
+	}
+	return t
+}
+
 // CUDAStored returns the type of t in memory, which is aligned to its size.
 func CUDAStored(t DType) string {
 	switch {

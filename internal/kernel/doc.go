@@ -5,8 +5,11 @@
 // products, quotients and square roots of floats have the same bits on every device, NaNs aside; Op.ULPs
 // bounds the rest. 16-bit floats are computed in a wider type, and rounded after every op.
 //
-// To add an op, write its row, name it in testdata/golden.py, and run that script and go generate.
-// Package xarray's functions, docs/operations.md and the devices' conformance suite all follow from the table.
+// A [Program] is one fused expression, made by a [Builder]. It holds no numbers and no shapes: a launch gives it those.
+//
+// To add an op, write its row, and name its NumPy function in testdata/golden.py, which is its test. Run that script, and then
+// go generate ./... . Package xarray's functions, the prompt, the manual, both kinds of device, their conformance suite and the
+// oracle all follow from the table.
 package kernel
 
 //go:generate go run ./gen ../..

@@ -12,7 +12,7 @@ type Op struct {
 	NumPy string // the function whose values and dtypes it has
 	Doc   string // completes a sentence that starts with the name; the operands are x and y
 	Arity int
-	// Internal rows have no generated function in package xarray.
+	// Internal rows serve other operations, and have no generated function in package xarray.
 	Internal bool
 	// Compares marks Eq to Ge, which compare an Int64 with a Uint64 exactly.
 	Compares bool
@@ -115,7 +115,7 @@ func (op *Op) refusal(given [3]DType) error {
 	for _, t := range given[:op.Arity] {
 		names = append(names, t.String())
 	}
-	list, common := strings.Join(slices.Compact(names), " and "), promoteAll(given)
+	list, common := strings.Join(slices.Compact(names), " and "), promoted(given)
 	switch {
 	case common == Bool && op.forBool != "":
 		return fmt.Errorf("is not defined for bool; use %s", op.forBool)

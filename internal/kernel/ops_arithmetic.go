@@ -105,20 +105,20 @@ var (
 var (
 	Floor = define(Op{
 		Name: "Floor", NumPy: "floor", Doc: "rounds x down", rule: common,
-		bodies: rounding(math.Floor, "floor($x)"),
+		bodies: ofFloats(math.Floor, "floor($x)"),
 	})
 	Ceil = define(Op{
 		Name: "Ceil", NumPy: "ceil", Doc: "rounds x up", rule: common,
-		bodies: rounding(math.Ceil, "ceil($x)"),
+		bodies: ofFloats(math.Ceil, "ceil($x)"),
 	})
 	Trunc = define(Op{
 		Name: "Trunc", NumPy: "trunc", Doc: "rounds x towards zero", rule: common,
-		bodies: rounding(math.Trunc, "trunc($x)"),
+		bodies: ofFloats(math.Trunc, "trunc($x)"),
 	})
 	Round = define(Op{
 		Name: "Round", NumPy: "round", Doc: "rounds x to the nearest whole number, and halves to the even one",
 		rule: boolAs(Float16),
-		bodies: append(rounding(math.RoundToEven, "rint($x)"),
+		bodies: append(ofFloats(math.RoundToEven, "rint($x)"),
 			monadic(complexRound, "xr_make(rint($x.re), rint($x.im))")),
 	})
 )
@@ -131,7 +131,7 @@ var (
 	})
 	Real = define(Op{
 		Name: "Real", NumPy: "real", Doc: "returns the real part of x, as a new array", rule: common,
-		bodies: append(rounding(same[float64], "$x"), monadic(func(x complex128) float64 { return real(x) }, "$x.re")),
+		bodies: append(ofFloats(same[float64], "$x"), monadic(func(x complex128) float64 { return real(x) }, "$x.re")),
 	})
 	Imag = define(Op{
 		Name: "Imag", NumPy: "imag", Doc: "returns the imaginary part of x, as a new array", rule: common,
@@ -144,17 +144,17 @@ var (
 	})
 	Conj = define(Op{
 		Name: "Conj", NumPy: "conjugate", Doc: "returns the complex conjugate of x", rule: boolAs(Int8),
-		bodies: append(rounding(same[float64], "$x"), monadic(complexConj, "xr_make($x.re, -$x.im)")),
+		bodies: append(ofFloats(same[float64], "$x"), monadic(complexConj, "xr_make($x.re, -$x.im)")),
 	})
 )
 
-// rounding makes the bodies of an op that leaves bools and integers alone.
-func rounding(f func(float64) float64, cuda string) []body {
+// ofFloats makes the bodies of an op that computes f of floats, and leaves bools and integers as they are.
+func ofFloats(f func(float64) float64, cuda string) []body {
 	return []body{monadic(same[bool], "$x"), monadic(same[int64], "$x"), monadic(f, cuda)}
 }
 
-func same[T lane](x T) T                           { return x }
-func always[X, R lane](r R) func(X) R              { return func(X) R { return r } }
+func same[T operand](x T) T                        { return x }
+func always[X, R operand](r R) func(X) R           { return func(X) R { return r } }
 func add[T int64 | float64 | complex128](x, y T) T { return x + y }
 func sub[T int64 | float64 | complex128](x, y T) T { return x - y }
 func neg[T int64 | float64 | complex128](x T) T    { return -x }

@@ -141,23 +141,23 @@ func classifying(floats, complexes body, integers bool) []body {
 	return []body{monadic(always[bool](integers), cuda), monadic(always[int64](integers), cuda), floats, complexes}
 }
 
-func and(x, y bool) bool           { return x && y }
-func or(x, y bool) bool            { return x || y }
-func equal[T lane](x, y T) bool    { return x == y }
-func unequal[T lane](x, y T) bool  { return x != y }
-func less[T number](x, y T) bool   { return x < y }
-func atMost[T number](x, y T) bool { return x <= y }
-func greater[T number](x, y T) T   { return max(x, y) }
-func lesser[T number](x, y T) T    { return min(x, y) }
-func isNaN[T number](x T) bool     { return math.IsNaN(float64(x)) }
-func isInf(x float64) bool         { return math.IsInf(x, 0) }
-func isFinite(x float64) bool      { return math.Abs(x) <= math.MaxFloat64 }
+func and(x, y bool) bool             { return x && y }
+func or(x, y bool) bool              { return x || y }
+func equal[T operand](x, y T) bool   { return x == y }
+func unequal[T operand](x, y T) bool { return x != y }
+func less[T number](x, y T) bool     { return x < y }
+func atMost[T number](x, y T) bool   { return x <= y }
+func greater[T number](x, y T) T     { return max(x, y) }
+func lesser[T number](x, y T) T      { return min(x, y) }
+func isNaN[T number](x T) bool       { return math.IsNaN(float64(x)) }
+func isInf(x float64) bool           { return math.IsInf(x, 0) }
+func isFinite(x float64) bool        { return math.Abs(x) <= math.MaxFloat64 }
 
-func swap[T lane](f func(x, y T) bool) func(x, y T) bool {
+func swap[T operand](f func(x, y T) bool) func(x, y T) bool {
 	return func(x, y T) bool { return f(y, x) }
 }
 
-func choose[T lane](condition bool, x, y T) T {
+func choose[T operand](condition bool, x, y T) T {
 	if condition {
 		return x
 	}

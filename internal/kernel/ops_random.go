@@ -17,7 +17,7 @@ var (
 	Permute = define(Op{
 		Name: "Permute", Doc: "returns the image of y under key x's permutation of [0, z), or y itself if it lies outside",
 		Internal: true, rule: integersAs(Uint64, Int64, Int64),
-		bodies: []body{triadic(permute, "xr_permute($x, $y, $z)")},
+		bodies: []body{triadic(Permuted, "xr_permute($x, $y, $z)")},
 	})
 )
 
@@ -53,9 +53,11 @@ func randBelow(key, counter, bound uint64) uint64 {
 	return whole + carry
 }
 
-// permute is a Feistel network on a grid of rows by 2^width columns that just covers n, and is nearly square.
+// Permuted is the op Permute for one number.
+//
+// It is a Feistel network on a grid of rows by 2^width columns that just covers n, and is nearly square.
 // Less than one row lies beyond n, so only about one index in √n has to walk its cycle.
-func permute(key uint64, i, n int64) int64 {
+func Permuted(key uint64, i, n int64) int64 {
 	if i < 0 || i >= n || n == 1 {
 		return i
 	}
@@ -79,10 +81,7 @@ func permute(key uint64, i, n int64) int64 {
 	}
 }
 
-// Permuted is the op Permute for one number.
-func Permuted(key uint64, i, n int64) int64 { return permute(key, i, n) }
-
-// scramble is the round function of permute. Its high bits are the good ones.
+// scramble is the round function of Permuted. Its high bits are the good ones.
 func scramble(x, key uint32) uint32 {
 	p := uint64(x) * philoxM0
 	return (uint32(p>>32) ^ uint32(p) ^ key) * philoxM1

@@ -41,7 +41,7 @@ func TestPermuteIsABijection(t *testing.T) {
 	for _, n := range sizes {
 		seen := make([]bool, n)
 		for i := range n {
-			image := permute(uint64(n), i, n)
+			image := Permuted(uint64(n), i, n)
 			if image < 0 || image >= n || seen[image] {
 				t.Fatalf("of %d, %d goes to %d, which is outside or taken", n, i, image)
 			}
@@ -54,7 +54,7 @@ func TestPermuteTakesAnyIndexAndLength(t *testing.T) {
 	values := []int64{math.MinInt64, -1, 0, 1, 2, 1 << 32, 1<<62 + 1, math.MaxInt64 - 1, math.MaxInt64}
 	for _, n := range values {
 		for _, i := range values {
-			image := permute(7, i, n)
+			image := Permuted(7, i, n)
 			if inside := 0 <= i && i < n; inside && (image < 0 || image >= n) || !inside && image != i {
 				t.Errorf("of %d, %d goes to %d", n, i, image)
 			}
@@ -85,10 +85,10 @@ func TestPermuteIsUniformOverConsecutiveKeys(t *testing.T) {
 		// The partners share the row or the column of index 0, which is where a Feistel network is weakest.
 		gaps := map[int64][]int{1: make([]int, n), 64: make([]int, n), 128: make([]int, n)}
 		for key := range uint64(keys) {
-			image := permute(key, 0, n)
+			image := Permuted(key, 0, n)
 			first[image]++
 			for partner, counts := range gaps {
-				counts[(permute(key, partner, n)-image+n)%n]++
+				counts[(Permuted(key, partner, n)-image+n)%n]++
 			}
 		}
 		expectUniform(t, "the image of 0", n, first)
@@ -105,8 +105,8 @@ func TestPermuteUnderOneKeyLooksRandom(t *testing.T) {
 			placed, adjacent, lowBits := make([]int, cells*cells), make([]int, cells*cells), make([]int, cells*cells)
 			for k := range int64(samples) {
 				i := k * n / samples
-				placed[i*cells/n*cells+permute(key, i, n)*cells/n]++
-				a, b := permute(key, 2*k, n), permute(key, 2*k+1, n)
+				placed[i*cells/n*cells+Permuted(key, i, n)*cells/n]++
+				a, b := Permuted(key, 2*k, n), Permuted(key, 2*k+1, n)
 				adjacent[a*cells/n*cells+b*cells/n]++
 				lowBits[a%cells*cells+b%cells]++
 			}

@@ -4,19 +4,19 @@ package kernel
 // Bool, which changes no promotion.
 type rule func(operands [3]DType) [3]DType
 
-func promoteAll(operands [3]DType) DType {
+func promoted(operands [3]DType) DType {
 	return Promote(Promote(operands[0], operands[1]), operands[2])
 }
 
 func all(t DType) [3]DType { return [3]DType{t, t, t} }
 
 // common casts the operands to the dtype to which they promote.
-func common(operands [3]DType) [3]DType { return all(promoteAll(operands)) }
+func common(operands [3]DType) [3]DType { return all(promoted(operands)) }
 
 // boolAs is common, but computes Bool as t.
 func boolAs(t DType) rule {
 	return func(operands [3]DType) [3]DType {
-		if promoteAll(operands) == Bool {
+		if promoted(operands) == Bool {
 			return all(t)
 		}
 		return common(operands)
@@ -25,7 +25,7 @@ func boolAs(t DType) rule {
 
 // smallestFloat is common, but computes bools and integers in the smallest float that holds each.
 func smallestFloat(operands [3]DType) [3]DType {
-	if promoteAll(operands).Kind() < KindFloat {
+	if promoted(operands).Kind() < KindFloat {
 		return all(floatOf(wider(operands[0], operands[1])))
 	}
 	return common(operands)
@@ -33,7 +33,7 @@ func smallestFloat(operands [3]DType) [3]DType {
 
 // integersAsFloat64 is common, but computes bools and integers as Float64.
 func integersAsFloat64(operands [3]DType) [3]DType {
-	if promoteAll(operands).Kind() < KindFloat {
+	if promoted(operands).Kind() < KindFloat {
 		return all(Float64)
 	}
 	return common(operands)

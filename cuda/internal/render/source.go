@@ -147,25 +147,17 @@ func (f *fields) addNode(p *kernel.Program, x kernel.Ref) {
 		}
 		value = f.callees[node.Slot] + "(" + strings.Join(args, ", ") + ")"
 	}
-	held := inRegisters(node.Type)
+	held := kernel.CUDAHeld(node.Type)
 	if held != node.Type {
-		value = "opaque(" + value + ")"
+		value = "opaque(" + value + ")" // see walk.cu
 	}
 	f.Lines = append(f.Lines, fmt.Sprintf("const %s %s = %s;", kernel.CUDAType(held), name(x), value))
-}
-
-// inRegisters widens the narrow integers; see opaque in walk.cu. C++ promotes them so in any expression.
-func inRegisters(t kernel.DType) kernel.DType {
-	if t.IsInteger() && t.Size() < 4 {
-		return kernel.Int32
-	}
-	return t
 }
 
 // addReduction fills in what reduce.cu needs, and returns the program's value as a Partial.
 func (f *fields) addReduction(p *kernel.Program) string {
 	r, value := p.Statement.Reduction, p.Nodes[p.Statement.Value].Type
-	accumulator := inRegisters(r.Accumulator(value))
+	accumulator := kernel.CUDAHeld(r.Accumulator(value))
 	// Most GPUs add float64 many times slower than they read float32, so a few values meet in float32.
 	partial := accumulator
 	if r == kernel.Sum && value.Kind() == kernel.KindFloat && value != kernel.Float64 {

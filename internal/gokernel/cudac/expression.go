@@ -21,17 +21,9 @@ func (t term) operand() string {
 	return t.text
 }
 
-func isNarrow(t kernel.DType) bool { return t.IsInteger() && t.Size() < 4 }
+func isNarrow(t kernel.DType) bool { return kernel.CUDAHeld(t) != t }
 
-// widened returns the dtype in which values of t are held.
-func widened(t kernel.DType) kernel.DType {
-	if isNarrow(t) {
-		return kernel.Int32
-	}
-	return t
-}
-
-func held(t kernel.DType) string { return kernel.CUDAType(widened(t)) }
+func held(t kernel.DType) string { return kernel.CUDAType(kernel.CUDAHeld(t)) }
 
 // wrapped brings an int into the range of a narrow type.
 func wrapped(t kernel.DType, x term) term {
@@ -94,11 +86,11 @@ func (w *writer) convert(c *gokernel.Convert) term {
 	if function, x := inFloat32(c); x != nil {
 		return term{text: function + "(" + w.expression(x).text + ")"}
 	}
-	from, x := widened(c.X.Type()), w.expression(c.X)
+	from, x := kernel.CUDAHeld(c.X.Type()), w.expression(c.X)
 	if part := c.To.Component(); from.Kind() != kernel.KindComplex && part != c.To {
 		return term{text: fmt.Sprintf("go::complex<%s>(%s, 0)", held(part), kernel.CUDACast(from, part, x.text))}
 	}
-	if from == widened(c.To) {
+	if from == kernel.CUDAHeld(c.To) {
 		return x
 	}
 	return term{text: kernel.CUDACast(from, c.To, x.text)}

@@ -75,7 +75,7 @@ func argument(l *gokernel.Launch, bases []uint64, launch ...uint64) []byte {
 		bytes = appendWords(bytes, base, uint64(l.Lens[i]))
 	}
 	for _, s := range l.Scalars {
-		s = s.Cast(widened(s.Type))
+		s = s.Cast(kernel.CUDAHeld(s.Type))
 		bytes = bytes[:after(len(bytes), s.Type)]
 		s.Put(bytes, len(bytes)/s.Type.Size()-1)
 	}
@@ -85,7 +85,7 @@ func argument(l *gokernel.Launch, bases []uint64, launch ...uint64) []byte {
 func argumentBytes(k *gokernel.Kernel) int {
 	size := 8*launchWords + 16*len(k.Arrays)
 	for _, v := range k.Params {
-		size = after(size, widened(v.DType))
+		size = after(size, kernel.CUDAHeld(v.DType))
 	}
 	return roundUp(size, 16)
 }

@@ -58,7 +58,7 @@ var float32Functions = map[string]string{
 }
 
 func spelling(a *gokernel.Apply) string {
-	if special, ok := byKind[widened(a.Form.In[0]).Kind()][a.Op.Name]; ok {
+	if special, ok := byKind[kernel.CUDAHeld(a.Form.In[0]).Kind()][a.Op.Name]; ok {
 		return special
 	}
 	return spellings[a.Op.Name]
