@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -33,7 +34,7 @@ func bucket[Key, Out integer](m *memory, r device.Bucket) error {
 	if args.err != nil {
 		return args.err
 	}
-	bins, cursors := newBinIndex(r.Bins), make([][]int, min(ceilDiv(r.N, taskPoints), maxTasks))
+	bins, cursors := newBinIndex(r.Bins), make([][]int, min(intmath.CeilDiv(r.N, taskPoints), maxTasks))
 	err := parallel(len(cursors), func(part int) {
 		from, to := share(r.N, len(cursors), part)
 		cursors[part] = tally(bins, keys[from:to])

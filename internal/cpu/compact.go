@@ -3,6 +3,7 @@ package cpu
 import (
 	"github.com/xrepl-go/xrepl/internal/cpu/sift"
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -37,7 +38,7 @@ func compact[T sift.Element | int32 | int64](args *arguments, r device.Compact, 
 	if args.err != nil {
 		return args.err
 	}
-	tasks := min(ceilDiv(r.N, taskPoints), maxTasks)
+	tasks := min(intmath.CeilDiv(r.N, taskPoints), maxTasks)
 	return parallel(tasks, func(task int) {
 		from, to := share(len(m.counts), tasks, task)
 		own := out[:m.counts[to-1]]

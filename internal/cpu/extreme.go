@@ -3,6 +3,7 @@ package cpu
 import (
 	"github.com/xrepl-go/xrepl/internal/cpu/extremum"
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -29,7 +30,7 @@ func extreme[T extremum.Number](m *memory, r device.Extreme, finders *[2]extremu
 	if r.How == kernel.Max {
 		f = &finders[1]
 	}
-	parts := min(ceilDiv(len(in), taskPoints), maxTasks, lines)
+	parts := min(intmath.CeilDiv(len(in), taskPoints), maxTasks, lines)
 	return parallel(parts, func(part int) {
 		from, to := share(lines, parts, part)
 		if r.Inner == 1 {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/cpu/lanes"
 	"github.com/xrepl-go/xrepl/internal/cpu/vector"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -52,7 +53,7 @@ func newFrame(j *job) *frame {
 	f.tile.spans = slices.Grow(f.tile.spans[:0], len(j.grid.axes))[:len(j.grid.axes)]
 	f.values = slices.Grow(f.values[:0], len(j.code.steps))[:len(j.code.steps)]
 	// An odd number of cache lines keeps the strips from competing for the same sets.
-	f.pitch = (ceilDiv(j.grid.points*max(j.code.widest, kernel.Int64.Size()), alignment) | 1) * alignment
+	f.pitch = (intmath.CeilDiv(j.grid.points*max(j.code.widest, kernel.Int64.Size()), alignment) | 1) * alignment
 	if bytes := (extraStrips + j.code.strips) * f.pitch; len(f.scratch) < bytes {
 		f.scratch = alignedBytes(bytes)
 	}

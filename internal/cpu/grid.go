@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -63,7 +64,7 @@ func (g *grid) cutWithin(box *device.Box, room int) {
 	g.reducedTiles, g.keptTiles, g.width = 1, 1, 1
 	for i := range g.axes {
 		a := &g.axes[i]
-		if a.tiles = ceilDiv(a.length, a.extent); i < g.reduced {
+		if a.tiles = intmath.CeilDiv(a.length, a.extent); i < g.reduced {
 			g.reducedTiles *= a.tiles
 		} else {
 			g.keptTiles, g.width = g.keptTiles*a.tiles, g.width*a.extent

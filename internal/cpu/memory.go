@@ -8,6 +8,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/cpu/vector"
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 )
 
 const (
@@ -122,7 +123,7 @@ func copyBytes(dst, src []byte) error {
 		copy(dst, src)
 		return nil
 	}
-	return parallel(ceilDiv(len(src), piece), func(i int) {
+	return parallel(intmath.CeilDiv(len(src), piece), func(i int) {
 		to, from := dst[i*piece:], src[i*piece:min(len(src), (i+1)*piece)]
 		if len(src) < streamedBytes {
 			copy(to, from)

@@ -99,7 +99,5 @@ func spin(holds func() bool) {
 	}
 }
 
-func ceilDiv(a, b int) int { return (a + b - 1) / b }
-
 // share returns part i of n things, cut into nearly equal parts.
 func share(n, parts, i int) (from, to int) { return n * i / parts, n * (i + 1) / parts }

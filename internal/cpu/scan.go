@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -57,7 +58,7 @@ func scan[W wide](m *memory, r device.Scan) error {
 		s.run = runningProducts[W]
 	}
 	fill(unsafe.Pointer(&s.neutral), 1, r.How.Neutral(t))
-	bands, parts := ceilDiv(r.Inner, stripPoints), min(r.Outer, ceilDiv(n, taskPoints), maxTasks)
+	bands, parts := intmath.CeilDiv(r.Inner, stripPoints), min(r.Outer, intmath.CeilDiv(n, taskPoints), maxTasks)
 	return parallel(parts*bands, func(task int) {
 		from, to := share(r.Outer, parts, task/bands)
 		column := task % bands * stripPoints

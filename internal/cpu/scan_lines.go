@@ -8,6 +8,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/cpu/prefix"
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -51,9 +52,9 @@ func (s *lineScanner[T, W]) scan(m *memory, r device.Scan) error {
 	if args.err != nil {
 		return args.err
 	}
-	tasks := min(ceilDiv(n, taskPoints), maxTasks)
+	tasks := min(intmath.CeilDiv(n, taskPoints), maxTasks)
 	if r.Length > scanTile {
-		t := tiledScan[T, W]{lineScanner: s, perLine: ceilDiv(r.Length, scanTile), starts: slices.Clone(s.carry)}
+		t := tiledScan[T, W]{lineScanner: s, perLine: intmath.CeilDiv(r.Length, scanTile), starts: slices.Clone(s.carry)}
 		t.totals = make([]tileTotal[W], r.Outer*t.perLine)
 		return parallel(tasks, func(int) { t.takeTiles() })
 	}
@@ -100,7 +101,7 @@ func (s *tiledScan[T, W]) tile(number int) (from int, in []T) {
 	if number >= len(s.totals) {
 		return 0, nil
 	}
-	first, length := number/s.perLine*s.length, ceilDiv(s.length, s.perLine*grain)*grain
+	first, length := number/s.perLine*s.length, intmath.CeilDiv(s.length, s.perLine*grain)*grain
 	from = first + number%s.perLine*length
 	return from, s.in[from:min(from+length, first+s.length)]
 }

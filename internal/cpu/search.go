@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -18,7 +19,7 @@ func (d *cpuDevice) search(r device.Search) error {
 	if args.err != nil {
 		return args.err
 	}
-	return parallel(ceilDiv(r.N, searchStrip), func(strip int) {
+	return parallel(intmath.CeilDiv(r.N, searchStrip), func(strip int) {
 		first := strip * searchStrip
 		bisect(order, sorted, values[first*r.Type.Size():], counts[first:min(r.N, first+searchStrip)])
 	})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/cpu/quick"
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -23,7 +24,7 @@ func sortScratch(r device.Sort) (bytes, payloadAt int) {
 		return 0, 0
 	}
 	keys, payload := r.Bytes()
-	payloadAt = ceilDiv(keys, alignment) * alignment
+	payloadAt = intmath.CeilDiv(keys, alignment) * alignment
 	return payloadAt + payload, payloadAt
 }
 
@@ -81,7 +82,7 @@ func sortIntegers[K int32 | int64](s *quick.Sorter[K], t kernel.DType, dst, src,
 	}
 	sign := K(1) << (8*t.Size() - 1)
 	flip := func(src []K) error {
-		return parallel(ceilDiv(len(src), taskPoints), func(task int) {
+		return parallel(intmath.CeilDiv(len(src), taskPoints), func(task int) {
 			first := task * taskPoints
 			for i, key := range src[first:min(len(src), first+taskPoints)] {
 				dst[first+i] = key ^ sign

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/cpu/cores"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -35,7 +36,7 @@ type sorter struct {
 func (s sorter) rows(rows, length int) (err error) {
 	switch together := max(1, benchKeys/length); {
 	case length <= benchRoom:
-		return onBenches(parallel, ceilDiv(rows, together), func(b *bench, i int) {
+		return onBenches(parallel, intmath.CeilDiv(rows, together), func(b *bench, i int) {
 			s.short(b, i*together*length, min(rows, (i+1)*together)*length, length)
 		})
 	case rows >= 4*runtime.GOMAXPROCS(0):
@@ -48,7 +49,7 @@ func (s sorter) rows(rows, length int) (err error) {
 }
 
 func (s sorter) long(share cores.Parallel, from, to int) error {
-	p := pass{sorter: s, sharing: share, from: from, to: to, parts: min(ceilDiv(to-from, passKeys), 2*runtime.GOMAXPROCS(0))}
+	p := pass{sorter: s, sharing: share, from: from, to: to, parts: min(intmath.CeilDiv(to-from, passKeys), 2*runtime.GOMAXPROCS(0))}
 	if err := p.measure(); err != nil || p.low == p.high {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/xrepl-go/xrepl/cuda/internal/driver"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 )
 
 const (
@@ -51,7 +52,7 @@ func (s *staging) pipeline(bytes, lag int, first, second func(sl *slot, from, to
 			s.slots[i].copying.Wait()
 		}
 	}()
-	chunks := (bytes + slotBytes - 1) / slotBytes
+	chunks := intmath.CeilDiv(bytes, slotBytes)
 	for i := range chunks + lag {
 		if i < chunks {
 			sl, from, to := s.chunk(i, bytes)

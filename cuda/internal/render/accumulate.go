@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -21,7 +22,7 @@ func accumulateLanes(r device.Accumulate) (lanes, copies int) {
 		maxSums     = 1 << 22 // in all copies
 	)
 	width := r.Outer * r.Inner
-	lanes = min(ceilDiv(busyThreads, width), ceilDiv(r.N, 8))
+	lanes = min(intmath.CeilDiv(busyThreads, width), intmath.CeilDiv(r.N, 8))
 	copies = max(1, min(lanes, min(maxSums, r.N*width/8)/(r.Rows*width)))
 	if r.Type != kernel.Int64 && (r.N/copies <= shortRun || copies*width >= fewThreads) {
 		lanes = copies
@@ -49,7 +50,7 @@ func accumulate(r device.Accumulate, scratch device.Buffer) Recipe {
 	}
 	lanes, copies := accumulateLanes(r)
 	step := func(name string, threads int, argument []byte) {
-		recipe.Steps = append(recipe.Steps, Step{name, ceilDiv(threads, RoutineThreads), argument})
+		recipe.Steps = append(recipe.Steps, Step{name, intmath.CeilDiv(threads, RoutineThreads), argument})
 	}
 	table := func(sums device.Buffer) []byte {
 		return words(uint64(r.Keys)+uint64(8*r.KeysOffset), values, uint64(sums),
@@ -64,7 +65,7 @@ func accumulate(r device.Accumulate, scratch device.Buffer) Recipe {
 	step("clear", copies*size, table(scratch))
 	step("add", lanes*width, table(scratch))
 	for copies > foldCopies {
-		kept := ceilDiv(copies, foldCopies)
+		kept := intmath.CeilDiv(copies, foldCopies)
 		step("fold", kept*size, words(uint64(scratch), uint64(scratch)+uint64(kept*size*sumBytes), uint64(kept*size), uint64((copies-kept)*size)))
 		copies = kept
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -103,12 +104,12 @@ func (t Tuning) Table(buffer []byte, c *Call, l *device.Launch, workspace uint64
 			w := mapWalk(p, b, v)
 			boxBlocks := w.items()
 			if !w.tiled {
-				boxBlocks = ceilDiv(boxBlocks, v.Threads)
+				boxBlocks = intmath.CeilDiv(boxBlocks, v.Threads)
 			}
 			out.uint64s(uint64(boxBlocks))
 			out.operands(p, b)
 			out.walk(&w)
-			out.padTo(roundUp(len(out.bytes), 8))
+			out.padTo(intmath.RoundUp(len(out.bytes), 8))
 			blocks += boxBlocks
 		}
 	}

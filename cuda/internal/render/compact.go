@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 )
 
 //go:embed compact.cu
@@ -24,7 +25,7 @@ func compact(r device.Compact) Recipe {
 	return Recipe{
 		Unit:  Unit{[2]*string{&compactSource}, prelude},
 		Spans: spans,
-		Steps: []Step{{Kernel: "compact", Blocks: ceilDiv(32*runs, RoutineThreads), Argument: words(uint64(r.Bits), uint64(r.Counts),
+		Steps: []Step{{Kernel: "compact", Blocks: intmath.CeilDiv(32*runs, RoutineThreads), Argument: words(uint64(r.Bits), uint64(r.Counts),
 			uint64(r.In), uint64(r.Out), uint64(r.First), uint64(r.Stride), uint64(r.N), uint64(r.Count))}},
 	}
 }

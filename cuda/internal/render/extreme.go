@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -18,6 +19,6 @@ func extreme(r device.Extreme) Recipe {
 		Unit: Unit{[2]*string{&extremeSource}, fmt.Sprintf("typedef %s Value;\nconstexpr bool GREATEST = %t;\nconstexpr int THREADS = %d;\n",
 			kernel.CUDAType(r.Type), r.How == kernel.Max, RoutineThreads)},
 		Spans: []device.Span{span(r.In, (r.InOffset+lines*r.Length)*size), span(r.Out, 8*(r.OutOffset+lines))},
-		Steps: []Step{{"extreme", ceilDiv(lines, RoutineThreads), table}},
+		Steps: []Step{{"extreme", intmath.CeilDiv(lines, RoutineThreads), table}},
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -53,7 +54,7 @@ func (t Tuning) Gather(l *device.Launch, cacheBytes int) (Gather, bool) {
 	tile := gatherBytes / max(size, keyBytes)
 	g := Gather{
 		Variant: Variant{Threads: gatherThreads, Lanes: 1, Unroll: 1, Tile: tile, Rank: 1, Wide: isWide(b)},
-		launch:  l, tiles: ceilDiv(b.Points(), tile), bins: 1,
+		launch:  l, tiles: intmath.CeilDiv(b.Points(), tile), bins: 1,
 	}
 	// The indices lie in the output while they are sorted, so they must fit there.
 	if size >= keyBytes && min(source.Limit, b.Points())*size > cacheBytes && b.Points() >= source.Limit/maxElementsPerIndex {
@@ -67,7 +68,7 @@ func (t Tuning) Gather(l *device.Launch, cacheBytes int) (Gather, bool) {
 func binsFor(elements, cached int) (bins, shift int) {
 	for _, share := range [...]int{6, 3} {
 		shift = log2(floorPow2(cached / share))
-		if bins = ceilDiv(elements, 1<<shift); bins <= gatherThreads {
+		if bins = intmath.CeilDiv(elements, 1<<shift); bins <= gatherThreads {
 			return bins, shift
 		}
 	}
@@ -94,7 +95,7 @@ func (g *Gather) Blocks() [len(GatherKernels)]int {
 	if !g.Sorts() {
 		return [...]int{g.tiles, 0, 0}
 	}
-	return [...]int{g.tiles, g.bins * ceilDiv(g.tiles, g.runs()*gatherThreads/32), g.tiles}
+	return [...]int{g.tiles, g.bins * intmath.CeilDiv(g.tiles, g.runs()*gatherThreads/32), g.tiles}
 }
 
 func (g *Gather) tableBytes() int {
@@ -102,7 +103,7 @@ func (g *Gather) tableBytes() int {
 	if g.Variant.Wide {
 		indexBytes = 8
 	}
-	return roundUp(scalarsBytes(p.Scalars)+operandsBytes(p)+4*8+4*4+indexBytes*p.Operands, 16)
+	return intmath.RoundUp(scalarsBytes(p.Scalars)+operandsBytes(p)+4*8+4*4+indexBytes*p.Operands, 16)
 }
 
 // Table writes the parameter of all the kernels over buffer.

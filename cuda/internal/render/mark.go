@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -24,13 +25,13 @@ func mark(r device.Mark) (Recipe, error) {
 	for _, access := range box.Operands {
 		t.indices(access.Strides[0])
 	}
-	if t.padTo(roundUp(len(t.bytes), 16)); Indirect(t.bytes) {
+	if t.padTo(intmath.RoundUp(len(t.bytes), 16)); Indirect(t.bytes) {
 		return Recipe{}, fmt.Errorf("a predicate with %d scalars is too large for a GPU", p.Scalars)
 	}
 	unit, err := markUnit(p, t.variant, len(t.bytes))
 	return Recipe{
 		Unit: unit, Spans: append(r.Spans(), inputSpans(p, &box)...),
-		Steps: []Step{{Kernel: KernelName, Blocks: ceilDiv(32*device.MarkRuns(r.N), RoutineThreads), Argument: t.bytes}},
+		Steps: []Step{{Kernel: KernelName, Blocks: intmath.CeilDiv(32*device.MarkRuns(r.N), RoutineThreads), Argument: t.bytes}},
 	}, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -108,8 +109,8 @@ func bucket(r device.Bucket, scratch device.Buffer) Recipe {
 	)
 	bins := len(r.Bins)
 	// With four keys of a segment for each bin, the tallies take at most two bytes for each key.
-	length := roundUp(max(ceilDiv(r.N, maxSegments), 4*bins), roundKeys)
-	segments := ceilDiv(r.N, length)
+	length := intmath.RoundUp(max(intmath.CeilDiv(r.N, maxSegments), 4*bins), roundKeys)
+	segments := intmath.CeilDiv(r.N, length)
 
 	upload := binTable(r.Bins)
 	starts := uint64(scratch) + uint64(len(upload))
@@ -121,7 +122,7 @@ func bucket(r device.Bucket, scratch device.Buffer) Recipe {
 	pass := append(words(uint64(r.Keys), uint64(scratch), tallies, starts, uint64(r.Places), uint64(r.Ordinals),
 		uint64(r.N), uint64(bins), uint64(segments), uint64(length)), words(few[:]...)...)
 
-	blocks, scratchBytes := ceilDiv(segments, RoutineThreads/32), len(upload)+8*bins*(1+segments)
+	blocks, scratchBytes := intmath.CeilDiv(segments, RoutineThreads/32), len(upload)+8*bins*(1+segments)
 	spans := []device.Span{
 		span(scratch, scratchBytes), span(r.Keys, r.N*r.KeyType.Size()), span(r.Places, r.N*r.OutType.Size()), span(r.Counts, 8*bins),
 	}
@@ -168,7 +169,7 @@ func keepLast(r device.KeepLast, scratch device.Buffer) Recipe {
 	if r.N > math.MaxUint32 {
 		slot, slotBytes = "unsigned long long", 8
 	}
-	slots, blocks := 2*r.N, ceilDiv(r.N, RoutineThreads)
+	slots, blocks := 2*r.N, intmath.CeilDiv(r.N, RoutineThreads)
 	argument := words(uint64(r.Keys), uint64(scratch), uint64(r.N), uint64(slots))
 	return Recipe{
 		Unit: Unit{[2]*string{&keepLastSource}, fmt.Sprintf("typedef %s Key;\ntypedef %s Slot;\nconstexpr int THREADS = %d;\n",

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -44,7 +45,7 @@ func scan(r device.Scan, scratch device.Buffer) Recipe {
 // scanByTiles and scanByTeams are given the start of their tables.
 func scanByTiles(r device.Scan, arrays []byte, scratch device.Buffer) Recipe {
 	const ticketBytes = 128 // a cache line of their own
-	lines, tiles := r.Outer*r.Inner, ceilDiv(r.Length*r.Type.Size(), RoutineThreads*scanPacks*packBytes)
+	lines, tiles := r.Outer*r.Inner, intmath.CeilDiv(r.Length*r.Type.Size(), RoutineThreads*scanPacks*packBytes)
 	levels, posts := 0, 0
 	for ; (tiles-1)>>(5*levels) > 0; levels++ {
 		posts += tiles >> (5 * levels)
@@ -68,15 +69,15 @@ func scanByTeams(r device.Scan, arrays []byte, scratch device.Buffer) Recipe {
 		leastChunk  = 64
 	)
 	lines := r.Outer * r.Inner
-	team, length := 1, max(ceilDiv(r.Length, min(ceilDiv(busyThreads, lines), maxChunks)), leastChunk)
+	team, length := 1, max(intmath.CeilDiv(r.Length, min(intmath.CeilDiv(busyThreads, lines), maxChunks)), leastChunk)
 	if r.Inner < sectorLines && r.Length >= 32 {
 		team, length = 32, r.Length
 	}
-	chunks := ceilDiv(r.Length, length)
+	chunks := intmath.CeilDiv(r.Length, length)
 	t := table{bytes: arrays}
 	t.uint64s(uint64(scratch), uint64(lines), uint64(r.Length), uint64(r.Inner), uint64(chunks), uint64(length))
 	step := func(name string, threads int) Step {
-		return Step{Kernel: name, Blocks: ceilDiv(threads, RoutineThreads), Argument: t.bytes}
+		return Step{Kernel: name, Blocks: intmath.CeilDiv(threads, RoutineThreads), Argument: t.bytes}
 	}
 	recipe := Recipe{Unit: scanUnits()[r.How][r.Type].teams}
 	if chunks > 1 {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -50,17 +51,17 @@ func skinny(g device.Gemm, scratch device.Buffer) (Recipe, error) {
 		return Unit{[2]*string{&skinnySource}, fmt.Sprintf(prelude, tall, kernel.CUDAType(g.Type), RoutineThreads, lines, left, g.N)}
 	}
 	if !g.A.Transposed {
-		blocks := ceilDiv(g.M, RoutineThreads)
+		blocks := intmath.CeilDiv(g.M, RoutineThreads)
 		return Recipe{Unit: unit(true, RoutineThreads, g.K), Spans: spans[:], Steps: []Step{{"tall", blocks, table(g.M, blocks)}}}, nil
 	}
 	lines := RoutineThreads
-	if lines*(roundUp(g.M, 4)+roundUp(g.N, 4))*size > deepTileBytes {
+	if lines*(intmath.RoundUp(g.M, 4)+intmath.RoundUp(g.N, 4))*size > deepTileBytes {
 		lines /= 2
 	}
-	blocks := min(ceilDiv(g.K, lines), deepBlocks)
+	blocks := min(intmath.CeilDiv(g.K, lines), deepBlocks)
 	shares, argument := span(scratch, blocks*g.M*g.N*size), table(g.K, blocks)
 	return Recipe{
 		Unit: unit(false, lines, g.M), Scratch: shares.Bytes, Spans: append(spans[:], shares),
-		Steps: []Step{{"deep", blocks, argument}, {"gather_shares", ceilDiv(32*g.M*g.N, RoutineThreads), argument}},
+		Steps: []Step{{"deep", blocks, argument}, {"gather_shares", intmath.CeilDiv(32*g.M*g.N, RoutineThreads), argument}},
 	}, nil
 }

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -82,7 +83,7 @@ func sortRows(r device.Sort, scratch device.Buffer) Recipe {
 func (s *sorting) take(bytes int) uint64 {
 	const alignment = 256
 	at := uint64(s.scratch) + uint64(s.Scratch)
-	s.Scratch += int64(roundUp(bytes, alignment))
+	s.Scratch += int64(intmath.RoundUp(bytes, alignment))
 	return at
 }
 
@@ -96,7 +97,7 @@ func (s *sorting) network() {
 	widthBits := bits.Len(uint(s.Length - 1))
 	table := orderedWords(s.KeyType, s.Falling, uint64(s.From), uint64(s.Keys), uint64(s.Payload), uint64(s.Rows), uint64(s.Length), uint64(widthBits))
 	s.Unit = s.unit(&sortShortSource, shortItems, "")
-	s.Steps = []Step{{Kernel: "sort_rows", Blocks: ceilDiv(s.Rows<<widthBits, shortTile), Argument: table}}
+	s.Steps = []Step{{Kernel: "sort_rows", Blocks: intmath.CeilDiv(s.Rows<<widthBits, shortTile), Argument: table}}
 }
 
 // spares returns room in the scratch for the keys and the payload, which go there and back in turn.
@@ -106,7 +107,7 @@ func (s *sorting) spares() (keys, payload uint64) {
 }
 
 // mergePasses returns how many passes join the runs two by two, and bring them back from the spares.
-func (s *sorting) mergePasses() int { return roundUp(bits.Len(uint(len(s.Runs)-1)), 2) }
+func (s *sorting) mergePasses() int { return intmath.RoundUp(bits.Len(uint(len(s.Runs)-1)), 2) }
 
 func (s *sorting) merge() {
 	// An odd number keeps the threads on different banks of shared memory.
@@ -118,7 +119,7 @@ func (s *sorting) merge() {
 		sparePayload = 0
 	}
 	keys, payload := [2]uint64{uint64(s.From), spareKeys}, [2]uint64{uint64(s.Payload), sparePayload}
-	splits := s.take(8 * (ceilDiv(s.Length, tile) + 1))
+	splits := s.take(8 * (intmath.CeilDiv(s.Length, tile) + 1))
 	start := func(run int) int {
 		if run >= len(s.Runs) {
 			return s.Length
@@ -130,9 +131,9 @@ func (s *sorting) merge() {
 		for run := 0; run < len(s.Runs); run += 2 * width {
 			first, middle, end := start(run), start(run+width), start(run+2*width)
 			table := orderedWords(s.KeyType, s.Falling, keys[from], keys[to], payload[from], payload[to], splits, uint64(first), uint64(middle), uint64(end))
-			tiles := ceilDiv(end-first, tile)
+			tiles := intmath.CeilDiv(end-first, tile)
 			s.Steps = append(s.Steps,
-				Step{Kernel: "split", Blocks: ceilDiv(tiles+1, RoutineThreads), Argument: table},
+				Step{Kernel: "split", Blocks: intmath.CeilDiv(tiles+1, RoutineThreads), Argument: table},
 				Step{Kernel: "merge", Blocks: tiles, Argument: table})
 		}
 		keys[0] = uint64(s.Keys)
@@ -146,7 +147,7 @@ func (s *sorting) radix() {
 		window       = 4       // tiles that a look back reads at once
 	)
 	items := threadBytes / max(s.KeyType.Size(), s.PayloadType.Size(), 4)
-	tiles, placeSize := ceilDiv(s.Length, items*RoutineThreads), 4
+	tiles, placeSize := intmath.CeilDiv(s.Length, items*RoutineThreads), 4
 	if s.Length >= 1<<30 { // a notice takes two bits of a Place
 		placeSize = 8
 	}
@@ -159,14 +160,14 @@ func (s *sorting) radix() {
 	line := placeSize * sortDigits
 	tickets, varied, totals, notices := s.take(window*line), s.take(4), s.take(s.Rows*passes*line), s.take(s.Rows*tiles*line)
 	bookWords := int(s.take(0)-tickets) / placeSize
-	segmentLength := ceilDiv(tiles, ceilDiv(enoughBlocks, s.Rows)) * items * RoutineThreads
-	segments := ceilDiv(s.Length, segmentLength)
+	segmentLength := intmath.CeilDiv(tiles, intmath.CeilDiv(enoughBlocks, s.Rows)) * items * RoutineThreads
+	segments := intmath.CeilDiv(s.Length, segmentLength)
 	for pass := range passes {
 		table := orderedWords(s.KeyType, s.Falling, uint64(s.From), uint64(s.Keys), spareKeys, uint64(s.Payload), sparePayload,
 			tickets, varied, totals, notices, uint64(bookWords), uint64(s.Length), uint64(tiles), uint64(segments), uint64(segmentLength), uint64(pass))
 		if pass == 0 {
 			s.Steps = []Step{
-				{Kernel: "clear", Blocks: min(ceilDiv(bookWords, RoutineThreads), enoughBlocks), Argument: table},
+				{Kernel: "clear", Blocks: min(intmath.CeilDiv(bookWords, RoutineThreads), enoughBlocks), Argument: table},
 				{Kernel: "count", Blocks: s.Rows * segments, Argument: table},
 			}
 		}
@@ -179,6 +180,6 @@ func search(r device.Search) Recipe {
 	return Recipe{
 		Unit:  orderUnit(&searchSource, r.Type, ""),
 		Spans: []device.Span{span(r.Sorted, r.Length*r.Type.Size()), span(r.Values, r.N*r.Type.Size()), span(r.Counts, 8*r.N)},
-		Steps: []Step{{"search", ceilDiv(r.N, RoutineThreads), table}},
+		Steps: []Step{{"search", intmath.CeilDiv(r.N, RoutineThreads), table}},
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -115,7 +116,7 @@ func walkBytes(p *kernel.Program, v Variant) int {
 }
 
 func boxBytes(p *kernel.Program, v Variant) int {
-	return roundUp(8+operandsBytes(p)+walkBytes(p, v), 8)
+	return intmath.RoundUp(8+operandsBytes(p)+walkBytes(p, v), 8)
 }
 
 func tableBytes(p *kernel.Program, v Variant) int {
@@ -123,7 +124,5 @@ func tableBytes(p *kernel.Program, v Variant) int {
 	if p.Statement.Action == kernel.Reduce {
 		rest = 2*8 + 6*4 + operandsBytes(p) + 2*walkBytes(p, v)
 	}
-	return roundUp(scalarsBytes(p.Scalars)+rest, 16)
+	return intmath.RoundUp(scalarsBytes(p.Scalars)+rest, 16)
 }
-
-func roundUp(n, multiple int) int { return ceilDiv(n, multiple) * multiple }

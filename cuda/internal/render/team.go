@@ -2,6 +2,7 @@ package render
 
 import (
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -22,7 +23,7 @@ func (t Tuning) teams(p *kernel.Program, b *device.Box, v Variant) teams {
 	kept := len(b.Shape) - b.Reduced
 	s := teams{kept: newWalk(b, 0, kept, 1, 1, 1), across: readsAcross(p, b)}
 	outputs := s.kept.items()
-	items := ceilDiv(b.Points()/outputs, v.Lanes*v.Unroll)
+	items := intmath.CeilDiv(b.Points()/outputs, v.Lanes*v.Unroll)
 
 	s.members = floorPow2(items / teamItems)
 	if s.across {
@@ -34,7 +35,7 @@ func (t Tuning) teams(p *kernel.Program, b *device.Box, v Variant) teams {
 	s.outputs = v.Threads / s.members
 	s.reduced = newWalk(b, kept, len(b.Shape), v.Lanes, v.Unroll, s.members)
 
-	s.tiles = ceilDiv(outputs, s.outputs)
+	s.tiles = intmath.CeilDiv(outputs, s.outputs)
 	// Narrow types are held in 32 bits.
 	accumulatorBytes := max(4, p.Statement.Reduction.Accumulator(p.Nodes[p.Statement.Value].Type).Size())
 	s.splits = max(1, min(

@@ -192,8 +192,6 @@ func lastLength(b *device.Box) int {
 
 func abs(n int) int { return max(n, -n) }
 
-func ceilDiv(n, d int) int { return (n + d - 1) / d }
-
 // floorPow2 and ceilPow2 give at least 1.
 func floorPow2(n int) int { return 1 << log2(max(n, 1)) }
 

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -37,7 +38,7 @@ func newWalk(b *device.Box, from, to, lanes, unroll, threads int) walk {
 		}
 		inner *= n
 	}
-	w.spread = ceilPow2(min(ceilDiv(w.packs(w.unrolled), unroll), ceilDiv(threads, faster)))
+	w.spread = ceilPow2(min(intmath.CeilDiv(w.packs(w.unrolled), unroll), intmath.CeilDiv(threads, faster)))
 	return w
 }
 
@@ -108,7 +109,7 @@ func (w *walk) lanesAlong(axis int) int {
 }
 
 // packs counts the packs along an axis, a partial one included.
-func (w *walk) packs(axis int) int { return ceilDiv(w.box.Shape[axis], w.lanesAlong(axis)) }
+func (w *walk) packs(axis int) int { return intmath.CeilDiv(w.box.Shape[axis], w.lanesAlong(axis)) }
 
 // length counts the items along an axis.
 func (w *walk) length(axis int) int {

@@ -1,6 +1,9 @@
 package blas
 
-import "github.com/xrepl-go/xrepl/internal/cpu/cores"
+import (
+	"github.com/xrepl-go/xrepl/internal/cpu/cores"
+	"github.com/xrepl-go/xrepl/internal/intmath"
+)
 
 const (
 	// dotTerms is the most terms that one call sums. The few lines then stay in the first cache.
@@ -17,7 +20,7 @@ func (b block[F]) byDots() {
 	}
 	sums, loan := cores.Borrow[F](maxDots + 4)
 	defer loan.End()
-	height := min(maxDots, roundUp(dotBytes/sizeOf[F]()/min(b.k, dotTerms), 4))
+	height := min(maxDots, intmath.RoundUp(dotBytes/sizeOf[F]()/min(b.k, dotTerms), 4))
 	for i := 0; i < b.m; i += height {
 		for k := 0; k < b.k; k += dotTerms {
 			b.part(i, 0, min(height, b.m-i), b.n).terms(k, min(dotTerms, b.k-k)).someDots(sums)

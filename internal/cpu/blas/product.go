@@ -6,6 +6,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/cpu/cores"
 	"github.com/xrepl-go/xrepl/internal/cpu/simd"
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -50,7 +51,7 @@ func (m multiplier) batch(p product) error {
 	if p.Batch <= each || work > loneWork || p.C.Stride == 0 {
 		return m.inTurn(p, 0, p.Batch)
 	}
-	return m.parallel.Try(ceilDiv(p.Batch, each), func(i int) error {
+	return m.parallel.Try(intmath.CeilDiv(p.Batch, each), func(i int) error {
 		return multiplier{m.find, cores.Serial}.inTurn(p, i*each, min(p.Batch, (i+1)*each))
 	})
 }

@@ -52,7 +52,3 @@ func (m matrix[F]) transposed() matrix[F] { return matrix[F]{m.data, m.column, m
 func (m matrix[F]) first(rows, columns int) *F {
 	return &m.data[:(rows-1)*m.row+(columns-1)*m.column+1][0]
 }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }
-
-func roundUp(n, multiple int) int { return ceilDiv(n, multiple) * multiple }

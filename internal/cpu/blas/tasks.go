@@ -6,6 +6,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/cpu/cores"
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -81,15 +82,15 @@ func (b block[F]) share(parallel cores.Parallel) error {
 	b.method = b.choose()
 	outputs := b.m * b.n
 	if part := max(minPart, taskWork/outputs, b.k/min(maxParts, max(1, partsOutput/outputs))); outputs <= smallOutput && b.k >= 2*part {
-		return b.inParts(roundUp(part, minPart), parallel)
+		return b.inParts(intmath.RoundUp(part, minPart), parallel)
 	}
 	height, width := b.shares()
-	across := ceilDiv(b.n, width)
+	across := intmath.CeilDiv(b.n, width)
 	if height >= b.m && across == 1 {
 		b.multiply()
 		return nil
 	}
-	return parallel(ceilDiv(b.m, height)*across, func(task int) {
+	return parallel(intmath.CeilDiv(b.m, height)*across, func(task int) {
 		i, j := task/across*height, task%across*width
 		b.part(i, j, min(height, b.m-i), min(width, b.n-j)).multiply()
 	})
@@ -110,12 +111,12 @@ func (b block[F]) terms(first, k int) block[F] {
 func (b block[F]) shares() (height, width int) {
 	const minWidth = 64
 	height, width = b.m, min(b.n, b.widest())
-	for ceilDiv(b.m, height)*ceilDiv(b.n, width) < 8*runtime.GOMAXPROCS(0) && height*max(width, b.lanes)*b.k >= 2*taskWork {
+	for intmath.CeilDiv(b.m, height)*intmath.CeilDiv(b.n, width) < 8*runtime.GOMAXPROCS(0) && height*max(width, b.lanes)*b.k >= 2*taskWork {
 		switch {
 		case height > stripRows && (height >= width || width <= minWidth):
-			height = roundUp(ceilDiv(height, 2), stripRows)
+			height = intmath.RoundUp(intmath.CeilDiv(height, 2), stripRows)
 		case width > minWidth:
-			width = roundUp(ceilDiv(width, 2), minWidth)
+			width = intmath.RoundUp(intmath.CeilDiv(width, 2), minWidth)
 		default:
 			return height, width
 		}
@@ -125,7 +126,7 @@ func (b block[F]) shares() (height, width int) {
 
 // inParts gives each task some terms of all the sums, and adds what they find in order.
 func (b block[F]) inParts(terms int, parallel cores.Parallel) error {
-	parts, pitch := ceilDiv(b.k, terms), roundUp(b.m*b.n, 2*lineBytes/sizeOf[F]())
+	parts, pitch := intmath.CeilDiv(b.k, terms), intmath.RoundUp(b.m*b.n, 2*lineBytes/sizeOf[F]())
 	sums, loan := cores.Borrow[F](parts * pitch)
 	defer loan.End()
 	err := parallel(parts, func(i int) {
@@ -133,7 +134,7 @@ func (b block[F]) inParts(terms int, parallel cores.Parallel) error {
 		part.c, part.add = matrix[F]{sums[i*pitch:], b.n, 1}, false
 		part.multiply()
 	})
-	return cmp.Or(err, parallel(ceilDiv(b.m*b.n, minPart), func(task int) {
+	return cmp.Or(err, parallel(intmath.CeilDiv(b.m*b.n, minPart), func(task int) {
 		var totals [minPart]float64
 		first := task * minPart
 		n := min(minPart, b.m*b.n-first)

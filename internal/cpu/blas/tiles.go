@@ -1,6 +1,9 @@
 package blas
 
-import "github.com/xrepl-go/xrepl/internal/cpu/cores"
+import (
+	"github.com/xrepl-go/xrepl/internal/cpu/cores"
+	"github.com/xrepl-go/xrepl/internal/intmath"
+)
 
 const (
 	// A packed part of B is packedDepth rows of packedBytes, which is half the second cache of most processors.
@@ -19,7 +22,7 @@ const (
 // widest returns the most columns that go through the tiles together.
 func (b block[F]) widest() int {
 	if b.method == streamed {
-		return max(nearLead, streamedBytes/sizeOf[F]()/roundUp(b.m, 2)*2/nearLead*nearLead)
+		return max(nearLead, streamedBytes/sizeOf[F]()/intmath.RoundUp(b.m, 2)*2/nearLead*nearLead)
 	}
 	return packedBytes / sizeOf[F]()
 }
@@ -35,7 +38,7 @@ func (b block[F]) byTiles() {
 	if b.method == streamed {
 		depth = min(b.k, streamedDepth)
 	}
-	packedSize := (depth + 1) * roundUp(width, 2*b.lanes)
+	packedSize := (depth + 1) * intmath.RoundUp(width, 2*b.lanes)
 	room, loan := cores.Borrow[F](packedSize + depth*stripRows)
 	defer loan.End()
 	for j := 0; j < b.n; j += width {
@@ -53,7 +56,7 @@ func (b block[F]) inCache(packed, strip []F) {
 	if near := b.b.column == 1 && (b.method == streamed || b.b.row <= nearLead); !near {
 		body = b.pack(packed, b.b, b.n)
 		edge.matrix = matrix[F]{packed[whole/panel*body.step:], panel, 1}
-	} else if (b.k-1)*b.b.row+roundUp(b.n, b.lanes) > len(b.b.data) { // else what lies beside B does no harm
+	} else if (b.k-1)*b.b.row+intmath.RoundUp(b.n, b.lanes) > len(b.b.data) { // else what lies beside B does no harm
 		edge = b.pack(packed, b.b.from(0, whole), b.n-whole)
 	} else if whole < b.n {
 		edge.matrix = b.b.from(0, whole)
@@ -77,7 +80,7 @@ func (b block[F]) inCache(packed, strip []F) {
 
 // run computes count tiles of a width side by side, from a column on, in all the rows.
 func (b block[F]) run(from panels[F], column, count, width int) {
-	size, vectors := sizeOf[F](), ceilDiv(width, b.lanes)
+	size, vectors := sizeOf[F](), intmath.CeilDiv(width, b.lanes)
 	byRows, last := b.tiles[vectors-1], (width-(vectors-1)*b.lanes)*size
 	panel := &from.data[:(count-1)*from.step+(b.k-1)*from.row+vectors*b.lanes][0]
 	for i, rows := 0, len(byRows)-1; i < b.m; {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/cpu/cores"
 	"github.com/xrepl-go/xrepl/internal/cpu/simd"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 )
 
 // job is what one transform works with.
@@ -25,7 +26,7 @@ func newJob[F Float](work []F, parallel cores.Parallel) job[F] {
 
 // spans shares n points out among the cores.
 func (j job[F]) spans(n int, task func(from, to int)) error {
-	return j.parallel(ceilDiv(n, taskPoints), func(i int) { task(i*taskPoints, min(n, (i+1)*taskPoints)) })
+	return j.parallel(intmath.CeilDiv(n, taskPoints), func(i int) { task(i*taskPoints, min(n, (i+1)*taskPoints)) })
 }
 
 // batches gives each core a few of count things at a time, so that their points stay in its cache from step to step.
@@ -38,7 +39,7 @@ func (j job[F]) batches(count, points int, task func(j job[F], from, to int) err
 	if count <= each {
 		return task(j, 0, count)
 	}
-	return j.parallel.Try(ceilDiv(count, each), func(i int) error {
+	return j.parallel.Try(intmath.CeilDiv(count, each), func(i int) error {
 		return task(job[F]{routines: j.routines, parallel: cores.Serial, batched: true}, i*each, min(count, (i+1)*each))
 	})
 }

@@ -1,6 +1,9 @@
 package fft
 
-import "github.com/xrepl-go/xrepl/internal/cpu/simd"
+import (
+	"github.com/xrepl-go/xrepl/internal/cpu/simd"
+	"github.com/xrepl-go/xrepl/internal/intmath"
+)
 
 // butterflies takes groups of them from x to y: some plain ones, and then some with radix-1 twiddles each. A group is
 // run values of each input and output, which lie apart; after it a pointer skips some. Meanwhile the routine asks
@@ -34,7 +37,7 @@ var (
 
 // roundUp returns the least pitch of a tile for so many lanes.
 func (r *routines[F]) roundUp(lanes int) int {
-	return ceilDiv(lanes, max(1, r.wide)) * max(1, r.wide)
+	return intmath.RoundUp(lanes, max(1, r.wide))
 }
 
 // inVectors returns how many of n values fill narrow vectors.
@@ -110,5 +113,3 @@ func moveLine[F Float](dst []pair[F], dstStep int, src []pair[F], srcStep, n int
 		dst[to] = src[from].conj(conj)
 	}
 }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -1,6 +1,9 @@
 package fft
 
-import "github.com/xrepl-go/xrepl/internal/cpu/cores"
+import (
+	"github.com/xrepl-go/xrepl/internal/cpu/cores"
+	"github.com/xrepl-go/xrepl/internal/intmath"
+)
 
 const (
 	lineBytes = 64
@@ -37,7 +40,7 @@ func (r *routines[F]) pitch(room, lines int, apart bool) int {
 		most = max(most, valuesIn[F](lineBytes), min(valuesIn[F](farBytes), valuesIn[F](farTileBytes)/room))
 	}
 	most = r.roundUp(max(most, valuesIn[F](lineBytes/2)))
-	return r.roundUp(ceilDiv(lines, ceilDiv(lines, most)))
+	return r.roundUp(intmath.CeilDiv(lines, intmath.CeilDiv(lines, most)))
 }
 
 // side is where a sweep reads or writes. Each slab is a grid.
@@ -69,9 +72,9 @@ type sweep[F Float] struct {
 }
 
 func (j job[F]) sweep(s sweep[F]) error {
-	size, across := s.pitch*s.room, ceilDiv(s.lanes, s.pitch)
+	size, across := s.pitch*s.room, intmath.CeilDiv(s.lanes, s.pitch)
 	count, each := s.slabs*across, max(1, taskPoints/size)
-	return j.parallel(ceilDiv(count, each), func(task int) {
+	return j.parallel(intmath.CeilDiv(count, each), func(task int) {
 		memory, loan := cores.Borrow[pair[F]](2 * size)
 		defer loan.End()
 		t := tile[F]{routines: j.routines, x: memory[:size], spare: memory[size:], pitch: s.pitch}

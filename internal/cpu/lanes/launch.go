@@ -8,6 +8,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/cpu/cores"
 	"github.com/xrepl-go/xrepl/internal/gokernel"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -88,8 +89,8 @@ func (l *launch) cut(teams int) (strip, batch, workers int) {
 		strip = min(strip, stripScratch/max(1, l.Grid.Scratch))
 	}
 	if p.Loops() { // which may be long, however few the threads
-		strip = max(1, min(strip, (teams+processors-1)/processors))
-		return strip, strip, min(processors, (teams+strip-1)/strip)
+		strip = max(1, min(strip, intmath.CeilDiv(teams, processors)))
+		return strip, strip, min(processors, intmath.CeilDiv(teams, strip))
 	}
 	strip = max(1, min(strip, teams))
 	// Long batches keep the cores on different pages, and the prefetchers busy.

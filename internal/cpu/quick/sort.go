@@ -8,6 +8,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/cpu/cores"
 	"github.com/xrepl-go/xrepl/internal/cpu/simd"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 )
 
 // Sorter sorts one type of key with the routines of each level.
@@ -44,7 +45,7 @@ func (s *Sorter[K]) Sort(dst, src, spare []K, length int, parallel cores.Paralle
 		return nil
 	}
 	each := max(1, taskKeys/length) * length
-	return parallel((len(src)+each-1)/each, func(task int) {
+	return parallel(intmath.CeilDiv(len(src), each), func(task int) {
 		from, to := task*each, min(len(src), (task+1)*each)
 		c := r.borrow(length)
 		defer c.release()

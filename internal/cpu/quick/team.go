@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/xrepl-go/xrepl/internal/cpu/cores"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 )
 
 const (
@@ -71,7 +72,7 @@ func (t team[K]) newDeal(keys, spare []K) *deal[K] {
 	workers := min(runtime.GOMAXPROCS(0), len(keys)/taskKeys)
 	buckets := min(maxBuckets, 1<<bits.Len(uint(max(len(keys)*sizeOf[K]()/bucketBytes, 8*workers)-1)))
 	d := &deal[K]{team: t, spare: spare, pivots: t.pivots(keys, buckets), chunkKeys: min(chunkBytes/sizeOf[K](), len(keys)/(4*workers)+1)}
-	d.chunks = (len(keys) + d.chunkKeys - 1) / d.chunkKeys
+	d.chunks = intmath.CeilDiv(len(keys), d.chunkKeys)
 	d.ends = make([]int32, d.chunks*buckets)
 	return d
 }

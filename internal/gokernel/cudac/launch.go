@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/xrepl-go/xrepl/internal/gokernel"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -40,16 +41,16 @@ func Starts(l *gokernel.Launch, teams gokernel.Span, bases []uint64, watch Watch
 		s.Threads, together = l.Grid.Size, 1
 	}
 	if l.Kernel.Scratch != nil {
-		s.SharedBytes = roundUp(l.Grid.Scratch, lineBytes)
+		s.SharedBytes = intmath.RoundUp(l.Grid.Scratch, lineBytes)
 	}
 	share, most := together, maxUnchecked
 	if watch != (Watch{}) {
-		s.Kernel, share, most = Checked, roundUp(ceilDiv(teams.Len(), checkedBlocks), together), teams.Len()
+		s.Kernel, share, most = Checked, intmath.RoundUp(intmath.CeilDiv(teams.Len(), checkedBlocks), together), teams.Len()
 	}
 	return func(yield func(Start) bool) {
 		for first := teams.Start; first < teams.Stop; first += most {
 			count := min(teams.Stop-first, most)
-			s.Blocks = ceilDiv(count, share)
+			s.Blocks = intmath.CeilDiv(count, share)
 			s.Argument = argument(l, bases, uint64(first), uint64(count), uint64(share),
 				uint64(l.Grid.League), uint64(l.Grid.Scratch), uint64(s.SharedBytes/lineBytes), watch.Tally, watch.Halt)
 			if !yield(s) {
@@ -87,11 +88,11 @@ func argumentBytes(k *gokernel.Kernel) int {
 	for _, v := range k.Params {
 		size = after(size, kernel.CUDAHeld(v.DType))
 	}
-	return roundUp(size, 16)
+	return intmath.RoundUp(size, 16)
 }
 
 // after returns where a member ends that follows so many bytes. Each is aligned to its size.
-func after(bytes int, t kernel.DType) int { return roundUp(bytes, t.Size()) + t.Size() }
+func after(bytes int, t kernel.DType) int { return intmath.RoundUp(bytes, t.Size()) + t.Size() }
 
 func appendWords(bytes []byte, words ...uint64) []byte {
 	for _, word := range words {
@@ -99,7 +100,3 @@ func appendWords(bytes []byte, words ...uint64) []byte {
 	}
 	return bytes
 }
-
-func ceilDiv(n, d int) int { return (n + d - 1) / d }
-
-func roundUp(n, multiple int) int { return ceilDiv(n, multiple) * multiple }

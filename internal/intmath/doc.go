@@ -1,0 +1,2 @@
+// Package intmath has the rounding divisions of counts and sizes that Go lacks.
+package intmath
