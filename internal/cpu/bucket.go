@@ -9,27 +9,20 @@ import (
 )
 
 func (d *cpuDevice) bucket(r device.Bucket) error {
-	if r.OutType == kernel.Int32 {
-		return bucketInto[int32](&d.memory, r)
+	if r.Type == kernel.Int32 {
+		return bucket[int32](&d.memory, r)
 	}
-	return bucketInto[int64](&d.memory, r)
-}
-
-func bucketInto[Out integer](m *memory, r device.Bucket) error {
-	if r.KeyType == kernel.Int32 {
-		return bucket[int32, Out](m, r)
-	}
-	return bucket[int64, Out](m, r)
+	return bucket[int64](&d.memory, r)
 }
 
 // bucket is a counting sort, in which each part of the keys has its own cursor in each bin.
-func bucket[Key, Out integer](m *memory, r device.Bucket) error {
+func bucket[Key integer](m *memory, r device.Bucket) error {
 	args := arguments{memory: m}
-	keys, places := dense[Key](&args, r.Keys, r.KeyType, r.N), dense[Out](&args, r.Places, r.OutType, r.N)
+	keys, places := dense[Key](&args, r.Keys, r.Type, r.N), dense[Key](&args, r.Places, r.Type, r.N)
 	counts := dense[int64](&args, r.Counts, kernel.Int64, len(r.Bins))
-	var ordinals []Out
+	var ordinals []Key
 	if r.Ordinals != 0 {
-		ordinals = dense[Out](&args, r.Ordinals, r.OutType, r.N)
+		ordinals = dense[Key](&args, r.Ordinals, r.Type, r.N)
 	}
 	if args.err != nil {
 		return args.err
@@ -47,8 +40,8 @@ func bucket[Key, Out integer](m *memory, r device.Bucket) error {
 		cursor := cursors[part]
 		for i, to := share(r.N, len(cursors), part); i < to; i++ {
 			if bin, ordinal := bins.find(int(keys[i])); bin >= 0 {
-				if places[cursor[bin]] = Out(i); ordinals != nil {
-					ordinals[cursor[bin]] = Out(ordinal)
+				if places[cursor[bin]] = Key(i); ordinals != nil {
+					ordinals[cursor[bin]] = Key(ordinal)
 				}
 				cursor[bin]++
 			}

@@ -12,14 +12,13 @@ type Bin struct{ Start, Step, Count int }
 // Bucket groups the places 0 to N-1 by the bin that holds their key: the first bin's places come
 // first, in rising order, and so on. A key that no bin holds is dropped.
 type Bucket struct {
-	N       int // more than zero
-	Keys    Buffer
-	KeyType kernel.DType // Int32 or Int64
-	Bins    []Bin        // one or more, without a key in common, by rising Start; they may interleave
-	// Places and Ordinals have room for N elements of OutType, which is Int32 or Int64.
+	N    int // more than zero
+	Keys Buffer
+	Type kernel.DType // of the keys, the places and the ordinals: Int32 or Int64
+	Bins []Bin        // one or more, without a key in common, by rising Start; they may interleave
+	// Places and Ordinals have room for N elements.
 	// An ordinal is the key's rank within its bin; Ordinals may be zero, for none.
 	Places, Ordinals Buffer
-	OutType          kernel.DType
 	Counts           Buffer // an Int64 for each bin
 }
 

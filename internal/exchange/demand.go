@@ -153,7 +153,7 @@ func demandOfRoutine(routine device.Routine) Entry {
 	case device.Search:
 		read, written = (r.N+min(r.Length, r.N*bits.Len(uint(r.Length))))*r.Type.Size(), r.N*8
 	case device.Bucket: // a pass that counts, and one that places
-		read, written = 2*r.N*r.KeyType.Size(), r.N*r.OutType.Size()
+		read, written = 2*r.N*r.Type.Size(), r.N*r.Type.Size()
 		if r.Ordinals != 0 {
 			written *= 2
 		}

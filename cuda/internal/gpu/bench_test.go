@@ -155,7 +155,7 @@ func BenchmarkRoutines(b *testing.B) {
 	}
 	for _, count := range []int{1, 4, 8, 256, 4096} {
 		r := device.Bucket{
-			N: points, Keys: keys.Buffer, KeyType: kernel.Int32, OutType: kernel.Int32,
+			N: points, Keys: keys.Buffer, Type: kernel.Int32,
 			Places: places.Buffer, Ordinals: ordinals.Buffer, Counts: alloc(b, d, 8*count).Buffer,
 		}
 		for i := range count {

@@ -135,7 +135,7 @@ func TestLongBucketsAgreeWithTheCPU(t *testing.T) {
 		kernel.Int(r.Int64N(10_000)-100).Cast(kernel.Int32).Put(keys, i)
 	}
 	for _, count := range []int{1, 3, 8, 9, 300} {
-		bucket := device.Bucket{N: n, KeyType: kernel.Int32, OutType: kernel.Int32}
+		bucket := device.Bucket{N: n, Type: kernel.Int32}
 		for i := range count {
 			bucket.Bins = append(bucket.Bins, device.Bin{Start: i*(9000/count) - 50, Step: 1, Count: 8000 / count})
 		}

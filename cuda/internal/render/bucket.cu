@@ -1,6 +1,6 @@
 // Bucket, as a stable counting sort. Each warp owns a segment of the keys. count finds how many of
 // them each bin holds, scan turns that into where they go, and scatter goes through them again.
-// bucket_few.cu or bucket_many.cu follows, with count and scatter. Key, Out, THREADS and HELD_BINS,
+// bucket_few.cu or bucket_many.cu follows, with count and scatter. Key, THREADS and HELD_BINS,
 // the most bins whose tallies stay on the chip, come from routine.go.
 
 typedef unsigned long long Count;
@@ -15,7 +15,7 @@ struct Table {
   const Bin* bins;
   Count* tallies;  // [bin][segment]
   const Count* starts;  // of each bin in the output
-  Out *places, *ordinals;
+  Key *places, *ordinals;
   Count n, bin_count, segments, segment_length;
   struct {
     Count start, count;

@@ -87,8 +87,6 @@ func Routine(r device.Routine, scratch device.Buffer) (Recipe, error) {
 	return Recipe{}, fmt.Errorf("a GPU has no routine %T", r)
 }
 
-var integerTypes = map[kernel.DType]string{kernel.Int32: "int", kernel.Int64: "long long"}
-
 func span(b device.Buffer, bytes int) device.Span { return device.Span{Buffer: b, Bytes: int64(bytes)} }
 
 func words(numbers ...uint64) []byte {
@@ -124,10 +122,10 @@ func bucket(r device.Bucket, scratch device.Buffer) Recipe {
 
 	blocks, scratchBytes := intmath.CeilDiv(segments, RoutineThreads/32), len(upload)+8*bins*(1+segments)
 	spans := []device.Span{
-		span(scratch, scratchBytes), span(r.Keys, r.N*r.KeyType.Size()), span(r.Places, r.N*r.OutType.Size()), span(r.Counts, 8*bins),
+		span(scratch, scratchBytes), span(r.Keys, r.N*r.Type.Size()), span(r.Places, r.N*r.Type.Size()), span(r.Counts, 8*bins),
 	}
 	if r.Ordinals != 0 {
-		spans = append(spans, span(r.Ordinals, r.N*r.OutType.Size()))
+		spans = append(spans, span(r.Ordinals, r.N*r.Type.Size()))
 	}
 	return Recipe{
 		Unit: bucketUnit(r), Scratch: int64(scratchBytes), Spans: spans, Upload: upload,
@@ -148,8 +146,8 @@ func bucketUnit(r device.Bucket) Unit {
 	} else if len(r.Bins) <= sharedBins {
 		held = sharedBins
 	}
-	return Unit{files, fmt.Sprintf("typedef %s Key;\ntypedef %s Out;\nconstexpr int THREADS = %d, HELD_BINS = %d;\n",
-		integerTypes[r.KeyType], integerTypes[r.OutType], RoutineThreads, held)}
+	return Unit{files, fmt.Sprintf("typedef %s Key;\nconstexpr int THREADS = %d, HELD_BINS = %d;\n",
+		kernel.CUDAType(r.Type), RoutineThreads, held)}
 }
 
 // binTable returns an array of bucket.cu's struct Bin.
@@ -173,7 +171,7 @@ func keepLast(r device.KeepLast, scratch device.Buffer) Recipe {
 	argument := words(uint64(r.Keys), uint64(scratch), uint64(r.N), uint64(slots))
 	return Recipe{
 		Unit: Unit{[2]*string{&keepLastSource}, fmt.Sprintf("typedef %s Key;\ntypedef %s Slot;\nconstexpr int THREADS = %d;\n",
-			integerTypes[r.KeyType], slot, RoutineThreads)},
+			kernel.CUDAType(r.KeyType), slot, RoutineThreads)},
 		Scratch: int64(slots * slotBytes),
 		Spans:   []device.Span{span(scratch, slots*slotBytes), span(r.Keys, r.N*r.KeyType.Size())},
 		Zero:    true,

@@ -66,10 +66,10 @@ func TestEveryKindOfKernelCompiles(t *testing.T) {
 		compile(name, source, 90)
 	}
 	for i, r := range []device.Routine{
-		device.Bucket{N: 1, KeyType: kernel.Int32, OutType: kernel.Int32, Bins: make([]device.Bin, 1)},
-		device.Bucket{N: 1, KeyType: kernel.Int64, OutType: kernel.Int64, Bins: make([]device.Bin, 1000)},
-		device.Bucket{N: 1, KeyType: kernel.Int64, OutType: kernel.Int32, Bins: make([]device.Bin, 7)},
-		device.Bucket{N: 1, KeyType: kernel.Int32, OutType: kernel.Int32, Bins: make([]device.Bin, 9)},
+		device.Bucket{N: 1, Type: kernel.Int32, Bins: make([]device.Bin, 1)},
+		device.Bucket{N: 1, Type: kernel.Int64, Bins: make([]device.Bin, 1000)},
+		device.Bucket{N: 1, Type: kernel.Int64, Bins: make([]device.Bin, 7)},
+		device.Bucket{N: 1, Type: kernel.Int32, Bins: make([]device.Bin, 9)},
 		device.KeepLast{N: 1, KeyType: kernel.Int32},
 		device.KeepLast{N: 1 << 32, KeyType: kernel.Int64},
 		device.Sort{Rows: 1, Length: 9, KeyType: kernel.Complex128, Payload: 1, PayloadType: kernel.Int64},

@@ -52,7 +52,7 @@ func bucketBy(read func(engine.Place, kernel.DType) []byte, s *engine.Step, keys
 		counts := s.Vector(on, kernel.Int64, len(l.ranges))
 		l.places, l.ordinals = s.Vector(on, t, n), s.Vector(on, t, n)
 		routine := device.Bucket{
-			N: n, Keys: keys.Access.Buffer, KeyType: t, OutType: t,
+			N: n, Keys: keys.Access.Buffer, Type: t,
 			Places: l.places.Access.Buffer, Ordinals: l.ordinals.Access.Buffer, Counts: counts.Access.Buffer,
 		}
 		for _, r := range l.ranges {

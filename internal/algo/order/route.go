@@ -74,8 +74,8 @@ func (s *searcher) route(step *engine.Step, queries []*query) {
 		spans, counts := s.search(step, fences[i], q.values), step.Vector(q.device, kernel.Int64, len(bins))
 		q.places = step.Vector(q.device, kernel.Int64, q.size)
 		step.Call(q.device, device.Bucket{
-			N: q.size, Keys: spans.Access.Buffer, KeyType: kernel.Int64, Bins: bins,
-			Places: q.places.Access.Buffer, OutType: kernel.Int64, Counts: counts.Access.Buffer,
+			N: q.size, Keys: spans.Access.Buffer, Type: kernel.Int64, Bins: bins,
+			Places: q.places.Access.Buffer, Counts: counts.Access.Buffer,
 		})
 		q.counts = step.ReadBack(counts, kernel.Int64)
 	}

@@ -43,20 +43,16 @@ func testBucket(r *rig) {
 	} {
 		for k, n := range routineSizes {
 			keys := r.generate(c.keys, n, func(int) kernel.Scalar { return kernel.Int(int64(r.between(c.low, c.high))) })
-			out := kernel.Int64
-			if (i+k)%2 == 0 && c.high < 1<<31 {
-				out = kernel.Int32
-			}
-			r.checkBucket(keys, c.bins, out, (i+k)%3 != 0)
+			r.checkBucket(keys, c.bins, (i+k)%3 != 0)
 		}
 	}
 }
 
-func (r *rig) checkBucket(keys *array, bins []device.Bin, out kernel.DType, withOrdinals bool) {
-	n := keys.len()
+func (r *rig) checkBucket(keys *array, bins []device.Bin, withOrdinals bool) {
+	n, out := keys.len(), keys.dtype
 	places, ordinals, counts := r.whole(out, n, -1, -1), r.whole(out, n, -1, -1), r.whole(kernel.Int64, len(bins), -1, -1)
 	routine := device.Bucket{
-		N: n, Keys: keys.buffer, KeyType: keys.dtype, Bins: bins, Places: places.buffer, OutType: out, Counts: counts.buffer,
+		N: n, Keys: keys.buffer, Type: keys.dtype, Bins: bins, Places: places.buffer, Counts: counts.buffer,
 	}
 	if withOrdinals {
 		routine.Ordinals = ordinals.buffer
