@@ -99,25 +99,12 @@ func (d *cpuDevice) locate(j *job) error {
 		if err != nil {
 			return fmt.Errorf("operand %d: %w", slot, err)
 		}
-		if low, high := reach(access, j.box.Shape, j.code.indexed[slot]); low < 0 || high >= len(data)/size {
+		if low, high := access.Reach(j.box.Shape, j.code.indexed[slot]); low < 0 || high >= len(data)/size {
 			return fmt.Errorf("operand %d reaches elements %d to %d of a buffer of %d", slot, low, high, len(data)/size)
 		}
 		j.buffers[slot] = start(data)
 	}
 	return nil
-}
-
-// reach returns the first and the last element that an access can touch.
-func reach(a *device.Access, shape []int, indexed bool) (low, high int) {
-	low, high = a.Offset, a.Offset
-	extend := func(by int) { low, high = low+min(by, 0), high+max(by, 0) }
-	for axis, length := range shape {
-		extend((length - 1) * a.Strides[axis])
-	}
-	if indexed {
-		extend((a.Limit - 1) * a.Pitch)
-	}
-	return low, high
 }
 
 func (j *job) run() error {

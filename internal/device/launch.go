@@ -38,3 +38,17 @@ func (b *Box) Points() int {
 	}
 	return n
 }
+
+// Reach returns the lowest and the highest element that the access can touch over a box of that shape.
+// An indexed access is that of a Gather or a Scatter, and its Limit must be positive.
+func (a *Access) Reach(shape []int, indexed bool) (low, high int) {
+	low, high = a.Offset, a.Offset
+	extend := func(by int) { low, high = low+min(by, 0), high+max(by, 0) }
+	for axis, length := range shape {
+		extend((length - 1) * a.Strides[axis])
+	}
+	if indexed {
+		extend((a.Limit - 1) * a.Pitch)
+	}
+	return low, high
+}

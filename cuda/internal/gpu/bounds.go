@@ -44,14 +44,8 @@ func (d *gpuDevice) checkOperand(b *device.Box, slot int, t kernel.DType, indexe
 	if err != nil {
 		return fmt.Errorf("operand %d: %w", slot, err)
 	}
-	var back, forth int // from the offset
-	for axis, stride := range a.Strides {
-		back, forth = back+min(stride, 0)*(b.Shape[axis]-1), forth+max(stride, 0)*(b.Shape[axis]-1)
-	}
-	if indexed {
-		back, forth = back+min(a.Pitch, 0)*(a.Limit-1), forth+max(a.Pitch, 0)*(a.Limit-1)
-	}
-	if low, high, elements := a.Offset+back, a.Offset+forth, int(bytes)/t.Size(); low < 0 || high >= elements {
+	low, high := a.Reach(b.Shape, indexed)
+	if elements := int(bytes) / t.Size(); low < 0 || high >= elements {
 		return fmt.Errorf("operand %d reaches elements %d to %d of a buffer of %d", slot, low, high, elements)
 	}
 	return nil

@@ -38,10 +38,7 @@ func runOn(t *testing.T, d device.Device, p *kernel.Program, boxes []device.Box)
 			b.Operands[kernel.Output].Offset += (lengths[kernel.Output] + 15) / 16 * 16
 		}
 		for slot, a := range b.Operands {
-			last := a.Offset
-			for axis, stride := range a.Strides {
-				last += max(stride, 0) * (b.Shape[axis] - 1)
-			}
+			_, last := a.Reach(b.Shape, false)
 			lengths[slot] = max(lengths[slot], last+1)
 		}
 	}

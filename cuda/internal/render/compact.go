@@ -18,7 +18,8 @@ func compact(r device.Compact) Recipe {
 	size, runs, places := r.Type.Size(), device.MarkRuns(r.N), 1
 	spans := append(r.Spans(), span(r.Out, r.Count*size))
 	if r.In != 0 {
-		places, spans = 0, append(spans, reach(r.In, size, r.First, (r.N-1)*r.Stride))
+		in := device.Access{Buffer: r.In, Offset: r.First, Strides: []int{r.Stride}}
+		places, spans = 0, append(spans, reach(&in, []int{r.N}, false, size))
 	}
 	prelude := fmt.Sprintf("typedef %s Element;\n#define PLACES %d\nconstexpr bool STRIDED = %t;\nconstexpr int THREADS = %d;\n",
 		elementsBySize[size], places, r.Stride != 1, RoutineThreads)
@@ -28,13 +29,4 @@ func compact(r device.Compact) Recipe {
 		Steps: []Step{{Kernel: "compact", Blocks: intmath.CeilDiv(32*runs, RoutineThreads), Argument: words(uint64(r.Bits), uint64(r.Counts),
 			uint64(r.In), uint64(r.Out), uint64(r.First), uint64(r.Stride), uint64(r.N), uint64(r.Count))}},
 	}
-}
-
-// reach returns the span of the elements that lie from first to any sum of the distances beyond it.
-func reach(b device.Buffer, size, first int, distances ...int) device.Span {
-	low, high := first, first
-	for _, distance := range distances {
-		low, high = low+min(distance, 0), high+max(distance, 0)
-	}
-	return device.Span{Buffer: b, Offset: int64(low * size), Bytes: int64((high + 1 - low) * size)}
 }

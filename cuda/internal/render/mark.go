@@ -71,15 +71,8 @@ func markUnit(p *kernel.Program, v Variant, tableBytes int) (Unit, error) {
 // inputSpans returns what a program can read over a box of one axis.
 func inputSpans(p *kernel.Program, b *device.Box) (spans []device.Span) {
 	for _, node := range p.Nodes {
-		if node.Form != kernel.Load && node.Form != kernel.Gather {
-			continue
-		}
-		a, indices := &b.Operands[node.Slot], 1
-		if node.Form == kernel.Gather {
-			indices = a.Limit
-		}
-		if indices > 0 {
-			spans = append(spans, reach(a.Buffer, node.Type.Size(), a.Offset, (b.Shape[0]-1)*a.Strides[0], (indices-1)*a.Pitch))
+		if indexed := node.Form == kernel.Gather; node.Form == kernel.Load || indexed && b.Operands[node.Slot].Limit > 0 {
+			spans = append(spans, reach(&b.Operands[node.Slot], b.Shape, indexed, node.Type.Size()))
 		}
 	}
 	return spans

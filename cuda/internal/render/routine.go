@@ -178,3 +178,9 @@ func keepLast(r device.KeepLast, scratch device.Buffer) Recipe {
 		Steps:   []Step{{"claim", blocks, argument}, {"strike", blocks, argument}},
 	}
 }
+
+// reach returns the bytes that an access can touch, as Access.Reach has them, given the size of an element.
+func reach(a *device.Access, shape []int, indexed bool, size int) device.Span {
+	low, high := a.Reach(shape, indexed)
+	return device.Span{Buffer: a.Buffer, Offset: int64(low * size), Bytes: int64((high + 1 - low) * size)}
+}
