@@ -11,6 +11,8 @@ type Info struct {
 	Memory int64  // the limit in bytes, which a Pool keeps
 	// Steps is roughly how many statements of users' kernels it runs in a second, over all threads.
 	Steps float64
+	// QuickSorts is a number of elements below which a sort takes less time than a few waits for the host. It may be zero.
+	QuickSorts int
 	// Dry says that it holds no values, and must be asked for none. Either all devices of a machine are dry, or none is.
 	Dry bool
 

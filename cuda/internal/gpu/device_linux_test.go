@@ -13,9 +13,9 @@ import (
 func TestDevicesAreDealtOverTheGPUs(t *testing.T) {
 	// Three quarters of 256 MiB, less the workspaces, in whole MiB.
 	for id, want := range []device.Info{
-		{ID: 0, Name: "gpu:0", Model: "Fake 0, part 1 of 2", Memory: 94 << 20, Steps: 10_000 << 20},
-		{ID: 1, Name: "gpu:1", Model: "Fake 1", Memory: 190 << 20, Steps: 20_000 << 20},
-		{ID: 2, Name: "gpu:2", Model: "Fake 0, part 2 of 2", Memory: 94 << 20, Steps: 10_000 << 20},
+		{ID: 0, Name: "gpu:0", Model: "Fake 0, part 1 of 2", Memory: 94 << 20, Steps: 10_000 << 20, QuickSorts: 1 << 24},
+		{ID: 1, Name: "gpu:1", Model: "Fake 1", Memory: 190 << 20, Steps: 20_000 << 20, QuickSorts: 1 << 24},
+		{ID: 2, Name: "gpu:2", Model: "Fake 0, part 2 of 2", Memory: 94 << 20, Steps: 10_000 << 20, QuickSorts: 1 << 24},
 	} {
 		if got := open(t, new(fake).config(2), 3)[id].Info(); got != want {
 			t.Errorf("got %+v, want %+v", got, want)
@@ -32,7 +32,7 @@ func TestAProcessOpensOnlyItsShareOfTheGPUs(t *testing.T) {
 	c := new(fake).config(1)
 	c.Chosen, c.Processes = []int{2}, 2
 	// Half of 256 MiB, less an eighth for NCCL; three quarters of that, halved again, less the workspace.
-	want := device.Info{ID: 1, Name: "gpu:1", Model: "Fake 2, part 2 of 2, shared by 2 ranks", Memory: 40 << 20, Steps: 5_000 << 20}
+	want := device.Info{ID: 1, Name: "gpu:1", Model: "Fake 2, part 2 of 2, shared by 2 ranks", Memory: 40 << 20, Steps: 5_000 << 20, QuickSorts: 1 << 24}
 	if got := open(t, c, 2)[1].Info(); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

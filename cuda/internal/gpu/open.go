@@ -20,6 +20,9 @@ import (
 // maxDevices bounds the threads and streams of a process.
 const maxDevices = 256
 
+// quickSorts is every GPU's Info.QuickSorts.
+const quickSorts = 1 << 24
+
 // ncclReserve is for the communicator of all devices, and those of groups.
 const ncclReserve = 1<<30 + device.MaxGroups*(512<<20)
 
@@ -154,7 +157,7 @@ func steps(gpu driver.GPU) float64 { return 2e4 * float64(max(gpu.CacheBytes, 1<
 
 func (g *group) newDevice(id int, memory int64) *gpuDevice {
 	ctx := g.contexts[id%len(g.contexts)]
-	info := device.Info{ID: id, Name: fmt.Sprintf("gpu:%d", id), Model: ctx.about.Name, Memory: memory}
+	info := device.Info{ID: id, Name: fmt.Sprintf("gpu:%d", id), Model: ctx.about.Name, Memory: memory, QuickSorts: quickSorts}
 	info.Steps = steps(ctx.about) / float64(g.parts(id%g.GPUs)*max(g.Processes, 1))
 	if parts := g.parts(id % g.GPUs); parts > 1 {
 		info.Model += fmt.Sprintf(", part %d of %d", id/g.GPUs+1, parts)

@@ -3,7 +3,6 @@ package order
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/xrepl-go/xrepl/internal/algo/indexing"
 	"github.com/xrepl-go/xrepl/internal/engine"
@@ -13,8 +12,8 @@ import (
 )
 
 const (
-	// From these sizes on, a sort takes longer than a sieve's passes and its waits for the host.
-	siftedOnCPU, siftedOnGPU = 1 << 18, 1 << 24
+	// From this size on, a sort takes longer than a sieve's passes.
+	leastSifted = 1 << 18
 
 	leastPitch = 64 // elements for each sample
 	maxSamples = 1 << 16
@@ -32,13 +31,13 @@ type sieve struct {
 // worthSifting reports whether a is large, has a dtype whose comparisons follow its order, and has blocks that
 // follow the row-major order, so that a filter moves nothing.
 func worthSifting(op *engine.Op, a *engine.Array) bool {
-	if a.Size() < siftedOnCPU || a.DType() == kernel.Bool || a.DType().Kind() == kernel.KindComplex {
+	if a.Size() < leastSifted || a.DType() == kernel.Bool || a.DType().Kind() == kernel.KindComplex {
 		return false
 	}
 	last, rest := plan.Span(0, 0), plan.Whole(a.Shape()[1:])
 	for _, home := range a.Form().Homes.Filled() {
 		info, _, err := op.Device(home.Device)
-		if err != nil || strings.HasPrefix(info.Name, "gpu") && a.Size() < siftedOnGPU {
+		if err != nil || a.Size() < info.QuickSorts {
 			return false
 		}
 		along := home.Region[0]
