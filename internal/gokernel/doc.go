@@ -8,6 +8,10 @@
 // body, or at a check that fails. A barrier holds a thread until all of its team's have ended or wait at one; if any has failed,
 // the team then ends. The fault of a launch is that of its lowest failing thread, and so is the same on every device.
 //
+// A [Kernel] is what the user wrote, and a [Launch] adds its grid, scalars and lengths. Three methods derive one kernel from
+// another: [Kernel.Over] runs a Map over arrays, [Kernel.Bare] drops the source, and [Launch.Packed] runs only some of
+// the teams, on buffers that hold only the elements which those teams touch.
+//
 // The packages under this one:
 //
 //	translate  Go's typed tree to the IR, or a refusal at its line

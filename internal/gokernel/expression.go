@@ -56,6 +56,16 @@ type Convert struct {
 	X  Expr
 }
 
+// Cast converts x, unless it has that type already.
+func Cast(x Expr, to kernel.DType) Expr {
+	if c, constant := x.(Const); constant {
+		return Const{c.Value.Cast(to)}
+	} else if x.Type() == to {
+		return x
+	}
+	return &Convert{to, x}
+}
+
 // Load reads an element, which a check has shown to exist.
 type Load struct{ Element }
 

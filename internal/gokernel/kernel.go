@@ -42,8 +42,8 @@ type Kernel struct {
 	Scratch *Memory // nil without any
 	Checks  []*Check
 
-	key   string
-	forms *sync.Map // what Over and Bare have returned
+	key     string
+	derived *sync.Map // the kernels that Over, Bare and Packed have made from it
 }
 
 // Use says what a kernel's text does with an array, whether or not a thread comes there.
@@ -82,17 +82,17 @@ func New(k Kernel) *Kernel {
 		k.addVar(v)
 	}
 	k.number(k.Body)
-	k.survey()
+	k.findUses()
 	for s := range Statements(k.Body) {
 		if check, ok := s.(*Check); ok {
-			if k.forms == nil { // or else Over shares it with a kernel that may be running
+			if k.derived == nil { // only Over sets that, and its checks are another kernel's, which may be running
 				check.ID = len(k.Checks)
 			}
 			k.Checks = append(k.Checks, check)
 		}
 	}
 	sum := sha256.Sum256([]byte(k.String()))
-	k.key, k.forms = string(sum[:]), new(sync.Map)
+	k.key, k.derived = string(sum[:]), new(sync.Map)
 	return &k
 }
 
@@ -103,6 +103,7 @@ func (k *Kernel) Extend(p *Probe) {
 	p.Vars, p.Locals = len(wider.Vars), wider.Locals[len(k.Locals):]
 }
 
+// number gives an ID to each variable and local memory of a body that has none.
 func (k *Kernel) number(body []Stmt) {
 	for s := range Statements(body) {
 		switch s := s.(type) {
@@ -121,7 +122,7 @@ func (k *Kernel) number(body []Stmt) {
 	}
 }
 
-func (k *Kernel) survey() {
+func (k *Kernel) findUses() {
 	k.Uses = make([]Use, len(k.Arrays))
 	for s := range Statements(k.Body) {
 		if s, ok := s.(*Store); ok && s.Memory.Space == Global {
@@ -159,10 +160,10 @@ func (k *Kernel) ResultType() kernel.DType { return k.Result.DType }
 // Over returns a kernel of Map as one of For. The arguments whose bits are set in varying become arrays, of which thread i
 // reads element i. It writes its result to one more array, which is the last. There are no checks of those indices.
 func (k *Kernel) Over(varying uint64) *Kernel {
-	if known, ok := k.forms.Load(varying); ok {
+	if known, ok := k.derived.Load(varying); ok {
 		return known.(*Kernel)
 	}
-	over := Kernel{Kind: For, Name: k.Name, Captured: k.Captured, Vars: k.Vars, Locals: k.Locals, forms: k.forms}
+	over := Kernel{Kind: For, Name: k.Name, Captured: k.Captured, Vars: k.Vars, Locals: k.Locals, derived: k.derived}
 	element := func(name string, t kernel.DType) Element {
 		m := &Memory{Name: name, DType: t}
 		over.Args = append(over.Args, Arg{Name: name, Array: m})
@@ -176,6 +177,6 @@ func (k *Kernel) Over(varying uint64) *Kernel {
 		}
 	}
 	over.Body = append(append(over.Body, k.Body...), &Store{Element: element("result", k.ResultType()), Value: k.Result})
-	known, _ := k.forms.LoadOrStore(varying, New(over))
+	known, _ := k.derived.LoadOrStore(varying, New(over))
 	return known.(*Kernel)
 }

@@ -5,6 +5,12 @@ import (
 	"slices"
 )
 
+// Span is the numbers from Start up to Stop, without that.
+type Span struct{ Start, Stop int }
+
+// Len returns how many there are.
+func (s Span) Len() int { return max(0, s.Stop-s.Start) }
+
 // Lattice is the numbers that are Origin plus, for each axis, its Step times a number from 0 up to its Count.
 type Lattice struct {
 	Origin int

@@ -40,8 +40,8 @@ func Program(kind gokernel.Kind, seed int) Case {
 	return generate(kind, seed, fmt.Sprint(kind.String(), seed), false)
 }
 
-// Risky returns a kernel that lacks some guards of its indices, divisors and shift counts, and so may fault.
-func Risky(kind gokernel.Kind, seed int) Case {
+// riskyProgram returns a kernel that lacks some guards of its indices, divisors and shift counts, and so may fault.
+func riskyProgram(kind gokernel.Kind, seed int) Case {
 	return generate(kind, seed, fmt.Sprint("Risky", kind.String(), seed), true)
 }
 
@@ -50,7 +50,7 @@ func Batch(first, count int) []Case {
 	cases := make([]Case, count)
 	for i := range cases {
 		if seed, kind := first+i, gokernel.Kind((first+i)%3); seed%4 == 3 {
-			cases[i] = Risky(kind, seed)
+			cases[i] = riskyProgram(kind, seed)
 		} else {
 			cases[i] = Program(kind, seed)
 		}
@@ -58,8 +58,8 @@ func Batch(first, count int) []Case {
 	return cases
 }
 
-// Shared declares what all cases use. It and they need the imports math and xp.
-const Shared = `
+// shared declares what all cases use. It and they need the imports math and xp.
+const shared = `
 func plain(x float64) float64 {
 	if math.IsNaN(x) {
 		return 7
@@ -92,7 +92,7 @@ func File(cases ...Case) string {
 // Declarations returns what File has after its imports.
 func Declarations(cases ...Case) string {
 	var text strings.Builder
-	text.WriteString(Shared)
+	text.WriteString(shared)
 	for _, c := range cases {
 		text.WriteString("\n" + c.Source)
 	}
