@@ -1,7 +1,7 @@
 // Bucket, as a stable counting sort. Each warp owns a segment of the keys. count finds how many of
 // them each bin holds, scan turns that into where they go, and scatter goes through them again.
 // bucket_few.cu or bucket_many.cu follows, with count and scatter. Key, THREADS and HELD_BINS,
-// the most bins whose tallies stay on the chip, come from routine.go.
+// the most bins whose tallies stay on the chip, come from bucket.go.
 
 typedef unsigned long long Count;
 
@@ -46,11 +46,7 @@ extern "C" __global__ void __launch_bounds__(THREADS) scan(const Rows rows) {
   Count total = 0;
   for (Count first = 0; first < rows.length; first += THREADS) {
     const Count i = first + threadIdx.x, value = i < rows.length ? rows.in[row + i] : 0;
-    Count sum = value;
-    for (unsigned distance = 1; distance < 32; distance *= 2) {
-      const Count below = __shfl_up_sync(~0u, sum, distance);
-      if (lane >= distance) sum += below;
-    }
+    const Count sum = warp_running_sum(value);
     if (lane == 31) warp_totals[warp] = sum;
     __syncthreads();
     for (unsigned w = 0; w < THREADS / 32; w++) {

@@ -17,7 +17,7 @@ extern "C" __global__ void __launch_bounds__(THREADS) count(const Table t) {
   }
 #pragma unroll
   for (int b = 0; b < HELD_BINS; b++) {
-    for (int distance = 16; distance > 0; distance /= 2) tallies[b] += __shfl_down_sync(~0u, tallies[b], distance);
+    tallies[b] = warp_sum(tallies[b]);
     if (lane == 0 && b < t.bin_count) t.tallies[b * t.segments + segment] = tallies[b];
   }
 }

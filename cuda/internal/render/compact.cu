@@ -41,20 +41,10 @@ template <bool DENSE> __device__ __forceinline__ Pack load(const Table& t, Count
   return pack;
 }
 
-// Returns the sum of the counts of a thread and of those before it in its warp.
-__device__ __forceinline__ unsigned running_count(unsigned count) {
-#pragma unroll
-  for (unsigned distance = 1; distance < 32; distance *= 2) {
-    const unsigned before = __shfl_up_sync(~0u, count, distance);
-    if (threadIdx.x % 32 >= distance) count += before;
-  }
-  return count;
-}
-
 template <bool DENSE> __device__ __forceinline__ void compact_run(const Table& t, Count run, Element* line) {
   const unsigned lane = threadIdx.x % 32, shift = lane % SHARERS * LANES, own_word = t.bits[32 * run + lane];
   const Count start = run == 0 ? 0 : t.ends[run - 1];
-  const unsigned end = running_count(__popc(own_word)), begin = end - __popc(own_word);
+  const unsigned end = warp_running_sum<unsigned>(__popc(own_word)), begin = end - __popc(own_word);
   unsigned done = 0;
 #pragma unroll 1
   for (int first = 0; first < SHARERS; first += AHEAD) {

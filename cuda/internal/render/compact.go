@@ -11,9 +11,6 @@ import (
 //go:embed compact.cu
 var compactSource string
 
-// elementsBySize are types in which a copy keeps every bit.
-var elementsBySize = map[int]string{1: "unsigned char", 2: "unsigned short", 4: "unsigned", 8: "unsigned long long", 16: "uint4"}
-
 func compact(r device.Compact) Recipe {
 	size, runs, places := r.Type.Size(), device.MarkRuns(r.N), 1
 	spans := append(r.Spans(), span(r.Out, r.Count*size))
@@ -22,7 +19,7 @@ func compact(r device.Compact) Recipe {
 		places, spans = 0, append(spans, reach(&in, []int{r.N}, false, size))
 	}
 	prelude := fmt.Sprintf("typedef %s Element;\n#define PLACES %d\nconstexpr bool STRIDED = %t;\nconstexpr int THREADS = %d;\n",
-		elementsBySize[size], places, r.Stride != 1, RoutineThreads)
+		wordType(size, "uint4"), places, r.Stride != 1, RoutineThreads)
 	return Recipe{
 		Unit:  Unit{[2]*string{&compactSource}, prelude},
 		Spans: spans,

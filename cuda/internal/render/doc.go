@@ -13,8 +13,9 @@
 //   - A walk numbers the items of some axes.
 //   - A tile is a square of two axes, which a block turns where the inputs lie across the output.
 //
-// A long gather from a vector is a routine with a skeleton of its own, gather.cu, which reads the source
-// range by range.
+// A routine has a .cu file of whole kernels, and a .go file of the same name that makes its [Recipe]: the types and constants
+// that go before the source, and the kernels to start. A long gather from a vector is a routine that also runs a program, and
+// so is a Mark.
 //
 // Small boxes all get the same general variant, so that a program over small arrays compiles once for
 // a single box and once for several, whatever their shapes. Large ones get the variant that reaches memory speed.

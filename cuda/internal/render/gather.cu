@@ -67,12 +67,8 @@ XR_INLINE bool lie_close(const Table& t, const Key (&keys)[EACH]) {
 XR_INLINE unsigned add_up(unsigned (&counts)[THREADS]) {
   __shared__ unsigned warp_totals[THREADS / 32];
   const unsigned lane = threadIdx.x % 32, warp = threadIdx.x / 32, count = counts[threadIdx.x];
-  unsigned sum = count, total = 0;
-#pragma unroll
-  for (unsigned distance = 1; distance < 32; distance *= 2) {
-    const unsigned below = __shfl_up_sync(~0u, sum, distance);
-    if (lane >= distance) sum += below;
-  }
+  const unsigned sum = warp_running_sum(count);
+  unsigned total = 0;
   if (lane == 31) warp_totals[warp] = sum;
   __syncthreads();
 #pragma unroll

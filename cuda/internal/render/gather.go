@@ -127,6 +127,6 @@ func (g *Gather) Source() (string, error) {
 	p := g.launch.Program
 	value := &p.Nodes[p.Statement.Value]
 	f := newFields(p, g.Variant, g.tableBytes())
-	f.Skeleton = fmt.Sprintf("constexpr int SOURCE = %d, MAX_RUNS = %d;\n", value.Slot, maxRuns) + gatherSource
+	f.Skeleton = fmt.Sprintf("constexpr int SOURCE = %d, MAX_RUNS = %d;\n", value.Slot, maxRuns) + warpSource + gatherSource
 	return f.source(p, "Output{}", name(value.Args[0]))
 }

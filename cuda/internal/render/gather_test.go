@@ -3,7 +3,6 @@ package render
 import (
 	"testing"
 
-	"github.com/xrepl-go/xrepl/cuda/internal/nvrtc"
 	"github.com/xrepl-go/xrepl/cuda/internal/sample"
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/kernel"
@@ -43,16 +42,6 @@ func TestAGatherSortsOnlyWhereThatPays(t *testing.T) {
 }
 
 func TestGathersCompile(t *testing.T) {
-	compiler, err := nvrtc.Find(nvrtc.Need{})
-	if err != nil {
-		t.Skip(err)
-	}
 	g, _ := Default.Gather(takeOf(kernel.Complex128, 1<<31-1, 1000, 1), cacheBytes)
-	source, err := g.Source()
-	if err == nil {
-		_, err = compiler.Compile(source, 75)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	compiles(t, "complex128", 75, g.Source)
 }

@@ -1,6 +1,6 @@
 // KeepLast, by a hash table with linear probing. A slot is zero, or one more than the highest place
 // of its key so far; the key itself is read from that place. claim fills the table, and strike
-// replaces the keys that lost. Key, Slot and THREADS come from routine.go.
+// replaces the keys that lost. Key, Slot and THREADS come from keeplast.go.
 
 typedef unsigned long long Count;
 

@@ -68,9 +68,7 @@ XR_INLINE void body(const Table& table) {
   const Count left = table.points - first;
   const unsigned word = left >= RUN_POINTS ? mark_packs(table, start) : mark_rest(table, start, left);
   table.bits[32 * run + word_number(threadIdx.x % 32)] = word;
-  unsigned count = __popc(word);
-#pragma unroll
-  for (int distance = 16; distance > 0; distance /= 2) count += __shfl_down_sync(~0u, count, distance);
+  const unsigned count = warp_sum<unsigned>(__popc(word));
   if (threadIdx.x % 32 == 0) table.counts[run] = count;
 }
 

@@ -1,5 +1,5 @@
 // Keys that are ordered as those of kernel.Order. A key is as wide as its element. SIZE, the bytes of an
-// element, FLOAT, COMPLEX, Element's Word and THREADS come from sort.go.
+// element, FLOAT, COMPLEX, Element's Word and THREADS come from order.go.
 
 typedef unsigned long long Count;
 

@@ -124,7 +124,7 @@ extern "C" __global__ void __launch_bounds__(THREADS) gather_shares(const Table 
   double sum = 0;
 #pragma unroll 8
   for (unsigned block = lane; block < t.blocks; block += 32) sum += t.partials[element * t.blocks + block];
-  for (unsigned distance = 16; distance > 0; distance /= 2) sum += __shfl_down_sync(~0u, sum, distance);
+  sum = warp_sum(sum);
   Value& out = t.c[element / RIGHT * t.c_lead + element % RIGHT];
   if (lane == 0) out = t.add ? out + sum : sum;
 }

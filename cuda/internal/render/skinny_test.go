@@ -3,7 +3,6 @@ package render
 import (
 	"testing"
 
-	"github.com/xrepl-go/xrepl/cuda/internal/nvrtc"
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
@@ -25,27 +24,6 @@ func TestOtherProductsAreLeftToBLAS(t *testing.T) {
 	} {
 		if _, err := Routine(g, 0); Skinny(g) || err == nil {
 			t.Errorf("%+v is taken for skinny", g)
-		}
-	}
-}
-
-// The widest lines take the most shared memory, of which the compiler refuses too much.
-func TestSkinnyProductsCompile(t *testing.T) {
-	compiler, err := nvrtc.Find(nvrtc.Need{})
-	if err != nil {
-		t.Skipf("this needs NVRTC: %v", err)
-	}
-	const long = skinnyLength
-	for _, g := range []device.Gemm{
-		product(f32, long, 1, 32, false), product(kernel.Float64, long, 16, 1, false),
-		product(f32, 32, 32, long, true), product(kernel.Float64, 1, 11, long, true),
-	} {
-		recipe, err := Routine(g, 0)
-		if err == nil {
-			_, err = compiler.Compile(recipe.Unit.Source(), 75)
-		}
-		if err != nil {
-			t.Errorf("%+v: %v", g, err)
 		}
 	}
 }

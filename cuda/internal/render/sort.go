@@ -12,16 +12,12 @@ import (
 )
 
 var (
-	//go:embed order.cu
-	orderSource string
 	//go:embed sort_radix.cu
 	sortRadixSource string
 	//go:embed sort_short.cu
 	sortShortSource string
 	//go:embed sort_merge.cu
 	sortMergeSource string
-	//go:embed search.cu
-	searchSource string
 )
 
 const (
@@ -31,23 +27,6 @@ const (
 	// maxMergePasses bounds the launches of a merge, which are two for each pair of runs.
 	maxMergePasses = 4
 )
-
-// wordTypes has a type for each size of element. Wide is order.cu's.
-var wordTypes = map[int]string{1: "unsigned char", 2: "unsigned short", 4: "unsigned", 8: "unsigned long long", 16: "struct Wide"}
-
-// orderUnit depends on the keys' size and kind alone, so that dtypes share their kernels.
-func orderUnit(source *string, keys kernel.DType, prelude string) Unit {
-	number := map[bool]int{true: 1}
-	return Unit{files: [2]*string{&orderSource, source}, prelude: prelude + fmt.Sprintf(
-		"#define SIZE %d\n#define FLOAT %d\n#define COMPLEX %d\ntypedef %s Word;\nconstexpr unsigned THREADS = %d;\n",
-		keys.Size(), number[keys.Kind() == kernel.KindFloat], number[keys.Kind() == kernel.KindComplex], wordTypes[keys.Size()], RoutineThreads)}
-}
-
-// orderedWords returns a table that begins with order.cu's struct Order.
-func orderedWords(t kernel.DType, falling bool, rest ...uint64) []byte {
-	o := kernel.OrderOf(t, falling)
-	return append(words(o.Sign, o.Infinity, o.Flip), words(rest...)...)
-}
 
 // sorting is a Sort's recipe in the making.
 type sorting struct {
@@ -90,7 +69,7 @@ func (s *sorting) take(bytes int) uint64 {
 // unit returns the unit of a file whose tiles have so many elements for each thread.
 func (s *sorting) unit(source *string, items int, prelude string) Unit {
 	return orderUnit(source, s.KeyType, prelude+fmt.Sprintf("typedef %s Payload;\nconstexpr unsigned ITEMS = %d;\n",
-		wordTypes[s.PayloadType.Size()], items))
+		wordType(s.PayloadType.Size(), wideWord), items))
 }
 
 func (s *sorting) network() {
@@ -152,7 +131,7 @@ func (s *sorting) radix() {
 		placeSize = 8
 	}
 	s.Unit = s.unit(&sortRadixSource, items, fmt.Sprintf("typedef %s Place;\nconstexpr bool CARRIES = %t;\nconstexpr unsigned WINDOW = %d;\n",
-		wordTypes[placeSize], s.Payload != 0, window))
+		wordType(placeSize, wideWord), s.Payload != 0, window))
 
 	// Keys of one byte have a second pass, in which every digit is the same, to bring them back.
 	passes := max(s.KeyType.Size(), 2)
@@ -172,14 +151,5 @@ func (s *sorting) radix() {
 			}
 		}
 		s.Steps = append(s.Steps, Step{Kernel: "move", Blocks: s.Rows * tiles, Argument: table})
-	}
-}
-
-func search(r device.Search) Recipe {
-	table := orderedWords(r.Type, false, uint64(r.Sorted), uint64(r.Values), uint64(r.Counts), uint64(r.Length), uint64(r.N))
-	return Recipe{
-		Unit:  orderUnit(&searchSource, r.Type, ""),
-		Spans: []device.Span{span(r.Sorted, r.Length*r.Type.Size()), span(r.Values, r.N*r.Type.Size()), span(r.Counts, 8*r.N)},
-		Steps: []Step{{"search", intmath.CeilDiv(r.N, RoutineThreads), table}},
 	}
 }

@@ -63,11 +63,7 @@ extern "C" __global__ void __launch_bounds__(THREADS) count(const Pass p) {
 
 // Returns the sum of the values of the threads before this one. A barrier must separate two calls.
 template <class T> __device__ __forceinline__ T sum_before(T value, T* warp_totals) {
-  T sum = value;
-  for (unsigned distance = 1; distance < 32; distance *= 2) {
-    const T below = __shfl_up_sync(~0u, sum, distance);
-    if (threadIdx.x % 32 >= distance) sum += below;
-  }
+  T sum = warp_running_sum(value);
   if (threadIdx.x % 32 == 31) warp_totals[threadIdx.x / 32] = sum;
   __syncthreads();
 #pragma unroll

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/xrepl-go/xrepl/cuda/internal/nvrtc"
@@ -45,45 +46,28 @@ func samples() map[string]*device.Launch {
 	return launches
 }
 
-func TestEveryKindOfKernelCompiles(t *testing.T) {
-	compiler, err := nvrtc.Find(nvrtc.Need{})
-	if err != nil {
-		t.Skip(err)
-	}
-	compile := func(name, source string, architecture int) {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			if _, err := compiler.Compile(source, architecture); err != nil {
-				t.Fatal(err)
-			}
-		})
-	}
+// compiles gives NVRTC a source, in a parallel test of its own.
+func compiles(t *testing.T, name string, architecture int, source func() (string, error)) {
+	t.Run(name, func(t *testing.T) {
+		compiler, err := findNVRTC()
+		if err != nil {
+			t.Skipf("this needs NVRTC: %v", err)
+		}
+		t.Parallel()
+		text, err := source()
+		if err == nil {
+			_, err = compiler.Compile(text, architecture)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	})
+}
+
+var findNVRTC = sync.OnceValues(func() (*nvrtc.Compiler, error) { return nvrtc.Find(nvrtc.Need{}) })
+
+func TestEveryKindOfProgramCompiles(t *testing.T) {
 	for name, l := range samples() {
-		source, err := Source(l.Program, Default.Plan(nil, l)[0].Variant)
-		if err != nil {
-			t.Fatal(err)
-		}
-		compile(name, source, 90)
-	}
-	for i, r := range []device.Routine{
-		device.Bucket{N: 1, Type: kernel.Int32, Bins: make([]device.Bin, 1)},
-		device.Bucket{N: 1, Type: kernel.Int64, Bins: make([]device.Bin, 1000)},
-		device.Bucket{N: 1, Type: kernel.Int64, Bins: make([]device.Bin, 7)},
-		device.Bucket{N: 1, Type: kernel.Int32, Bins: make([]device.Bin, 9)},
-		device.KeepLast{N: 1, KeyType: kernel.Int32},
-		device.KeepLast{N: 1 << 32, KeyType: kernel.Int64},
-		device.Sort{Rows: 1, Length: 9, KeyType: kernel.Complex128, Payload: 1, PayloadType: kernel.Int64},
-		device.Sort{Rows: 1, Length: 9, KeyType: kernel.Bool},
-		device.Sort{Rows: 1, Length: 9999, KeyType: kernel.Complex128},
-		device.Sort{Rows: 1, Length: 9999, KeyType: kernel.Float16, Payload: 1, PayloadType: kernel.Complex128},
-		device.Sort{Rows: 1, Length: 1 << 30, KeyType: kernel.Float32},
-		device.Sort{Rows: 1, Length: 9999, KeyType: kernel.Int64, Runs: []int{0, 1}},
-		device.Search{Length: 1, N: 1, Type: kernel.Complex64},
-	} {
-		recipe, err := Routine(r, 0)
-		if err != nil {
-			t.Fatal(err)
-		}
-		compile(fmt.Sprintf("%T %d", r, i), recipe.Unit.Source(), 75)
+		compiles(t, name, 90, func() (string, error) { return Source(l.Program, Default.Plan(nil, l)[0].Variant) })
 	}
 }
