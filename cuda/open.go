@@ -31,7 +31,7 @@ func Open(r device.Request) ([]device.Device, error) {
 		Driver: findHardware().library.Driver, Compiler: cache, GPUs: cmp.Or(len(r.GPUs), len(gpus)),
 		Count: r.Count, Memory: r.Memory, Chosen: r.GPUs, Processes: r.Processes,
 		Isolate: os.Getenv("XREPL_CUDA_ISOLATE") == "1", Tuning: render.Default, ProbeTimeout: probeTimeout,
-		NCCL: func() (nccl.Library, error) { return nccl.Load() },
+		NCCL: nccl.Load,
 	})
 }
 

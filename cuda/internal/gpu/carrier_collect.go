@@ -9,7 +9,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/device"
 )
 
-// Collects needs a seat, and so a GPU, for each device of the job.
+// Collects reports whether each device of the job is a rank of NCCL's, for which it needs a GPU to itself.
 func (c *ncclCarrier) Collects() bool { return c.plan.Size == len(c.plan.Seats) }
 
 func (c *ncclCarrier) Collect(local int, g device.Group, call device.Collective) {

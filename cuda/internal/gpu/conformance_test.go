@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/xrepl-go/xrepl/cuda/internal/sample"
-	"github.com/xrepl-go/xrepl/internal/cpu"
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/device/devicetest"
 	"github.com/xrepl-go/xrepl/internal/kernel"
@@ -74,8 +73,7 @@ func runOn(t *testing.T, d device.Device, p *kernel.Program, boxes []device.Box)
 func TestTunedKernelsAgreeWithTheCPU(t *testing.T) {
 	c := onGPU(t)
 	c.Tuning.Small = 200
-	gpu, reference := open(t, c, 1)[0], cpu.Open(1, 1<<32)[0]
-	t.Cleanup(func() { must(t, reference.Close()) })
+	gpu, reference := open(t, c, 1)[0], openCPU(t)
 	const f32 = kernel.Float32
 	for i, p := range []*kernel.Program{
 		sample.Add(f32, f32), sample.Add(kernel.Uint8, kernel.Uint8), sample.Add(kernel.Float16), sample.Arange(kernel.Int32),
@@ -125,8 +123,7 @@ func TestIndicesBeyond32Bits(t *testing.T) {
 // The suite's keys are too few for a warp to load more than once.
 func TestLongBucketsAgreeWithTheCPU(t *testing.T) {
 	const n = 9_000_001
-	gpu, reference := open(t, onGPU(t), 1)[0], cpu.Open(1, 1<<32)[0]
-	t.Cleanup(func() { must(t, reference.Close()) })
+	gpu, reference := open(t, onGPU(t), 1)[0], openCPU(t)
 	keys, r := make([]byte, 4*n), rand.New(rand.NewPCG(8, 9))
 	for i := range n {
 		kernel.Int(r.Int64N(10_000)-100).Cast(kernel.Int32).Put(keys, i)
@@ -140,9 +137,7 @@ func TestLongBucketsAgreeWithTheCPU(t *testing.T) {
 		for i, d := range []device.Device{gpu, reference} {
 			places, ordinals, counts := upload(t, d, keys), upload(t, d, keys), alloc(t, d, 8*count)
 			bucket.Keys, bucket.Places, bucket.Ordinals, bucket.Counts = upload(t, d, keys).Buffer, places.Buffer, ordinals.Buffer, counts.Buffer
-			scratch, _, err := d.Prepare(bucket)
-			must(t, err)
-			d.Call(bucket, alloc(t, d, int(scratch)+1).Buffer)
+			call(t, d, bucket)
 			results[i] = slices.Concat(download(t, d, counts), download(t, d, places), download(t, d, ordinals))
 		}
 		if !bytes.Equal(results[0], results[1]) {

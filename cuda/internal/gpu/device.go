@@ -11,6 +11,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/device/queue"
 )
 
+// gpuDevice is one stream of a GPU, with a share of its memory.
 type gpuDevice struct {
 	info      device.Info
 	group     *group
@@ -18,7 +19,7 @@ type gpuDevice struct {
 	driver    driver.Driver
 	queue     *queue.Queue
 	stream    driver.Stream
-	workspace driver.Address
+	workspace driver.Address // see render.WorkspaceBytes
 	blas      multiplier
 	marks     marks
 	fourier   fourierPlans

@@ -12,4 +12,11 @@
 // Halt makes no driver call, since any might wait for the endless kernel that it is to stop.
 //
 // A stream only ever waits for events that are already recorded, so streams cannot deadlock.
+//
+// Start at open.go and device.go. Package render writes all kernels, which launch.go and routine.go start. Bytes come from:
+//
+//   - the host, through a ring of pinned memory (staging.go);
+//   - a device of this process, by the best link that a probe has passed (exchange.go, link.go);
+//   - another rank of the job, by a carrier (carrier*.go). A seat there is a GPU's rank in NCCL, which its devices share;
+//   - a process outside the job, through a clique (clique.go).
 package gpu

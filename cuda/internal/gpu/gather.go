@@ -39,6 +39,7 @@ func (d *gpuDevice) prepareGather(r device.Gather) (scratch int64, compiled int,
 	return g.Scratch(), compiled, err
 }
 
+// gather checks the routine's buffers, and starts its kernels.
 func (d *gpuDevice) gather(r device.Gather, scratch device.Buffer) error {
 	g, keys, _, err := d.loadGather(r.Launch)
 	if err != nil {

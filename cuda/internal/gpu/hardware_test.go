@@ -8,6 +8,7 @@ import (
 	"github.com/xrepl-go/xrepl/cuda/internal/driver"
 	"github.com/xrepl-go/xrepl/cuda/internal/nvrtc"
 	"github.com/xrepl-go/xrepl/cuda/internal/render"
+	"github.com/xrepl-go/xrepl/internal/cpu"
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
@@ -53,6 +54,13 @@ func open(t testing.TB, c Config, count int) []device.Device {
 	return devices
 }
 
+// openCPU returns the device that a GPU's results are held against.
+func openCPU(t testing.TB) device.Device {
+	d := cpu.Open(1, 1<<32)[0]
+	t.Cleanup(func() { must(t, d.Close()) })
+	return d
+}
+
 func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
@@ -80,6 +88,17 @@ func download(t testing.TB, d device.Device, s device.Span) []byte {
 	d.Download(data, s)
 	must(t, d.Finish(d.Record()))
 	return data
+}
+
+// call carries out a routine, and waits for it.
+func call(t testing.TB, d device.Device, r device.Routine) {
+	t.Helper()
+	bytes, _, err := d.Prepare(r)
+	must(t, err)
+	scratch := alloc(t, d, int(bytes)+1)
+	d.Call(r, scratch.Buffer)
+	must(t, d.Finish(d.Record()))
+	d.Free(scratch.Buffer)
 }
 
 // compile returns a compiled launch over one box, whose operands lie in those spans of d.

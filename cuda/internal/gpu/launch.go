@@ -1,9 +1,7 @@
 package gpu
 
 import (
-	"cmp"
 	"encoding/binary"
-	"fmt"
 	"slices"
 
 	"github.com/xrepl-go/xrepl/cuda/internal/driver"
@@ -80,75 +78,4 @@ func (d *gpuDevice) call(c *render.Call, l *device.Launch, stream driver.Stream)
 		stream = d.stream // the one place for a table is used in its order
 	}
 	return d.driver.Launch(k, blocks, c.Variant.Threads, argument, stream)
-}
-
-func (d *gpuDevice) Prepare(r device.Routine) (scratch int64, compiled int, err error) {
-	if f, ok := r.(device.Fourier); ok {
-		scratch, err = d.prepareFourier(f)
-		return scratch, 0, err
-	}
-	if g, ok := r.(device.Gemm); ok && !render.Skinny(g) {
-		return 0, 0, d.prepareGemm(g)
-	}
-	if g, ok := r.(device.Gather); ok {
-		return d.prepareGather(g)
-	}
-	if t, ok := r.(device.Threads); ok {
-		compiled, err = d.prepareThreads(&t)
-		return 0, compiled, err
-	}
-	recipe, err := render.Routine(r, 0)
-	if err == nil {
-		compiled, err = d.ctx.loadRoutine(&recipe)
-	}
-	return recipe.Scratch, compiled, err
-}
-
-func (d *gpuDevice) Call(r device.Routine, scratch device.Buffer) {
-	d.queue.Quick(func() error {
-		d.ctx.modules.inUse.RLock()
-		defer d.ctx.modules.inUse.RUnlock()
-		if f, ok := r.(device.Fourier); ok {
-			return d.transform(f, scratch)
-		}
-		if g, ok := r.(device.Gemm); ok && !render.Skinny(g) {
-			return d.gemm(g)
-		}
-		if g, ok := r.(device.Gather); ok {
-			return d.gather(g, scratch)
-		}
-		if t, ok := r.(device.Threads); ok {
-			return d.threads(&t)
-		}
-		recipe, err := render.Routine(r, scratch)
-		if err == nil {
-			err = d.follow(&recipe, driver.Address(scratch))
-		}
-		if err != nil {
-			return fmt.Errorf("%T: %w", r, err)
-		}
-		return nil
-	})
-}
-
-func (d *gpuDevice) follow(recipe *render.Recipe, scratch driver.Address) error {
-	_, err := d.ctx.loadRoutine(recipe)
-	for _, s := range recipe.Spans {
-		_, errSpan := d.address(s, s.Bytes)
-		err = cmp.Or(err, errSpan)
-	}
-	if err != nil {
-		return err
-	}
-	if recipe.Zero {
-		err = d.driver.Fill(scratch, 0, recipe.Scratch, d.stream)
-	} else {
-		err = d.staging.upload(scratch, recipe.Upload)
-	}
-	for i := 0; i < len(recipe.Steps) && err == nil; i++ {
-		step := &recipe.Steps[i]
-		k, _ := d.ctx.kernel(kernelKey{unit: recipe.Unit, name: step.Kernel})
-		err = d.driver.Launch(k, step.Blocks, render.RoutineThreads, step.Argument, d.stream)
-	}
-	return err
 }

@@ -6,15 +6,13 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/xrepl-go/xrepl/internal/cpu"
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
 // The suite's lines are too short for three levels of posts, and their totals are exact in any order.
 func TestLongScansRepeatTheirBitsAndAgreeWithTheCPU(t *testing.T) {
-	gpu, reference := open(t, onGPU(t), 1)[0], cpu.Open(1, 1<<32)[0]
-	t.Cleanup(func() { must(t, reference.Close()) })
+	gpu, reference := open(t, onGPU(t), 1)[0], openCPU(t)
 	for _, s := range []device.Scan{
 		{How: kernel.Sum, Type: kernel.Float64, Outer: 1, Length: 6_100_001, Inner: 1},
 		{How: kernel.Prod, Type: kernel.Complex128, Outer: 2, Length: 100_001, Inner: 1},
@@ -27,9 +25,7 @@ func TestLongScansRepeatTheirBitsAndAgreeWithTheCPU(t *testing.T) {
 		scanOn := func(d device.Device) []byte {
 			in, out := upload(t, d, data), alloc(t, d, len(data))
 			s.In, s.Out = in.Buffer, out.Buffer
-			scratch, _, err := d.Prepare(s)
-			must(t, err)
-			d.Call(s, alloc(t, d, int(scratch)+1).Buffer)
+			call(t, d, s)
 			return download(t, d, out)
 		}
 		got, want := scanOn(gpu), scanOn(reference)

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/xrepl-go/xrepl/internal/cpu"
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
@@ -23,15 +22,12 @@ func productOn(t *testing.T, d device.Device, g device.Gemm) []byte {
 	}
 	c := matrix(g.M * g.N)
 	g.A.Buffer, g.B.Buffer, g.C.Buffer = matrix(g.M*g.K).Buffer, matrix(g.K*g.N).Buffer, c.Buffer
-	scratch, _, err := d.Prepare(g)
-	must(t, err)
-	d.Call(g, alloc(t, d, int(scratch)+1).Buffer)
+	call(t, d, g)
 	return download(t, d, c)
 }
 
 func TestTheWidestAndLongestSkinnyProductsAgreeWithTheCPU(t *testing.T) {
-	gpu, reference := open(t, onGPU(t), 1)[0], cpu.Open(1, 1<<32)[0]
-	t.Cleanup(func() { must(t, reference.Close()) })
+	gpu, reference := open(t, onGPU(t), 1)[0], openCPU(t)
 	for _, c := range []struct {
 		dtype               kernel.DType
 		length, left, right int

@@ -8,16 +8,6 @@ import (
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
-func call(t testing.TB, d device.Device, r device.Routine) {
-	t.Helper()
-	bytes, _, err := d.Prepare(r)
-	must(t, err)
-	scratch := alloc(t, d, int(bytes)+1)
-	d.Call(r, scratch.Buffer)
-	must(t, d.Finish(d.Record()))
-	d.Free(scratch.Buffer)
-}
-
 // The keys count round and round, so that arithmetic gives each place's key and where it came from.
 func TestSortOfRowsThatOutgrow32Bits(t *testing.T) {
 	const kinds = 1 << 16

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/xrepl-go/xrepl/cuda/internal/sample"
-	"github.com/xrepl-go/xrepl/internal/cpu"
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
@@ -13,8 +12,7 @@ import (
 // The cases are few and their buffers tight, so that compute-sanitizer can go through them.
 func TestEachTunedKernelIsRightAtOddSizes(t *testing.T) {
 	const rows, columns = 301, 523
-	gpu, reference := open(t, onGPU(t), 1)[0], cpu.Open(1, 1<<32)[0]
-	t.Cleanup(func() { must(t, reference.Close()) })
+	gpu, reference := open(t, onGPU(t), 1)[0], openCPU(t)
 	flat := func(p *kernel.Program, reduced int) []device.Box {
 		return []device.Box{sample.Dense(p, reduced, rows*columns)}
 	}

@@ -41,15 +41,15 @@ var nonBlocking = struct {
 	blocking, next int32
 }{size: 24, magic: 0xcafebeef, version: 21400, next: math.MinInt32}
 
-// Loaded is the library as it was found.
-type Loaded struct {
+// loaded is the library as it was found.
+type loaded struct {
 	version, lastError, newID, join, split, rank, size, settled, destroy, abort       dynlib.Function
 	begin, end, allReduce, reduce, reduceScatter, broadcast, allGather, send, receive dynlib.Function
 }
 
 // Load finds NCCL 2.18 or later, once.
-var Load = sync.OnceValues(func() (*Loaded, error) {
-	l, cuda := new(Loaded), 0
+var Load = sync.OnceValues(func() (Library, error) {
+	l, cuda := new(loaded), 0
 	if library, _ := driver.Load(); library != nil { // an id can be made without a driver
 		cuda = library.Version()
 	}
@@ -63,17 +63,16 @@ var Load = sync.OnceValues(func() (*Loaded, error) {
 	})
 })
 
-// Describe is Library's.
-func (l *Loaded) Describe() (path, version string) {
+func (l *loaded) Describe() (path, version string) {
 	var code int32
 	l.version.Call(uintptr(unsafe.Pointer(&code)))
 	return l.version.File(), fmt.Sprintf("%d.%d.%d", code/10000, code/100%100, code%100)
 }
 
 //go:uintptrescapes
-func (l *Loaded) call(f *dynlib.Function, args ...uintptr) error { return l.check(f.Call(args...)) }
+func (l *loaded) call(f *dynlib.Function, args ...uintptr) error { return l.check(f.Call(args...)) }
 
-func (l *Loaded) check(result int) error {
+func (l *loaded) check(result int) error {
 	if result == success || result == inProgress {
 		return nil
 	}
@@ -81,14 +80,13 @@ func (l *Loaded) check(result int) error {
 	return fmt.Errorf("NCCL: %s (%s)", meaning, cmp.Or(l.lastError.Text(0), "NCCL_DEBUG=INFO shows more"))
 }
 
-// NewID is Library's.
-func (l *Loaded) NewID() (id ID, err error) {
+func (l *loaded) NewID() (id ID, err error) {
 	err = l.call(&l.newID, uintptr(unsafe.Pointer(&id)))
 	return id, err
 }
 
-// Join is Library's. NCCL takes the id by value: amd64 puts it on the stack, after the six registers, and others point to it.
-func (l *Loaded) Join(comm *Comm, id ID, size, rank int) error {
+// Join passes the id by value: amd64 puts it on the stack, after the six registers, and others point to it.
+func (l *loaded) Join(comm *Comm, id ID, size, rank int) error {
 	if runtime.GOARCH != "amd64" {
 		return l.call(&l.join, uintptr(unsafe.Pointer(comm)), uintptr(size), uintptr(unsafe.Pointer(&id)), uintptr(rank), uintptr(unsafe.Pointer(&nonBlocking)))
 	}
@@ -102,28 +100,24 @@ func (l *Loaded) Join(comm *Comm, id ID, size, rank int) error {
 	return l.call(&l.join, args...)
 }
 
-// Split is Library's.
-func (l *Loaded) Split(comm *Comm, parent Comm, color, key int) error {
+func (l *loaded) Split(comm *Comm, parent Comm, color, key int) error {
 	return l.call(&l.split, uintptr(parent), uintptr(color), uintptr(key), uintptr(unsafe.Pointer(comm)), 0)
 }
 
-// Place is Library's.
-func (l *Loaded) Place(c Comm) (rank, size int, err error) {
+func (l *loaded) Place(c Comm) (rank, size int, err error) {
 	var r, n int32
 	err = cmp.Or(l.call(&l.rank, uintptr(c), uintptr(unsafe.Pointer(&r))), l.call(&l.size, uintptr(c), uintptr(unsafe.Pointer(&n))))
 	return int(r), int(n), err
 }
 
-// Group is Library's.
-func (l *Loaded) Group(issue func() error) error {
+func (l *loaded) Group(issue func() error) error {
 	if err := l.call(&l.begin); err != nil {
 		return err
 	}
 	return cmp.Or(issue(), l.call(&l.end))
 }
 
-// Collect is Library's.
-func (l *Loaded) Collect(c Comm, call device.Collective, in, out driver.Address, s driver.Stream) error {
+func (l *loaded) Collect(c Comm, call device.Collective, in, out driver.Address, s driver.Stream) error {
 	from, to, comm, stream := uintptr(in), uintptr(out), uintptr(c), uintptr(s)
 	t, how, size := dataTypes[call.Type], reductions[call.How], int64(call.Type.Size())
 	switch call.Pattern {
@@ -140,25 +134,20 @@ func (l *Loaded) Collect(c Comm, call device.Collective, in, out driver.Address,
 	}
 }
 
-// Send is Library's.
-func (l *Loaded) Send(c Comm, from driver.Address, bytes int64, peer int, s driver.Stream) error {
+func (l *loaded) Send(c Comm, from driver.Address, bytes int64, peer int, s driver.Stream) error {
 	return l.call(&l.send, uintptr(from), uintptr(bytes), octets, uintptr(peer), uintptr(c), uintptr(s))
 }
 
-// Receive is Library's.
-func (l *Loaded) Receive(c Comm, to driver.Address, bytes int64, peer int, s driver.Stream) error {
+func (l *loaded) Receive(c Comm, to driver.Address, bytes int64, peer int, s driver.Stream) error {
 	return l.call(&l.receive, uintptr(to), uintptr(bytes), octets, uintptr(peer), uintptr(c), uintptr(s))
 }
 
-// Settled is Library's.
-func (l *Loaded) Settled(c Comm) (bool, error) {
+func (l *loaded) Settled(c Comm) (bool, error) {
 	var state int32
 	err := l.call(&l.settled, uintptr(c), uintptr(unsafe.Pointer(&state)))
 	return state == success, cmp.Or(err, l.check(int(state)))
 }
 
-// Destroy is Library's.
-func (l *Loaded) Destroy(c Comm) error { return l.call(&l.destroy, uintptr(c)) }
+func (l *loaded) Destroy(c Comm) error { return l.call(&l.destroy, uintptr(c)) }
 
-// Abort is Library's.
-func (l *Loaded) Abort(c Comm) error { return l.call(&l.abort, uintptr(c)) }
+func (l *loaded) Abort(c Comm) error { return l.call(&l.abort, uintptr(c)) }

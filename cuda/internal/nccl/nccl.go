@@ -43,14 +43,12 @@ type Library interface {
 // A call settles within promptly, unless it has to connect to a peer.
 const promptly = time.Millisecond
 
-// Settle waits until the latest call on each communicator has settled, or ctx is done.
-func Settle(ctx context.Context, l Library, comms ...Comm) error {
-	for began := time.Now(); len(comms) > 0; {
-		switch settled, err := l.Settled(comms[0]); {
-		case err != nil:
+// Settle waits until the latest call on a communicator has settled, or ctx is done.
+func Settle(ctx context.Context, l Library, c Comm) error {
+	for began := time.Now(); ; {
+		switch settled, err := l.Settled(c); {
+		case err != nil || settled:
 			return err
-		case settled:
-			comms = comms[1:]
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
 		case time.Since(began) < promptly:
@@ -59,5 +57,4 @@ func Settle(ctx context.Context, l Library, comms ...Comm) error {
 			time.Sleep(promptly)
 		}
 	}
-	return nil
 }

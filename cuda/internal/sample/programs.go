@@ -2,8 +2,8 @@ package sample
 
 import "github.com/xrepl-go/xrepl/internal/kernel"
 
-// Apply calls an op in the signature that its arguments resolve to, and panics if there is none.
-func Apply(b *kernel.Builder, op *kernel.Op, args ...kernel.Ref) kernel.Ref {
+// apply calls an op in the signature that its arguments resolve to, and panics if there is none.
+func apply(b *kernel.Builder, op *kernel.Op, args ...kernel.Ref) kernel.Ref {
 	types := make([]kernel.DType, len(args))
 	for i, arg := range args {
 		types[i] = b.Type(arg)
@@ -24,7 +24,7 @@ func Add(types ...kernel.DType) *kernel.Program {
 func add(b *kernel.Builder, types []kernel.DType) kernel.Ref {
 	sum := b.Load(types[0])
 	for _, t := range types[1:] {
-		sum = Apply(b, kernel.Add, sum, b.Load(t))
+		sum = apply(b, kernel.Add, sum, b.Load(t))
 	}
 	return sum
 }
@@ -40,36 +40,36 @@ func Reduce(r kernel.Reduction, fold bool, types ...kernel.DType) *kernel.Progra
 func Clamp(t kernel.DType) *kernel.Program {
 	var b kernel.Builder
 	x, y, z := b.Load(t), b.Load(t), b.Load(t)
-	most := Apply(&b, kernel.Maximum, Apply(&b, kernel.Maximum, Apply(&b, kernel.Add, x, y), z), Apply(&b, kernel.Mul, x, z))
-	return b.Store(Apply(&b, kernel.Minimum, most, Apply(&b, kernel.Sub, x, y)))
+	most := apply(&b, kernel.Maximum, apply(&b, kernel.Maximum, apply(&b, kernel.Add, x, y), z), apply(&b, kernel.Mul, x, z))
+	return b.Store(apply(&b, kernel.Minimum, most, apply(&b, kernel.Sub, x, y)))
 }
 
 // MulAdd stores a*b+c in float32.
 func MulAdd() *kernel.Program {
 	var b kernel.Builder
 	x, y, z := b.Load(kernel.Float32), b.Load(kernel.Float32), b.Load(kernel.Float32)
-	return b.Store(Apply(&b, kernel.Add, Apply(&b, kernel.Mul, x, y), z))
+	return b.Store(apply(&b, kernel.Add, apply(&b, kernel.Mul, x, y), z))
 }
 
 // FusedSum is sum(sqrt(a*a+b*b)*c) in float32.
 func FusedSum() *kernel.Program {
 	var b kernel.Builder
 	x, y, z := b.Load(kernel.Float32), b.Load(kernel.Float32), b.Load(kernel.Float32)
-	squares := Apply(&b, kernel.Add, Apply(&b, kernel.Mul, x, x), Apply(&b, kernel.Mul, y, y))
-	return b.Reduce(Apply(&b, kernel.Mul, Apply(&b, kernel.Sqrt, squares), z), kernel.Sum, kernel.Float32, false)
+	squares := apply(&b, kernel.Add, apply(&b, kernel.Mul, x, x), apply(&b, kernel.Mul, y, y))
+	return b.Reduce(apply(&b, kernel.Mul, apply(&b, kernel.Sqrt, squares), z), kernel.Sum, kernel.Float32, false)
 }
 
 // Shuffle gathers operand 2 at a permutation of operand 1's position. Its scalars are the key and the length.
 func Shuffle(t kernel.DType) *kernel.Program {
 	var b kernel.Builder
-	return b.Store(b.Gather(t, Apply(&b, kernel.Permute, b.Param(kernel.Uint64), b.Position(), b.Param(kernel.Int64))))
+	return b.Store(b.Gather(t, apply(&b, kernel.Permute, b.Param(kernel.Uint64), b.Position(), b.Param(kernel.Int64))))
 }
 
 // Random stores Philox of operand 1's position, shifted right and cast to t. Its scalars are the key and the shift.
 func Random(t kernel.DType) *kernel.Program {
 	var b kernel.Builder
-	bits := Apply(&b, kernel.Philox, b.Param(kernel.Uint64), b.Position())
-	return b.Store(b.Cast(Apply(&b, kernel.Shr, bits, b.Param(kernel.Uint64)), t))
+	bits := apply(&b, kernel.Philox, b.Param(kernel.Uint64), b.Position())
+	return b.Store(b.Cast(apply(&b, kernel.Shr, bits, b.Param(kernel.Uint64)), t))
 }
 
 // Arange stores operand 1's position as a t.
