@@ -18,11 +18,11 @@ func (d *cpuDevice) bucket(r device.Bucket) error {
 // bucket is a counting sort, in which each part of the keys has its own cursor in each bin.
 func bucket[Key integer](m *memory, r device.Bucket) error {
 	args := arguments{memory: m}
-	keys, places := dense[Key](&args, r.Keys, r.Type, r.N), dense[Key](&args, r.Places, r.Type, r.N)
-	counts := dense[int64](&args, r.Counts, kernel.Int64, len(r.Bins))
+	keys, places := typed[Key](&args, r.Keys, r.Type, 0, r.N), typed[Key](&args, r.Places, r.Type, 0, r.N)
+	counts := typed[int64](&args, r.Counts, kernel.Int64, 0, len(r.Bins))
 	var ordinals []Key
 	if r.Ordinals != 0 {
-		ordinals = dense[Key](&args, r.Ordinals, r.Type, r.N)
+		ordinals = typed[Key](&args, r.Ordinals, r.Type, 0, r.N)
 	}
 	if args.err != nil {
 		return args.err

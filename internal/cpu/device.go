@@ -21,6 +21,7 @@ type group struct {
 	messages queue.Rendezvous[offer, struct{}]
 }
 
+// cpuDevice is a queue and some buffers. Its work runs on all the cores.
 type cpuDevice struct {
 	info   device.Info
 	group  *group

@@ -9,4 +9,17 @@
 // same bits on any number of cores and at every instruction set.
 // Each box is checked against its buffers before it runs: a launch that
 // would stray fails the device, and touches nothing outside them.
+//
+// routine.go hands each routine to a file of its name. The packages under this one know nothing of devices' queues or buffers:
+//
+//	vector    the loops of programs
+//	lanes     users' kernels
+//	blas      matrix products
+//	fft       Fourier transforms
+//	quick     sorts
+//	prefix    running sums of float32
+//	sift      masks, and the elements that they select
+//	extremum  the places of minima and maxima
+//	simd      the choice of an instruction set
+//	cores     sharing work among cores
 package cpu

@@ -21,7 +21,7 @@ func (d *cpuDevice) keepLast(r device.KeepLast, scratch device.Buffer) error {
 // keepLast goes through the keys backwards, and remembers those seen: in a bitmap if they are small enough for one.
 func keepLast[Key int32 | int64](m *memory, r device.KeepLast, scratch device.Buffer) error {
 	args := arguments{memory: m}
-	keys, words := dense[Key](&args, r.Keys, r.KeyType, r.N), dense[uint64](&args, scratch, kernel.Uint64, keepLastWords(r.N))
+	keys, words := typed[Key](&args, r.Keys, r.KeyType, 0, r.N), typed[uint64](&args, scratch, kernel.Uint64, 0, keepLastWords(r.N))
 	if args.err != nil {
 		return args.err
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
-// The work that a core takes at a time: in points of a routine, and in the cost of a program's.
+// The work that a core takes at a time: so many points of a routine, or points of a program that cost so much.
 const (
 	taskPoints = 1 << 16
 	taskCost   = 1 << 16

@@ -16,7 +16,7 @@ type marks struct {
 
 func (a *arguments) marks(m device.Marks) marks {
 	runs := device.MarkRuns(m.N)
-	return marks{dense[uint64](a, m.Bits, kernel.Uint64, runs*runWords), dense[int64](a, m.Counts, kernel.Int64, runs)}
+	return marks{typed[uint64](a, m.Bits, kernel.Uint64, 0, runs*runWords), typed[int64](a, m.Counts, kernel.Int64, 0, runs)}
 }
 
 // mark packs each strip of the program's values while it is in the cache.

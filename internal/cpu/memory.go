@@ -6,13 +6,14 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/xrepl-go/xrepl/internal/cpu/cores"
 	"github.com/xrepl-go/xrepl/internal/cpu/vector"
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/intmath"
 )
 
 const (
-	alignment = 64 // of buffers and strips: a cache line, and the widest vector
+	alignment = cores.LineBytes // of buffers and strips; it suits the widest vector too
 	// Buffers from this size are mapped from the system, which can refuse them and takes them back at once.
 	mappedBytes = 1 << 18
 	// A result of this size is written past the caches, which would not keep it until it is read.

@@ -21,7 +21,7 @@ type crew struct {
 	failure     atomic.Pointer[error]
 }
 
-// Whoever claims one of the goroutines that linger owes it a call.
+// idlers counts the goroutines that linger. Whoever takes one off that count must send it a crew through calls.
 var (
 	idlers atomic.Int32
 	calls  = make(chan *crew, 256)

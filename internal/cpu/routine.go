@@ -61,31 +61,13 @@ func (d *cpuDevice) Call(r device.Routine, scratch device.Buffer) {
 	case device.KeepLast:
 		d.submit(r.N <= quickPoints, func() error { return d.keepLast(r, scratch) })
 	case device.Sort:
-		d.submit(r.Rows*r.Length <= benchKeys, func() error { return d.sort(r, scratch) })
+		d.submit(r.Rows*r.Length <= taskKeys, func() error { return d.sort(r, scratch) })
 	case device.Search:
-		d.submit(r.N <= benchKeys, func() error { return d.search(r) })
+		d.submit(r.N <= taskKeys, func() error { return d.search(r) })
 	case device.Threads:
 		d.callThreads(r)
 	default:
 		_, _, err := d.Prepare(r)
 		d.queue.Quick(func() error { return err })
 	}
-}
-
-// arguments finds the buffers of a routine, and keeps the first error.
-type arguments struct {
-	memory *memory
-	err    error
-}
-
-// dense returns the first n elements of a buffer, or nil after an error.
-func dense[T integer](a *arguments, b device.Buffer, t kernel.DType, n int) []T {
-	if a.err != nil {
-		return nil
-	}
-	var data []byte
-	if data, a.err = a.memory.span(device.Span{Buffer: b, Bytes: int64(n * t.Size())}); a.err != nil {
-		return nil
-	}
-	return elements[T](start(data), n)
 }

@@ -11,16 +11,6 @@ import (
 // wide is the types in which sums and products are kept. Uint64 has the bits of Int64.
 type wide interface{ int64 | float64 | complex128 }
 
-// typed returns n elements of dtype t from number first on, or nil after an error.
-func typed[T any](a *arguments, b device.Buffer, t kernel.DType, first, n int) []T {
-	data := dense[uint8](a, b, kernel.Uint8, (first+n)*t.Size())
-	if data == nil {
-		return nil
-	}
-	var element T
-	return unsafe.Slice((*T)(start(data[first*t.Size():])), n*t.Size()/int(unsafe.Sizeof(element)))
-}
-
 func (d *cpuDevice) scan(r device.Scan) error {
 	if scansByLines(r) {
 		return scanLines(&d.memory, r)

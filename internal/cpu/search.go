@@ -15,7 +15,7 @@ const searchStrip = 256
 func (d *cpuDevice) search(r device.Search) error {
 	args, order := arguments{memory: &d.memory}, kernel.OrderOf(r.Type, false)
 	sorted, values := args.bytes(r.Sorted, r.Length*r.Type.Size()), args.bytes(r.Values, r.N*r.Type.Size())
-	counts := dense[int64](&args, r.Counts, kernel.Int64, r.N)
+	counts := typed[int64](&args, r.Counts, kernel.Int64, 0, r.N)
 	if args.err != nil {
 		return args.err
 	}

@@ -2,7 +2,6 @@ package cpu
 
 import (
 	"cmp"
-	"unsafe"
 
 	"github.com/xrepl-go/xrepl/internal/cpu/quick"
 	"github.com/xrepl-go/xrepl/internal/device"
@@ -20,7 +19,7 @@ func sortScratch(r device.Sort) (bytes, payloadAt int) {
 	switch {
 	case byQuicksort(r) && r.Length > quick.ShortKeys:
 		return r.Length * r.KeyType.Size(), 0
-	case byQuicksort(r) || r.Length <= benchRoom:
+	case byQuicksort(r) || r.Length <= workspaceKeys:
 		return 0, 0
 	}
 	keys, payload := r.Bytes()
@@ -55,9 +54,6 @@ func (d *cpuDevice) sort(r device.Sort, scratch device.Buffer) error {
 	return err
 }
 
-// bytes returns the first n bytes of a buffer, or nil after an error.
-func (a *arguments) bytes(b device.Buffer, n int) []byte { return dense[uint8](a, b, kernel.Uint8, n) }
-
 func quicksort(t kernel.DType, dst, src, spare []byte, length int) error {
 	switch t {
 	case kernel.Float32:
@@ -69,10 +65,6 @@ func quicksort(t kernel.DType, dst, src, spare []byte, length int) error {
 	default:
 		return sortIntegers(&quick.Int64, t, numbersIn[int64](dst), numbersIn[int64](src), numbersIn[int64](spare), length)
 	}
-}
-
-func numbersIn[K quick.Key](data []byte) []K {
-	return elements[K](start(data), len(data)/int(unsafe.Sizeof(K(0))))
 }
 
 // sortIntegers takes unsigned ones as signed ones with the other first bit.

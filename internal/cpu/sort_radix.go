@@ -13,7 +13,7 @@ import (
 )
 
 // A pass of the radix sort counts its keys by the leading bits in which they differ, joins neighbouring digits into
-// buckets that fit a bench, and so the cache, and deals the keys out to those. A longer bucket gets another pass.
+// buckets that fit a workspace, and so the cache, and deals the keys out to those. A longer bucket gets another pass.
 const (
 	maxDigitBits = 16
 	// A pass aims at wantedBuckets, which it fills about as quickly as one.
@@ -21,12 +21,13 @@ const (
 	passKeys      = 1 << 15 // the fewest that are worth a task
 )
 
-// column is the keys or the payload, and as much spare memory if the rows are too long for a bench.
+// column is the keys or the payload, and as much spare memory if the rows are too long for a workspace.
 type column struct {
 	data, spare []byte
 	size        int
 }
 
+// sorter sorts stably by one 64-bit word of the keys. A key of two words takes two of them, the less significant first.
 type sorter struct {
 	order   kernel.Order
 	word    int      // of the keys
@@ -34,10 +35,10 @@ type sorter struct {
 }
 
 func (s sorter) rows(rows, length int) (err error) {
-	switch together := max(1, benchKeys/length); {
-	case length <= benchRoom:
-		return onBenches(parallel, intmath.CeilDiv(rows, together), func(b *bench, i int) {
-			s.short(b, i*together*length, min(rows, (i+1)*together)*length, length)
+	switch together := max(1, taskKeys/length); {
+	case length <= workspaceKeys:
+		return inWorkspaces(parallel, intmath.CeilDiv(rows, together), func(w *workspace, i int) {
+			s.short(w, i*together*length, min(rows, (i+1)*together)*length, length)
 		})
 	case rows >= 4*runtime.GOMAXPROCS(0):
 		return parallel(rows, func(row int) { _ = s.long(cores.Serial, row*length, (row+1)*length) }) // Serial does not fail
@@ -57,9 +58,9 @@ func (s sorter) long(share cores.Parallel, from, to int) error {
 	if err != nil {
 		return err
 	}
-	err = onBenches(share, len(borders)-1, func(b *bench, i int) {
-		if from, to := borders[i], borders[i+1]; to-from <= benchRoom {
-			s.bucket(b, from, to)
+	err = inWorkspaces(share, len(borders)-1, func(w *workspace, i int) {
+		if from, to := borders[i], borders[i+1]; to-from <= workspaceKeys {
+			s.bucket(w, from, to)
 		} else {
 			for _, c := range s.columns {
 				copy(c.data[from*c.size:to*c.size], c.spare[from*c.size:])
@@ -67,7 +68,7 @@ func (s sorter) long(share cores.Parallel, from, to int) error {
 		}
 	})
 	for i := 1; i < len(borders) && err == nil; i++ {
-		if borders[i]-borders[i-1] > benchRoom && p.shift > 0 {
+		if borders[i]-borders[i-1] > workspaceKeys && p.shift > 0 {
 			err = s.long(share, borders[i-1], borders[i])
 		}
 	}
@@ -84,11 +85,11 @@ type pass struct {
 }
 
 // strips visits the keys of each part in turn, a few at a time.
-func (p *pass) strips(visit func(b *bench, part, first int, keys []uint64)) error {
-	return onBenches(p.sharing, p.parts, func(b *bench, part int) {
+func (p *pass) strips(visit func(w *workspace, part, first int, keys []uint64)) error {
+	return inWorkspaces(p.sharing, p.parts, func(w *workspace, part int) {
 		from, to := share(p.to-p.from, p.parts, part)
 		for at := p.from + from; at < p.from+to; at += stripKeys {
-			visit(b, part, at, p.keys(b, p.columns[0].data, at, min(at+stripKeys, p.from+to)))
+			visit(w, part, at, p.keys(w, p.columns[0].data, at, min(at+stripKeys, p.from+to)))
 		}
 	})
 }
@@ -96,7 +97,7 @@ func (p *pass) strips(visit func(b *bench, part, first int, keys []uint64)) erro
 // measure finds the least and the greatest key.
 func (p *pass) measure() error {
 	lows, highs := slices.Repeat([]uint64{math.MaxUint64}, p.parts), make([]uint64, p.parts)
-	err := p.strips(func(_ *bench, part, _ int, keys []uint64) {
+	err := p.strips(func(_ *workspace, part, _ int, keys []uint64) {
 		low, high := limitsOf(keys)
 		lows[part], highs[part] = min(lows[part], low), max(highs[part], high)
 	})
@@ -113,7 +114,7 @@ func (p *pass) deal() (borders []int, err error) {
 	for part := range counts {
 		counts[part] = make([]int, digits)
 	}
-	counted := p.strips(func(_ *bench, part, _ int, keys []uint64) {
+	counted := p.strips(func(_ *workspace, part, _ int, keys []uint64) {
 		counts := counts[part]
 		for _, key := range keys {
 			counts[(key-low)>>shift]++
@@ -121,8 +122,8 @@ func (p *pass) deal() (borders []int, err error) {
 	})
 	buckets, borders := p.join(counts)
 	next := startsOf(counts, buckets, borders)
-	return borders, cmp.Or(counted, p.strips(func(b *bench, part, first int, keys []uint64) {
-		next, places := next[part], b.places[:len(keys)]
+	return borders, cmp.Or(counted, p.strips(func(w *workspace, part, first int, keys []uint64) {
+		next, places := next[part], w.places[:len(keys)]
 		for i, key := range keys {
 			bucket := buckets[(key-low)>>shift]
 			places[i] = next[bucket]
@@ -134,10 +135,10 @@ func (p *pass) deal() (borders []int, err error) {
 	}))
 }
 
-// join returns the bucket of each digit, and the borders of the buckets. One that outgrows a bench has one digit.
+// join returns the bucket of each digit, and the borders of the buckets. One that outgrows a workspace has one digit.
 func (p *pass) join(counts [][]int) (buckets []uint16, borders []int) {
 	buckets, borders = make([]uint16, len(counts[0])), []int{p.from}
-	wanted, at := min(max((p.to-p.from)/wantedBuckets, benchKeys), benchRoom), p.from
+	wanted, at := min(max((p.to-p.from)/wantedBuckets, taskKeys), workspaceKeys), p.from
 	if p.shift == 0 && len(buckets) <= 4*wantedBuckets {
 		wanted = 0 // a bucket for each key leaves nothing to sort
 	}

@@ -21,7 +21,7 @@ func TestRadixSortIsStableHoweverTheKeysCluster(t *testing.T) {
 		"nested clusters":   func() uint64 { return r.Uint64() >> [...]int{0, 20, 40, 40, 40, 40, 40, 64}[r.IntN(8)] },
 	}
 	for _, name := range slices.Sorted(maps.Keys(patterns)) {
-		for _, shape := range [][2]int{{50, 7}, {3, 1500}, {1, benchRoom}, {1, 2*benchRoom + 11}} {
+		for _, shape := range [][2]int{{50, 7}, {3, 1500}, {1, workspaceKeys}, {1, 2*workspaceKeys + 11}} {
 			given, numbers := make([]uint64, shape[0]*shape[1]), make([]int64, shape[0]*shape[1])
 			for i := range given {
 				given[i], numbers[i] = patterns[name](), int64(i)

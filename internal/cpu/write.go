@@ -3,6 +3,7 @@ package cpu
 import (
 	"unsafe"
 
+	"github.com/xrepl-go/xrepl/internal/cpu/cores"
 	"github.com/xrepl-go/xrepl/internal/cpu/vector"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
@@ -38,7 +39,7 @@ func (f *frame) stream(output []byte, size int) {
 		f.compute(first, n)
 		end := (first + n) * size
 		if end < len(output) {
-			end -= int(uintptr(start(output[end:])) % vector.Line)
+			end -= int(uintptr(start(output[end:])) % cores.LineBytes)
 		}
 		vector.Stream(output[written:end], values[written:end])
 		written = end
@@ -46,7 +47,7 @@ func (f *frame) stream(output []byte, size int) {
 }
 
 // streamedRow is the fewest bytes of a row in which most lines are whole.
-const streamedRow = 4 * vector.Line
+const streamedRow = 4 * cores.LineBytes
 
 // store writes a strip to the output over a tile.
 func (f *frame) store(t *tile, src unsafe.Pointer) {

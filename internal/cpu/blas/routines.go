@@ -23,10 +23,8 @@ type routines[F float] struct {
 	transpose func(dst *F, pitch int, src *F, lead, n int) // of turnedBytes of lines
 }
 
-const (
-	turnedBytes = 32
-	lineBytes   = 64
-)
+// turnedBytes is how much of each of its rows the routine transpose fills.
+const turnedBytes = 32
 
 // The portable level has none.
 var (

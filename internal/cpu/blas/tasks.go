@@ -126,7 +126,7 @@ func (b block[F]) shares() (height, width int) {
 
 // inParts gives each task some terms of all the sums, and adds what they find in order.
 func (b block[F]) inParts(terms int, parallel cores.Parallel) error {
-	parts, pitch := intmath.CeilDiv(b.k, terms), intmath.RoundUp(b.m*b.n, 2*lineBytes/sizeOf[F]())
+	parts, pitch := intmath.CeilDiv(b.k, terms), intmath.RoundUp(b.m*b.n, 2*cores.LineBytes/sizeOf[F]())
 	sums, loan := cores.Borrow[F](parts * pitch)
 	defer loan.End()
 	err := parallel(parts, func(i int) {

@@ -16,7 +16,7 @@ func TestLoansBeginALineAndDoNotOverlap(t *testing.T) {
 		if !slices.Equal(ones, slices.Repeat([]int32{1}, n)) || !slices.Equal(twos, slices.Repeat([]float64{2}, n)) {
 			t.Errorf("two loans of %d values overlap", n)
 		}
-		if (uintptr(unsafe.Pointer(&ones[0]))|uintptr(unsafe.Pointer(&twos[0])))%lineBytes != 0 {
+		if (uintptr(unsafe.Pointer(&ones[0]))|uintptr(unsafe.Pointer(&twos[0])))%LineBytes != 0 {
 			t.Errorf("loans of %d values begin at %p and %p", n, ones, twos)
 		}
 		first.End()

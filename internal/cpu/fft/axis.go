@@ -82,7 +82,7 @@ func (j job[F]) axes(out, in []pair[F], s Shape, before, after bool) error {
 // axis transforms lines of length n, of which each slab has so many lanes.
 func (j job[F]) axis(to, from side[F], slabs, n, lanes int) error {
 	m := padded(n)
-	if m > maxShort || m > maxAcross && lanes < valuesIn[F](lineBytes/2) || m > maxAlone && slabs*lanes == 1 && !j.batched {
+	if m > maxShort || m > maxAcross && lanes < valuesIn[F](cores.LineBytes/2) || m > maxAlone && slabs*lanes == 1 && !j.batched {
 		return j.long(to, from, slabs, n, lanes)
 	}
 	s := sweep[F]{n: n, room: m, slabs: slabs, lanes: lanes, from: from, to: to}

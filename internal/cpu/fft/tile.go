@@ -6,7 +6,6 @@ import (
 )
 
 const (
-	lineBytes = 64
 	tileBytes = 8 << 10 // two tiles of this size stay in the first cache
 	// Where each point of a line lies on another page, a visit to one takes farBytes, unless the tile would outgrow farTileBytes.
 	pageBytes    = 4 << 10
@@ -37,9 +36,9 @@ func (t *tile[F]) fits(s side[F]) bool { return s.lane == 1 && !s.conj && t.lane
 func (r *routines[F]) pitch(room, lines int, apart bool) int {
 	most := valuesIn[F](tileBytes) / room
 	if apart {
-		most = max(most, valuesIn[F](lineBytes), min(valuesIn[F](farBytes), valuesIn[F](farTileBytes)/room))
+		most = max(most, valuesIn[F](cores.LineBytes), min(valuesIn[F](farBytes), valuesIn[F](farTileBytes)/room))
 	}
-	most = r.roundUp(max(most, valuesIn[F](lineBytes/2)))
+	most = r.roundUp(max(most, valuesIn[F](cores.LineBytes/2)))
 	return r.roundUp(intmath.CeilDiv(lines, intmath.CeilDiv(lines, most)))
 }
 

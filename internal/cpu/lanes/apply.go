@@ -7,14 +7,15 @@ import (
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
-// operation is an op or a conversion for one dtype. It has one and many, and perhaps quicker ways.
+// operation is the ways to compute an op or a conversion for one dtype. one and many are always set, and the others are
+// shortcuts that may be nil.
 type operation struct {
-	one     kernel.Loop // for a single element
-	onWords func(x, y uint64) uint64
+	one     kernel.Loop              // for a single element
+	onWords func(x, y uint64) uint64 // the same as one, on the bits
 	// onRamps is tried where no argument is dense. It reports whether it has set the result.
 	onRamps func(s *strip, d, x, y *value) bool
 
-	many   kernel.Loop
+	many   kernel.Loop  // for an element in each lane
 	vector *vector.Loop // the same as many
 	// excess is the most lanes past the last that vector may do as well, to fill a vector. They lie within a line.
 	excess int

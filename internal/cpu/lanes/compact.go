@@ -16,7 +16,7 @@ type arrangement struct {
 	needed       set
 }
 
-// patience is the ragged blocks that are cheaper to put up with than to move lanes and move them back.
+// patience is how many blocks may run with idle lanes among the active ones, before it pays to move the lanes and move them back.
 const patience = 12
 
 // arrange moves the lanes for a block, if that pays. Threads out of order make dense accesses scattered.

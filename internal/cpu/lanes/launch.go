@@ -80,7 +80,7 @@ const (
 	loneRow = 64
 )
 
-// cut returns the teams in a strip, those that a core takes at a time, and the number of cores.
+// cut returns how many teams share a strip, how many a core takes at a time, and the number of cores.
 func (l *launch) cut(teams int) (strip, batch, workers int) {
 	p, size, processors := l.program, l.Grid.Size, runtime.GOMAXPROCS(0)
 	if strip = p.Width() / size; size >= loneTeam {

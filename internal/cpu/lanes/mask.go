@@ -45,6 +45,7 @@ type activity struct {
 	flagRoom        [maxLanes / 8]uint64
 }
 
+// ragged reports whether idle lanes lie between the active ones.
 func (a *activity) ragged() bool { return a.count < a.hi-a.lo }
 
 func (a *activity) activate(lo, hi int) {

@@ -72,7 +72,7 @@ func (s *strip) apart(r *region, own []int) (window, []int) {
 	return window{base: r.base, count: all}, indices
 }
 
-// stray fails the launch, whose proof is wrong.
+// stray fails a launch that has reached outside a window, which only a wrong proof allows.
 func (s *strip) stray(st *step) {
 	r := &s.regions[st.id]
 	what := [...]string{gokernel.Global: fmt.Sprint("array ", st.id), gokernel.Scratch: "scratch", gokernel.Local: "a local array"}[r.space]

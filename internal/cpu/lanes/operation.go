@@ -3,13 +3,14 @@ package lanes
 import (
 	"sync"
 
+	"github.com/xrepl-go/xrepl/internal/cpu/cores"
 	"github.com/xrepl-go/xrepl/internal/cpu/vector"
 	"github.com/xrepl-go/xrepl/internal/gokernel"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
-// twins has the array op whose vector loops give an op's very bits for real numbers and bools, but for those of a NaN.
-// That of Div is so only for floats.
+// twins has, for some of Go's ops, the array op whose vector loops can stand in. They give the same bits for real numbers
+// and bools, NaNs aside. Div's twin serves floats only.
 var twins = map[string]*kernel.Op{
 	"Add": kernel.Add, "Sub": kernel.Sub, "Mul": kernel.Mul, "Div": kernel.Div, "Neg": kernel.Neg,
 	"And": kernel.And, "Or": kernel.Or, "Xor": kernel.Xor, "Not": kernel.Not, "Shl": kernel.Shl, "Shr": kernel.Shr,
@@ -68,6 +69,6 @@ func conversion(to, from kernel.DType) *operation {
 
 func (o *operation) vectorize(l *vector.Loop, in, out kernel.DType) {
 	if o.many, o.vector, o.cost = l.Run, l, l.Cost(); o.cost < tightCost { // it has routines
-		o.excess = vector.Line/max(in.Size(), out.Size()) - 1
+		o.excess = cores.LineBytes/max(in.Size(), out.Size()) - 1
 	}
 }

@@ -3,7 +3,7 @@ package lanes
 import (
 	"unsafe"
 
-	"github.com/xrepl-go/xrepl/internal/cpu/vector"
+	"github.com/xrepl-go/xrepl/internal/cpu/cores"
 	"github.com/xrepl-go/xrepl/internal/gokernel"
 )
 
@@ -38,17 +38,17 @@ func (p *Program) strip(v *variant, lanes int) *strip {
 	s := &strip{variant: v, capacity: (lanes + 63) &^ 63, values: make([]value, len(v.sizes))}
 	s.regions = make([]region, len(p.arrays), len(p.arrays)+len(p.locals)+2)
 	// A line between the rooms keeps them from competing for the same sets of the cache, and takes a step's excess.
-	bytes := vector.Line + len(s.spares)*(widest*s.capacity+vector.Line)
+	bytes := cores.LineBytes + len(s.spares)*(widest*s.capacity+cores.LineBytes)
 	for _, size := range v.sizes {
-		bytes += size*s.capacity + vector.Line
+		bytes += size*s.capacity + cores.LineBytes
 	}
 	for _, l := range p.locals {
-		bytes += l.size*l.length*s.capacity + vector.Line
+		bytes += l.size*l.length*s.capacity + cores.LineBytes
 	}
 	arena := make([]byte, bytes)
-	arena = arena[-uintptr(unsafe.Pointer(&arena[0]))%vector.Line:]
+	arena = arena[-uintptr(unsafe.Pointer(&arena[0]))%cores.LineBytes:]
 	room := func(size int) (p unsafe.Pointer) {
-		p, arena = unsafe.Pointer(&arena[0]), arena[size*s.capacity+vector.Line:]
+		p, arena = unsafe.Pointer(&arena[0]), arena[size*s.capacity+cores.LineBytes:]
 		return p
 	}
 	for i, size := range v.sizes {

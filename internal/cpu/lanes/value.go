@@ -6,7 +6,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/cpu/vector"
 )
 
-// shape says how a value is held. The union of several is that of an operation on them.
+// shape says how a value is held. The bitwise or of the operands' shapes is the most general among them.
 type shape uint8
 
 const (

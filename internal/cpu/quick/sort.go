@@ -14,7 +14,7 @@ import (
 // Sorter sorts one type of key with the routines of each level.
 type Sorter[K Key] [simd.NumLevels]routines[K]
 
-// The sorters.
+// The sorter of each type. Its tables are filled at start-up, where the processor has vector routines.
 var (
 	Int32   Sorter[int32]
 	Int64   Sorter[int64]

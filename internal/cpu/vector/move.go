@@ -3,17 +3,15 @@ package vector
 import (
 	"unsafe"
 
+	"github.com/xrepl-go/xrepl/internal/cpu/cores"
 	"github.com/xrepl-go/xrepl/internal/cpu/simd"
 )
-
-// Line is the bytes of a cache line.
-const Line = 64
 
 // Stream copies bytes past the caches, which saves reading the lines that it overwrites. The two must not overlap.
 // Other cores may not see the bytes before Fence.
 func Stream(dst, src []byte) {
-	head := int(-uintptr(unsafe.Pointer(unsafe.SliceData(dst))) % Line)
-	if lines := (len(src) - head) &^ (Line - 1); lines > 0 && simd.Active() >= simd.AVX2 {
+	head := int(-uintptr(unsafe.Pointer(unsafe.SliceData(dst))) % cores.LineBytes)
+	if lines := (len(src) - head) &^ (cores.LineBytes - 1); lines > 0 && simd.Active() >= simd.AVX2 {
 		copy(dst, src[:head])
 		streamAVX2(&dst[head:][:lines][0], &src[head], lines)
 		dst, src = dst[head+lines:], src[head+lines:]

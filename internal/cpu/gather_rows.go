@@ -3,6 +3,7 @@ package cpu
 import (
 	"unsafe"
 
+	"github.com/xrepl-go/xrepl/internal/cpu/cores"
 	"github.com/xrepl-go/xrepl/internal/cpu/vector"
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/kernel"
@@ -24,7 +25,7 @@ func (j *job) gatheredRow() int {
 			return 0
 		}
 	}
-	if row := j.box.Shape[last]; row*gather.size >= vector.Line && row <= taskPoints {
+	if row := j.box.Shape[last]; row*gather.size >= cores.LineBytes && row <= taskPoints {
 		return row
 	}
 	return 0

@@ -10,86 +10,86 @@ import (
 )
 
 const (
-	stripKeys = 1 << 10 // stay in the first cache
-	benchKeys = 1 << 12 // are worth a task
-	benchRoom = quick.ShortKeys
+	stripKeys     = 1 << 10 // so many stay in the first cache
+	taskKeys      = 1 << 12 // so many are worth a task
+	workspaceKeys = quick.ShortKeys
 )
 
-// bench is one core's memory for sorting in its cache.
-type bench struct {
-	keys   [benchRoom]uint64
-	places [benchRoom]int
-	narrow [benchRoom]int32
-	wide   [benchRoom]int64
-	moved  [benchRoom][2]uint64 // room for any element
+// workspace is one core's memory for sorting in its cache.
+type workspace struct {
+	keys   [workspaceKeys]uint64
+	places [workspaceKeys]int
+	narrow [workspaceKeys]int32
+	wide   [workspaceKeys]int64
+	moved  [workspaceKeys][2]uint64 // room for any element
 }
 
-var benches = sync.Pool{New: func() any { return new(bench) }}
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
-// onBenches shares out tasks that need a bench.
-func onBenches(share cores.Parallel, n int, task func(b *bench, i int)) error {
+// inWorkspaces shares out tasks that need a workspace.
+func inWorkspaces(share cores.Parallel, n int, task func(w *workspace, i int)) error {
 	return share(n, func(i int) {
-		b, _ := benches.Get().(*bench)
-		defer benches.Put(b)
-		task(b, i)
+		w, _ := workspaces.Get().(*workspace)
+		defer workspaces.Put(w)
+		task(w, i)
 	})
 }
 
 // keys returns those of a range of the keys' column, or of its spare memory.
-func (s sorter) keys(b *bench, data []byte, from, to int) []uint64 {
-	keys := b.keys[:to-from]
+func (s sorter) keys(w *workspace, data []byte, from, to int) []uint64 {
+	keys := w.keys[:to-from]
 	s.order.Keys(keys, data[from*s.columns[0].size:], s.word)
 	return keys
 }
 
-// short sorts the rows of a range that fits a bench.
-func (s sorter) short(b *bench, from, to, length int) {
-	places := b.rank(s.keys(b, s.columns[0].data, from, to), length)
+// short sorts the rows of a range that fits a workspace.
+func (s sorter) short(w *workspace, from, to, length int) {
+	places := w.rank(s.keys(w, s.columns[0].data, from, to), length)
 	for _, c := range s.columns {
-		data, moved := c.data[from*c.size:to*c.size], elements[byte](unsafe.Pointer(&b.moved), (to-from)*c.size)
+		data, moved := c.data[from*c.size:to*c.size], elements[byte](unsafe.Pointer(&w.moved), (to-from)*c.size)
 		copy(moved, data)
 		move(data, moved, c.size, places, false)
 	}
 }
 
-// bucket sorts a range that fits a bench, from the spare memory.
-func (s sorter) bucket(b *bench, from, to int) {
-	places := b.rank(s.keys(b, s.columns[0].spare, from, to), to-from)
+// bucket sorts a range that fits a workspace, from the spare memory.
+func (s sorter) bucket(w *workspace, from, to int) {
+	places := w.rank(s.keys(w, s.columns[0].spare, from, to), to-from)
 	for _, c := range s.columns {
 		move(c.data[from*c.size:], c.spare[from*c.size:], c.size, places, false)
 	}
 }
 
 // rank returns the places of the keys in the stable order of each row.
-func (b *bench) rank(keys []uint64, length int) []int {
+func (w *workspace) rank(keys []uint64, length int) []int {
 	low, high := limitsOf(keys)
 	keyBits, placeBits := bits.Len64(high-low), bits.Len(uint(len(keys)-1))
-	places := b.places[:len(keys)]
+	places := w.places[:len(keys)]
 	for i := range places {
 		places[i] = i
 	}
 	switch lost := max(0, keyBits+placeBits-64); {
 	case keyBits == 0:
 	case keyBits+placeBits <= 32:
-		sortPlaces(&quick.Int32, b.narrow[:], places, keys, low, 0, placeBits, length)
+		sortPlaces(&quick.Int32, w.narrow[:], places, keys, low, 0, placeBits, length)
 	default:
-		sortPlaces(&quick.Int64, b.wide[:], places, keys, low, lost, placeBits, length)
+		sortPlaces(&quick.Int64, w.wide[:], places, keys, low, lost, placeBits, length)
 		for row := 0; row < len(keys) && lost > 0; row += length {
-			b.breakTies(places[row:][:length], keys, low, lost, placeBits)
+			w.breakTies(places[row:][:length], keys, low, lost, placeBits)
 		}
 	}
 	return places
 }
 
 // breakTies orders the places whose keys differ only in their last bits, which did not fit beside them.
-func (b *bench) breakTies(places []int, keys []uint64, low uint64, lost, placeBits int) {
+func (w *workspace) breakTies(places []int, keys []uint64, low uint64, lost, placeBits int) {
 	for first, end := 0, 1; first < len(places); first, end = end, end+1 {
 		lead := (keys[places[first]] - low) >> lost
 		for end < len(places) && (keys[places[end]]-low)>>lost == lead {
 			end++
 		}
 		if end-first > 1 {
-			sortPlaces(&quick.Int32, b.narrow[:], places[first:end], keys, low+lead<<lost, 0, placeBits, end-first)
+			sortPlaces(&quick.Int32, w.narrow[:], places[first:end], keys, low+lead<<lost, 0, placeBits, end-first)
 		}
 	}
 }
