@@ -8,6 +8,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/xrepl-go/xrepl/internal/cpu/cores"
 	"github.com/xrepl-go/xrepl/internal/cpu/simd"
 	"github.com/xrepl-go/xrepl/internal/device/devicetest"
 	"github.com/xrepl-go/xrepl/internal/kernel"
@@ -53,7 +54,7 @@ func check(t *testing.T, name string, loop *Loop, reference kernel.Loop, sig ker
 	reference(points, pointer(want), pointer(in[0]), pointer(in[1]), pointer(in[2]))
 	for level := range simd.EachLevel() {
 		for _, piece := range []int{points, 67} {
-			got, x := bytes.Repeat([]byte{0xAA}, len(want)+Line), in[0]
+			got, x := bytes.Repeat([]byte{0xAA}, len(want)+cores.LineBytes), in[0]
 			if piece < points && sig.In[0].Size() == size {
 				x = got[:copy(got, x)]
 			}
@@ -61,7 +62,7 @@ func check(t *testing.T, name string, loop *Loop, reference kernel.Loop, sig ker
 				at := func(data []byte, t kernel.DType) unsafe.Pointer { return pointer(data[min(len(data), i*t.Size()):]) }
 				loop.Run(min(piece, points-i), at(got, sig.Out), at(x, sig.In[0]), at(in[1], sig.In[1]), at(in[2], sig.In[2]))
 			}
-			if bytes.Count(got[len(want):], []byte{0xAA}) != Line {
+			if bytes.Count(got[len(want):], []byte{0xAA}) != cores.LineBytes {
 				t.Errorf("%s in %v writes beyond its result", name, level)
 			}
 			for i := 0; i < points && !bytes.HasPrefix(got, want); i++ {
