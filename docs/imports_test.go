@@ -24,8 +24,8 @@ var tiers = map[string][]string{
 	"internal/remote":   {"remotetest"},
 	"internal/terminal": {"."},
 	"interp": {
-		".", "internal/effects internal/lower", "internal/check internal/host internal/mirror",
-		"internal/origin internal/suggest internal/symbols internal/undo",
+		".", "internal/persist", "internal/effects internal/lower internal/values", "internal/host", "internal/origin",
+		"internal/check internal/mirror", "internal/suggest internal/symbols internal/undo",
 		"internal/cursor internal/manual internal/manual/generate internal/notation internal/run",
 	},
 }

@@ -175,15 +175,22 @@ func (s *Session) commit(cell *linked, result *result) {
 	if !kept {
 		delete(cell.Names(), result.output)
 	}
+	s.bind(cell)
+	s.noteDefinitions(result.source, cell.Cell)
+	if kept {
+		s.keepOutput(result.output)
+	}
+}
+
+// bind gives the session a cell's names, in place of any that it had.
+func (s *Session) bind(cell *linked) {
 	for _, unbound := range cell.Commit() {
 		s.linker.Forget(unbound)
 	}
 	s.noteArrays(cell.Names())
 	s.noteWrites(cell.Writes)
-	s.noteDefinitions(result.source, cell.Cell)
-	if kept {
-		s.keepOutput(result.output)
-	}
+	s.forgetDefinitions(cell.Names())
+	s.typeSources.Note(s.checker.Files, cell.Cell)
 }
 
 func (s *Session) interruptibly(f func() error) error {

@@ -20,16 +20,20 @@ type definition struct {
 
 func (d definition) source() string { return d.comment + d.code }
 
-// noteDefinitions keeps the comments and the code of what a committed cell has declared.
-func (s *Session) noteDefinitions(source syntax.Cell, cell *check.Cell) {
-	objects := methodsIn(cell)
-	for name, object := range cell.Names() {
-		objects[name] = object
+// forgetDefinitions drops what was written for names that are bound anew.
+func (s *Session) forgetDefinitions(bound map[string]types.Object) {
+	for name, object := range bound {
 		delete(s.definitions, name)
 		if _, isType := object.(*types.TypeName); isType {
 			maps.DeleteFunc(s.definitions, func(key string, _ definition) bool { return strings.HasPrefix(key, name+".") })
 		}
 	}
+}
+
+// noteDefinitions keeps the comments and the code of what a committed cell has declared.
+func (s *Session) noteDefinitions(source syntax.Cell, cell *check.Cell) {
+	objects := methodsIn(cell)
+	maps.Copy(objects, cell.Names())
 	statements, lines := outline.Statements(source.Text), outline.LinesOf(source.Text)
 	for name, object := range objects {
 		at := s.checker.Files.Position(object.Pos())

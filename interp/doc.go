@@ -23,4 +23,6 @@
 //	cursor   the place at which an unfinished cell ends
 //	manual   the documentation of packages
 //	undo     copies of all that variables lead to, for %explain
+//	persist  a session's declarations as pieces of Go, for %checkpoint and %restore
+//	values   the values of its variables as bytes
 package interp

@@ -68,11 +68,17 @@ func (c command) needsFile() error {
 	return fmt.Errorf("%s needs the name of a file, as in %s work.go", c.name, c.name)
 }
 
-func (s *Session) save(c command) error {
-	name, force := strings.CutPrefix(c.text+" ", "-f ")
+// forced returns the operand without a -f before or after it, and whether there was one.
+func (c command) forced() (name string, force bool) {
+	name, force = strings.CutPrefix(c.text+" ", "-f ")
 	if trimmed, after := strings.CutSuffix(name, " -f "); after {
 		name, force = trimmed, true
 	}
+	return strings.TrimSpace(name), force
+}
+
+func (s *Session) save(c command) error {
+	name, force := c.forced()
 	path := shell.File(name)
 	if path == "" {
 		return c.needsFile()
@@ -81,7 +87,7 @@ func (s *Session) save(c command) error {
 		return errors.New("there is nothing to save: no cell has succeeded since the start or %reset")
 	}
 	if _, err := os.Stat(path); err == nil && !force && !s.savedBefore(path) {
-		return fmt.Errorf("%s exists, and this session did not write it as it is; %%save -f %s replaces it", path, strings.TrimSpace(name))
+		return fmt.Errorf("%s exists, and this session did not write it as it is; %%save -f %s replaces it", path, name)
 	}
 	script := []byte(savedHeading + scriptOf(s.steps))
 	if err := writeFile(path, script); err != nil {

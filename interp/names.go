@@ -9,6 +9,7 @@ import (
 	"github.com/xrepl-go/xrepl/interp/internal/check"
 	"github.com/xrepl-go/xrepl/interp/internal/effects"
 	"github.com/xrepl-go/xrepl/interp/internal/lower"
+	"github.com/xrepl-go/xrepl/interp/internal/persist"
 	"github.com/xrepl-go/xrepl/xarray"
 )
 
@@ -24,6 +25,7 @@ type workspace struct {
 	arrayNames  map[string]types.Object // the variables that can hold an array
 	writes      []effects.Write         // of functions, to names
 	definitions map[string]definition   // by "Name" or "Type.Method"
+	typeSources persist.TypeSources     // for %checkpoint
 	steps       []step                  // what %save writes
 	usedMain    *types.Func             // see noteUseOfMain
 }

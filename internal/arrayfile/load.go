@@ -38,21 +38,25 @@ func load(path string, several bool, read func(format, *input) error) error {
 	if err != nil {
 		return named(path, err)
 	}
+	return named(path, open(path, func(in *input) error { return read(f, in) }))
+}
+
+func open(path string, read func(*input) error) error {
 	info, err := os.Stat(path) // opening a pipe would wait for its writer
 	if err != nil {
-		return named(path, err)
+		return err
 	}
 	if !info.Mode().IsRegular() {
-		return named(path, errNotRegular)
+		return errNotRegular
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return named(path, err)
+		return err
 	}
 	defer file.Close()
 	j := begin("Loading", path, info.Size())
 	defer j.end()
-	return named(path, read(f, &input{file, info.Size(), j, &sharedfile.File{Own: file, Size: info.Size(), Advance: j.advance}}))
+	return read(&input{file, info.Size(), j, &sharedfile.File{Own: file, Size: info.Size(), Advance: j.advance}})
 }
 
 // input is a file whose reads count as a job's progress, and fail once that is interrupted.

@@ -2,7 +2,6 @@ package arrayfile
 
 import (
 	"bufio"
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
@@ -33,6 +32,7 @@ func (j *job) replace(path string, write func(draft *os.File, buffered *bufio.Wr
 		return err
 	}
 	defer draft.Close()
+	defer claim(draft.Name())()
 	permit := func(more fs.FileMode) error {
 		if exists {
 			if err := draft.Chmod(old.Mode().Perm() | more); !errors.Is(err, errors.ErrUnsupported) {
@@ -51,15 +51,16 @@ func (j *job) replace(path string, write func(draft *os.File, buffered *bufio.Wr
 	if err := errors.Join(buffered.Flush(), permit(0), draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
-	return j.unlessInterrupted(func() error { return os.Rename(draft.Name(), path) })
+	if err := j.unlessInterrupted(func() error { return os.Rename(draft.Name(), path) }); err != nil {
+		return err
+	}
+	syncFolder(filepath.Dir(path))
+	return nil
 }
 
-func (j *job) createDraft(folder string) (draft *os.File, err error) {
-	err = j.unlessInterrupted(func() (err error) {
-		// os.CreateTemp would ignore the umask, and hide the file from other users.
-		j.draft = filepath.Join(folder, ".xrepl-"+rand.Text())
-		draft, err = os.OpenFile(j.draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-		return err
-	})
-	return draft, err
+// syncFolder makes a rename outlast a power cut, on the systems that can.
+func syncFolder(path string) {
+	if folder, err := os.Open(path); err == nil {
+		_ = errors.Join(folder.Sync(), folder.Close())
+	}
 }

@@ -35,6 +35,7 @@ type Cell struct {
 	checker *Checker
 	outputs Outputs
 	names   map[string]types.Object
+	scope   map[string]types.Object // the earlier names that it sees
 	users   users
 	mode    Mode
 	undo    []func()
@@ -50,7 +51,7 @@ type Mode struct {
 
 // Cell checks a cell. Unless it fails, the caller must Commit or Discard the result.
 func (c *Checker) Cell(source syntax.Cell, outputs Outputs, mode Mode) (*Cell, error) {
-	cell := &Cell{text: source, checker: c, outputs: outputs, mode: mode, names: map[string]types.Object{}, users: users{}}
+	cell := &Cell{text: source, checker: c, outputs: outputs, mode: mode, names: map[string]types.Object{}, scope: c.names, users: users{}}
 	if err := cell.checkRuns(source); err != nil {
 		cell.Discard()
 		return nil, err
@@ -147,7 +148,7 @@ func (c *Cell) lookup(name string) types.Object {
 	if object := c.names[name]; object != nil {
 		return object
 	}
-	return c.checker.names[name]
+	return c.scope[name]
 }
 
 // check checks declarations in the scope of the earlier names, mending what is notation and not Go.

@@ -33,7 +33,7 @@ func (c *Checker) Probe(text string, outputs Outputs) (Probe, bool) {
 	if err != nil {
 		return Probe{}, false
 	}
-	cell := &Cell{checker: c, outputs: outputs, names: map[string]types.Object{}}
+	cell := &Cell{checker: c, outputs: outputs, names: map[string]types.Object{}, scope: c.names}
 	defer cell.Discard()
 	for _, run := range runs {
 		declarations := run.Declarations

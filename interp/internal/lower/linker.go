@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -52,6 +53,20 @@ func NewLinker(checker *check.Checker, machine *run.Machine, library *host.Libra
 
 // Value returns a global variable.
 func (l *Linker) Value(variable types.Object) reflect.Value { return l.globals[variable].Elem() }
+
+// Address returns a pointer to a global variable, or the zero Value if it is forgotten.
+func (l *Linker) Address(variable types.Object) reflect.Value { return l.globals[variable] }
+
+// Slot returns the place whose code leads to the latest declaration of a function or a method, or nil.
+func (l *Linker) Slot(function *types.Func) *run.Func {
+	if g := l.generics[function]; g != nil {
+		return g.declared
+	}
+	return cmp.Or(l.funcs[function], l.methods.Slot(function))
+}
+
+// Checked returns the type that code has been linked to a run-time type for, or nil.
+func (l *Linker) Checked(t reflect.Type) types.Type { return l.types.Checked(t) }
 
 // Variables returns the global variables, with those that have lost their names but that a function still uses.
 func (l *Linker) Variables() map[types.Object]reflect.Value {

@@ -63,6 +63,7 @@ func (k *link) newOrigin(unit *check.Unit, function ast.Node, arguments map[*typ
 	}
 	made := &origin.Origin{
 		Source:  func() (*translate.Source, error) { return source, nil },
+		Unit:    unit,
 		Globals: map[*types.Var]reflect.Value{}, Callees: map[*types.Func]*run.Func{}, Methods: k.methods,
 	}
 	for node := range ast.Preorder(function) {
@@ -73,9 +74,7 @@ func (k *link) newOrigin(unit *check.Unit, function ast.Node, arguments map[*typ
 				made.Globals[object] = address
 			}
 		case *types.Func:
-			if g := k.generics[object]; g != nil {
-				made.Callees[object] = g.declared
-			} else if slot := k.funcs[object]; slot != nil {
+			if slot := k.Slot(object); slot != nil {
 				made.Callees[object] = slot
 			}
 		}

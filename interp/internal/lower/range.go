@@ -78,7 +78,8 @@ func skipConstantRanges(file *ast.File, info *types.Info) {
 			t = pointer.Elem().Underlying()
 		}
 		if array, ok := t.(*types.Array); ok && !callsOrReceives(loop.X, info) {
-			loop.X = &ast.CompositeLit{Lbrace: loop.X.Pos(), Rbrace: loop.X.End() - 1}
+			// go/ssa ignores Type, where the expression stays for those who look for the names that a function uses.
+			loop.X = &ast.CompositeLit{Type: loop.X, Lbrace: loop.X.Pos(), Rbrace: loop.X.End() - 1}
 			info.Types[loop.X] = types.TypeAndValue{Type: types.NewArray(types.NewStruct(nil, nil), array.Len())}
 		}
 	}

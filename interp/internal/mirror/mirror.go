@@ -76,6 +76,16 @@ func (m *Map) Type(t types.Type) reflect.Type {
 	return m.remember(t, m.find(t))
 }
 
+// Checked undoes Type, for the types that it has been asked for. It returns nil for any other.
+func (m *Map) Checked(runtime reflect.Type) (checked types.Type) {
+	m.known.Iterate(func(t types.Type, known any) {
+		if _, named := t.(*types.Named); known == runtime && named == (runtime.Name() != "") {
+			checked = t
+		}
+	})
+	return checked
+}
+
 // remember keeps the first answer for t: finding a recursive type may find it on the way.
 func (m *Map) remember(t types.Type, found reflect.Type) reflect.Type {
 	if known := m.known.At(t); known != nil {

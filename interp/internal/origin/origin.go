@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/xrepl-go/xrepl/internal/gokernel/translate"
+	"github.com/xrepl-go/xrepl/interp/internal/check"
 	"github.com/xrepl-go/xrepl/interp/internal/notation"
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
@@ -18,6 +19,7 @@ import (
 // Origin is what a function's code was made of. It does not change once it is linked.
 type Origin struct {
 	Source func() (*translate.Source, error) // the same at each call
+	Unit   *check.Unit                       // nil for a method value or a method expression
 	// Captured names a closure's variables, in its order. A literal cannot see two of one name.
 	Captured []string
 	Bound    bool                         // whether it is a method value, which holds a copy of its receiver where a literal holds addresses
@@ -31,6 +33,13 @@ type Methods struct{ slots sync.Map }
 
 // Declare says where the code of a method lies.
 func (m *Methods) Declare(method *types.Func, slot *run.Func) { m.slots.Store(method, slot) }
+
+// Slot returns where the code of a method lies, or nil.
+func (m *Methods) Slot(method *types.Func) *run.Func {
+	found, _ := m.slots.Load(method)
+	slot, _ := found.(*run.Func)
+	return slot
+}
 
 // Forget takes back Declare.
 func (m *Methods) Forget(method *types.Func) { m.slots.Delete(method) }
@@ -82,8 +91,8 @@ func (f *function) Callee(callee *types.Func) (translate.Function, error) {
 	if slot := f.origin.Callees[callee]; slot != nil {
 		return open(&run.Closure{Func: slot})
 	}
-	if slot, ok := f.origin.Methods.slots.Load(callee); ok {
-		return open(&run.Closure{Func: slot.(*run.Func)})
+	if slot := f.origin.Methods.Slot(callee); slot != nil {
+		return open(&run.Closure{Func: slot})
 	}
 	switch {
 	case callee.Pkg() == nil || callee.Pkg().Path() != notation.SugarPath:

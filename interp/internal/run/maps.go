@@ -11,10 +11,13 @@ var mapLocks [61]struct {
 	_ [56]byte // a cache line each
 }
 
+// MapLock returns the lock that keeps interpreted code out of a map.
+func MapLock(m unsafe.Pointer) *sync.Mutex { return &mapLocks[uintptr(m)%uintptr(len(mapLocks))].Mutex }
+
 // LockMap comes before an operation on the map in a slot.
 func (f *Frame) LockMap(slot int) {
 	if f.thread.machine.concurrent.Load() {
-		f.mapLock = &mapLocks[uintptr(*(*unsafe.Pointer)(f.Address(slot)))%uintptr(len(mapLocks))].Mutex
+		f.mapLock = MapLock(*(*unsafe.Pointer)(f.Address(slot)))
 		f.mapLock.Lock()
 	}
 }
