@@ -71,3 +71,11 @@ func TestEveryKindOfProgramCompiles(t *testing.T) {
 		compiles(t, name, 90, func() (string, error) { return Source(l.Program, Default.Plan(nil, l)[0].Variant) })
 	}
 }
+
+// Only a GPU can tell whether an op's CUDA is right. This tells, anywhere, whether it is CUDA.
+func TestEveryOpCompiles(t *testing.T) {
+	for ops := range slices.Chunk(kernel.Ops(), 32) {
+		l := dense(sample.Ops(ops), 0, []int{5}, 0)
+		compiles(t, "from "+ops[0].Name, 90, func() (string, error) { return Source(l.Program, Default.Plan(nil, l)[0].Variant) })
+	}
+}

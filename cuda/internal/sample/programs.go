@@ -29,6 +29,26 @@ func add(b *kernel.Builder, types []kernel.DType) kernel.Ref {
 	return sum
 }
 
+// Ops adds up the results of the ops in all their signatures. It has an input of each dtype.
+func Ops(ops []*kernel.Op) *kernel.Program {
+	var b kernel.Builder
+	var inputs [kernel.NumDTypes]kernel.Ref
+	for t := range kernel.NumDTypes {
+		inputs[t] = b.Load(t)
+	}
+	sum := inputs[kernel.Complex128]
+	for _, op := range ops {
+		for _, signature := range op.Signatures() {
+			var args []kernel.Ref
+			for _, t := range signature.In[:op.Arity] {
+				args = append(args, inputs[t])
+			}
+			sum = apply(&b, kernel.Add, sum, b.Cast(b.Apply(op, signature, args...), kernel.Complex128))
+		}
+	}
+	return b.Store(sum)
+}
+
 // Reduce reduces the sum of inputs of those types into the accumulator's type.
 func Reduce(r kernel.Reduction, fold bool, types ...kernel.DType) *kernel.Program {
 	var b kernel.Builder
