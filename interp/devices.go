@@ -62,5 +62,9 @@ func footprint(array *engine.Array) string {
 			shares = append(shares, display.Share{Device: d.Name, Bytes: bytes})
 		}
 	}
-	return strings.TrimSpace(fmt.Sprintf("%s%v  %s", array.DType(), array.Shape(), display.Shares(shares)))
+	text := strings.TrimSpace(fmt.Sprintf("%s%v  %s", array.DType(), array.Shape(), display.Shares(shares)))
+	if shot, _ := array.Snapshot(0); shot.Loss != "" { // without values it cannot fail
+		text += "  has lost elements"
+	}
+	return text
 }

@@ -1,15 +1,13 @@
 package interp
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"go/token"
 	"slices"
 	"strings"
 
-	"github.com/xrepl-go/xrepl/internal/device"
-	"github.com/xrepl-go/xrepl/internal/display"
+	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/interp/internal/host"
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
@@ -29,16 +27,13 @@ func asksToExit(err error) bool {
 	return ok
 }
 
-// largestListed is how many arrays an out-of-memory error names.
-const largestListed = 3
-
 // explain turns the end of a run into the error that the user sees.
 func (s *Session) explain(err error) error {
 	err = locate(err)
-	if full, ok := errors.AsType[*device.FullError](err); ok {
-		if largest := s.largestOn(full.Device); largest != "" {
-			return fmt.Errorf("%w; the largest arrays there: %s", err, largest)
-		}
+	if crowded, ok := errors.AsType[*engine.Crowded](err); ok {
+		named := *crowded
+		named.Occupants = s.occupants(crowded)
+		return reworded{err, strings.Replace(err.Error(), crowded.Error(), named.Error(), 1)}
 	}
 	return err
 }
@@ -81,16 +76,17 @@ func onceAt(at token.Position, err error) error {
 	return err
 }
 
-func (s *Session) largestOn(device int) string {
-	arrays := s.arrays(nil)
-	slices.SortStableFunc(arrays, func(a, b namedArray) int {
-		return cmp.Compare(b.array.BytesOn(device), a.array.BytesOn(device))
-	})
-	var list []string
-	for _, named := range arrays[:min(len(arrays), largestListed)] {
-		if bytes := named.array.BytesOn(device); bytes > 0 {
-			list = append(list, fmt.Sprintf("%s (%s)", named.variable.Name(), display.Bytes(bytes)))
+// occupants lists the arrays on a full device, by their names where they have any.
+func (s *Session) occupants(crowded *engine.Crowded) (named []engine.Occupant) {
+	var others []engine.Occupant
+	if crowded.Full.Needs <= crowded.Full.Limit { // or else nothing was dropped, and most of them are old outputs
+		others = slices.Clone(crowded.Occupants)
+	}
+	for _, a := range s.arrays(nil) {
+		if bytes := a.array.BytesOn(crowded.Full.Device); bytes > 0 {
+			named = append(named, engine.Occupant{Name: a.variable.Name(), Bytes: bytes})
+			others = slices.DeleteFunc(others, func(o engine.Occupant) bool { return o.Base == a.array.Footprint().Base })
 		}
 	}
-	return strings.Join(list, ", ")
+	return append(named, others...)
 }

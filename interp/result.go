@@ -84,7 +84,7 @@ func (r *result) compute() error {
 			continue
 		}
 		if array := arrayIn(value); array != nil {
-			if err := array.Eval(); err != nil {
+			if err := array.Eval(); err != nil && !engine.IsLost(err) { // its table says what is lost
 				return r.failure(variable, err)
 			}
 		}

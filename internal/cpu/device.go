@@ -109,7 +109,7 @@ func (d *cpuDevice) Wait(e device.Event) {
 	case err != nil:
 		d.queue.Quick(func() error { return err })
 	case !peer.queue.Passed(e.Serial):
-		d.queue.Submit(func() error { return peer.queue.Finish(e.Serial) })
+		d.queue.Submit(func() error { return peer.queue.Reached(e.Serial) })
 	}
 }
 

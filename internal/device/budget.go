@@ -1,6 +1,7 @@
 package device
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"weak"
@@ -22,6 +23,7 @@ type Lease struct {
 	Device int
 	Buffer Buffer
 	Bytes  int64
+	Owner  any // what the holder wants to find again through Budget.Leases, or nil
 	loan   int // its place in the budget's list
 }
 
@@ -124,7 +126,7 @@ func (b *Budget) Lease(device int, bytes int64) (*Lease, error) {
 			return nil, fmt.Errorf("%s: %w", p.Info().Name, err)
 		}
 	}
-	lease := &Lease{device, buffer, bytes, len(b.loans)}
+	lease := &Lease{Device: device, Buffer: buffer, Bytes: bytes, loan: len(b.loans)}
 	if last := len(b.vacant) - 1; last >= 0 {
 		lease.loan, b.vacant = b.vacant[last], b.vacant[:last]
 	} else {
@@ -170,6 +172,17 @@ func (b *Budget) takeBack(at int) {
 	l := &b.loans[at]
 	l.pool.keep(l.buffer, l.bytes)
 	*l, b.vacant = loan{}, append(b.vacant, at)
+}
+
+// Leases returns those that are out, with any that have died since the last collection.
+func (b *Budget) Leases() (leases []*Lease) {
+	b.harvest(true)
+	for _, l := range b.loans {
+		if lease := cmp.Or(l.recent, l.holder.Value()); lease != nil {
+			leases = append(leases, lease)
+		}
+	}
+	return leases
 }
 
 // Empty gives the cached buffers back to their devices.

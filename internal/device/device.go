@@ -58,8 +58,8 @@ const (
 //
 // A method without an error result only queues work; its arguments belong to the device until that
 // work is done. When queued work fails, the device skips all later work, and Finish reports the
-// failure from then on. So does a device that receives from, or waits for, one that has failed:
-// a wrong value is never delivered, and nothing hangs.
+// failure from then on, or until a Recoverer has recovered. So does a device that receives from, or
+// waits for, work that has failed: a wrong value is never delivered, and nothing hangs.
 type Device interface {
 	Info() Info
 

@@ -19,10 +19,13 @@ type FullError struct {
 
 // Error names the device, what was needed there and what was free.
 func (e *FullError) Error() string {
-	text := fmt.Sprintf("out of memory on %s: needs %s, %s of %s free",
-		e.Name, bytesize.Format(e.Needs), bytesize.Format(e.Free), bytesize.Format(e.Limit))
-	if e.Needs <= e.Free {
-		text += ", but the system refused it: other programs may hold the rest"
+	needs, free, limit := bytesize.Format(e.Needs), bytesize.Format(e.Free), bytesize.Format(e.Limit)
+	text := fmt.Sprintf("out of memory on %s: needs %s, ", e.Name, needs)
+	switch {
+	case e.Needs <= e.Free:
+		return text + fmt.Sprintf("which the system refused, though the limit is %s: other programs may hold the rest", limit)
+	case needs == free: // once they are rounded
+		return text + fmt.Sprintf("which is %s more than is free of %s", bytesize.Format(e.Needs-e.Free), limit)
 	}
-	return text
+	return text + fmt.Sprintf("%s of %s free", free, limit)
 }

@@ -43,6 +43,7 @@ func HTMLTable(name string, a snapshot.Array, s Style) string {
 	page.WriteString(htmlRows(blockRows(listBlocks(a.Blocks, a.Shape), s)))
 	paragraphs(combinedLine(a, s))
 	paragraphs(serversLine(a, s))
+	paragraphs(lossLines(a, s))
 	page.WriteString(htmlRows(ownerGrid(a, s)))
 	return page.String() + "</div>"
 }

@@ -15,8 +15,11 @@ const briefDigits = 4
 
 // text returns an entry's values, or "" if it has none to show.
 func (e entry) text(room int, s Style) string {
-	if e.empty {
+	switch {
+	case e.empty:
 		return "[]"
+	case e.lost:
+		return "lost"
 	}
 	return sampleText(e.values, e.bare, room, s)
 }

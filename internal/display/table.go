@@ -34,7 +34,18 @@ const (
 // Table returns a headline and a row for each block of a, with its copies under it. The name may be empty.
 func Table(name string, a snapshot.Array, s Style) string {
 	lines := append(headlines(name, a, s), blockLines(listBlocks(a.Blocks, a.Shape), s)...)
-	return s.renderAll(slices.Concat(lines, combinedLine(a, s), ownerMap(a, s), serversLine(a, s)))
+	return s.renderAll(slices.Concat(lines, combinedLine(a, s), ownerMap(a, s), serversLine(a, s), lossLines(a, s)))
+}
+
+// lossLines says why an array has lost elements, and what can be done.
+func lossLines(a snapshot.Array, s Style) (lines []line) {
+	if a.Loss == "" {
+		return nil
+	}
+	for text := range strings.SplitSeq(s.Wrap(indent+a.Loss), "\n") {
+		lines = append(lines, line{plain(text)})
+	}
+	return lines
 }
 
 // Headline is the first line of a's table.
@@ -80,6 +91,7 @@ type entry struct {
 	values snapshot.Sample
 	bare   bool // the block has no axes
 	empty  bool // it has no elements
+	lost   bool // some of them are valid nowhere
 	note   string
 }
 
@@ -93,7 +105,7 @@ func listBlocks(blocks []snapshot.Block, shape []int) []entry {
 			continue
 		}
 		entries = append(entries, entry{
-			row: copyRow(strconv.Itoa(i), b.Copy, shape), values: b.Values, bare: len(b.Region) == 0, empty: b.Region.Empty(),
+			row: copyRow(strconv.Itoa(i), b.Copy, shape), values: b.Values, bare: len(b.Region) == 0, empty: b.Region.Empty(), lost: b.Lost,
 		})
 		for k, c := range b.Copies {
 			if len(b.Copies) > maxCopies && k == maxCopies-1 {

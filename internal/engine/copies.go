@@ -45,6 +45,7 @@ func (s *Step) transfer(st *storage, transfers []coherence.Transfer, reason stri
 	pieces := make([]exchange.Piece, len(transfers))
 	for i, t := range transfers {
 		s.allocate(st, t.To)
+		s.Writes(st.dir.Entries[t.To].Buffer, process.scratch.regions.of(t.Region))
 		pieces[i] = Piece(st.place(t.To), st.place(t.From).Part(t.Region))
 	}
 	story := s.Story()
@@ -57,14 +58,14 @@ func (s *Step) transfer(st *storage, transfers []coherence.Transfer, reason stri
 // allocate gives an entry a buffer, unless it has one.
 func (s *Step) allocate(st *storage, entry int) {
 	if e := st.dir.Entries[entry]; e.Buffer == nil {
-		s.amend(st).SetBuffer(entry, s.Lease(e.Device, st.bytes(e.Region)))
+		s.amend(st).SetBuffer(entry, s.leaseFor(st, e.Device, e.Region))
 	}
 }
 
 // tidy keeps a directory short. Where its copies hold the only valid elements, those go home first.
 func (op *Op) tidy(st *storage) {
 	op.release(st.dir.Trim()...)
-	if needs := st.dir.Crowded(); needs != nil && !op.tidying {
+	if needs := st.dir.Crowded(); needs != nil && !op.tidying && st.loss == nil {
 		op.tidying = true
 		defer func() { op.tidying = false }()
 		s := op.newStep()

@@ -10,6 +10,10 @@
 // it needs before it queues anything; if a device is full, the step is undone, room is made, and it is
 // built again.
 //
+// Queued work may fail later. Between operations the engine then recovers the devices, and takes out of the
+// directories what that work should have written. Elements that are valid nowhere are lost: reads refuse them
+// until they are written again.
+//
 // An operation plans in scratch memory that the lock guards, and takes a quick answer for each input
 // that lies whole in one buffer of the device that needs it. So its time follows its blocks, and it
 // allocates little but what its result keeps.

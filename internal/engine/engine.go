@@ -27,6 +27,7 @@ var process struct {
 	latest   *handle // the pending array that was made last, unless it has been enlisted
 	op       Op      // the one in progress
 	scratch  scratch
+	untold   error // a failure of queued work that no operation has returned
 
 	rehearsal *Rehearsal // under way, or nil
 }
@@ -75,7 +76,7 @@ func install(m *machine.Machine) error {
 	process.fabric, process.choice = exchange.NewFabric(m.Host, m.Devices, &process.ledger), m.Choice
 	process.fabric.Budget.BeforeCollecting = enlistLatest
 	process.storages, process.pending, process.copied = 0, registry{}, registry{}
-	process.latest, process.scratch = nil, scratch{}
+	process.latest, process.scratch, process.untold = nil, scratch{}, nil
 	if old == nil {
 		return nil
 	}
@@ -90,6 +91,7 @@ func Choice() string {
 }
 
 // Sync waits for the work that the devices have been given, without holding up other goroutines.
+// It returns a failure of that work, unless an operation has.
 func Sync() error {
 	lock()
 	if process.fabric == nil {
@@ -99,7 +101,23 @@ func Sync() error {
 	wait := process.fabric.Mark()
 	process.fabric.Budget.Anticipate()
 	process.Unlock()
-	return wait()
+	return tellFailure(wait())
+}
+
+// tellFailure recovers from what a wait has returned, and hands out the failure that no operation has returned.
+func tellFailure(waited error) error {
+	r := lock()
+	defer process.Unlock()
+	if r != nil || process.fabric == nil {
+		return waited
+	}
+	if waited != nil {
+		process.fabric.Doubt()
+	}
+	op := Op{fabric: process.fabric}
+	err := cmp.Or(op.recover(waited), process.untold)
+	process.untold = nil
+	return err
 }
 
 // Op is one operation in progress, which holds the engine's lock.
@@ -111,6 +129,7 @@ type Op struct {
 	tidying      bool
 	duplex       exchange.Duplex
 	contributing int        // the serial of the partial storage to one of whose contributions it writes
+	toHost       *storage   // that is to be computed or combined on Host, and not at its homes
 	tried        []*storage // computed in passing, or found no room; a second try would double the work at each level
 }
 
@@ -137,9 +156,15 @@ func locked(name string, run func(op *Op) error) (pace func(), err error) {
 			return nil, err
 		}
 	}
-	process.op = Op{name: name, serial: process.op.serial + 1, fabric: process.fabric}
-	defer process.op.end()
-	if err = run(&process.op); r != nil {
+	op := &process.op
+	*op = Op{name: name, serial: op.serial + 1, fabric: process.fabric}
+	defer op.end()
+	_ = op.recover(nil) // an earlier failure is told by Sync, and by the arrays that it has cost
+	if err = op.recover(run(op)); err != nil {
+		err = op.advise(err)
+		noteTold(err)
+	}
+	if r != nil {
 		r.heed(name, err)
 	}
 	return process.fabric.Pace(), err
@@ -147,7 +172,8 @@ func locked(name string, run func(op *Op) error) (pace func(), err error) {
 
 // end lets go of the arrays that the operation has met, also after a panic.
 func (op *Op) end() {
-	op.tried = nil
+	op.tried, op.toHost = nil, nil
+	op.fabric.EndOperation()
 	process.scratch.rewind(0)
 }
 

@@ -28,6 +28,9 @@ func (in input) find(region plan.Region, near int) []Place {
 			found = append(found, saved[source.Holding].place.Part(source.Region))
 		}
 	}
+	if st := in.source; st.loss != nil && slices.ContainsFunc(rest, func(r plan.Region) bool { return len(st.missing(r)) > 0 }) {
+		panic("engine: an operation reads an array without Eval or Ready: " + st.loss.Error())
+	}
 	current := in.source.dir.Sources(rest, near)
 	found = slices.Grow(found, len(current))
 	for _, source := range current {

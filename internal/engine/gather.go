@@ -33,5 +33,5 @@ func (s *Step) Gather(j Job, missed Place) (checked bool) {
 
 // Computed says whether a's elements lie in buffers as they are, so that Settle would do nothing.
 func (op *Op) Computed(a *Array) bool {
-	return a.base.expr == nil && a.base.partial == nil && !op.retired(a.base.storage)
+	return a.base.expr == nil && a.base.partial == nil && !op.retired(a.base.storage) && a.intact() == nil
 }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/device"
@@ -22,12 +21,6 @@ func OnPressure(drop func() bool) (remove func()) {
 	}
 }
 
-// IsFull reports whether an error says that a device is out of memory.
-func IsFull(err error) bool {
-	_, full := errors.AsType[*device.FullError](err)
-	return full
-}
-
 // relieve makes room on a full device, by a stronger means at each attempt, and reports whether
 // another attempt is worth making. The budget has already collected what nothing refers to.
 func (op *Op) relieve(full *device.FullError, attempt int) bool {
@@ -38,6 +31,9 @@ func (op *Op) relieve(full *device.FullError, attempt int) bool {
 	case 0:
 		// The collection may have ended readers that a write was keeping old elements for.
 	case 1:
+		if op.Confirm() != nil { // the copies may be the only good ones
+			return false
+		}
 		for _, st := range process.copied.alive() {
 			st.touch()
 			op.release(st.dir.Drop(full.Device)...)

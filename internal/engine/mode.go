@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/exchange"
@@ -27,6 +28,9 @@ func (op *Op) Mode(a *Array) Mode {
 
 // WithMode returns a new array with a's value and blocks, in a mode. It leaves a's own mode alone.
 func (op *Op) WithMode(a *Array, m Mode) (*Array, error) {
+	if err := a.intact(); err != nil {
+		return nil, err
+	}
 	f, how := a.Form(), kernel.Reduction(m-1)
 	switch {
 	case m == Replica:
@@ -129,7 +133,7 @@ func linear(o *kernel.Op, operands []Operand) bool {
 // are to be widened: their contributions may wrap where their sum does not, so they are gathered first.
 func (op *Op) superpose(o *kernel.Op, a, b *Array) (*Array, error) {
 	signature, err := o.Resolve(a.DType(), b.DType())
-	if err != nil {
+	if err = cmp.Or(err, a.intact(), b.intact()); err != nil {
 		return nil, err
 	}
 	f := a.Form()

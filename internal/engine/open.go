@@ -67,6 +67,7 @@ type writer struct {
 	spared   *storage // a reader that needs no old elements
 	exposed  []*Expr
 	copies   []exchange.Piece // within devices, before the write
+	asides   []int            // the devices on which old elements are copied aside
 }
 
 func (s *Step) writer(a *Array, regions []plan.Region) *writer {
@@ -102,11 +103,17 @@ func (w *writer) open() (places []Place) {
 		places = append(places, w.openEntry(entry, part).seen(a.view, box))
 	}
 	s.Move(w.copies, w.DType, exchange.Purpose{})
+	for _, on := range w.asides { // a failure must not cost the readers their values too
+		s.Confirm(on)
+	}
 	s.after = append(s.after, func() {
 		if a.local {
 			w.dir.WriteOn(a.device, w.written...)
 		} else {
 			w.dir.Write(w.written...)
+		}
+		if w.loss != nil && !w.damaged() {
+			w.loss = nil
 		}
 	})
 	return places
@@ -117,6 +124,7 @@ func (w *writer) openEntry(entry int, part plan.Region) Place {
 	e := w.dir.Entries[entry]
 	if len(e.Valid) == 0 {
 		w.step.allocate(w.storage, entry)
+		w.step.Writes(w.dir.Entries[entry].Buffer, w.written)
 		return w.place(entry)
 	}
 	readers, relocate := w.readersOf(part), w.relocate
@@ -127,16 +135,18 @@ func (w *writer) openEntry(entry int, part plan.Region) Place {
 		return w.relocateEntry(entry, part, readers)
 	}
 	w.setAside(readers, entry, part)
+	w.step.Writes(e.Buffer, w.written)
+	w.step.Overwrites()
 	return w.place(entry)
 }
 
 // relocateEntry gives an entry a new buffer, with the elements that the write leaves, and the readers the old one.
 func (w *writer) relocateEntry(entry int, part plan.Region, readers []*Expr) Place {
 	s, e, old := w.step, w.dir.Entries[entry], w.place(entry)
-	fresh := s.Lease(e.Device, w.bytes(e.Region))
+	fresh := s.leaseFor(w.storage, e.Device, e.Region)
 	s.save(readers, savedPart{e.Buffer, old, e.Valid})
 	s.after = append(s.after, func() {
-		if w.dir.Entries[entry].Buffer = fresh; len(readers) == 0 {
+		if w.dir.Entries[entry].Buffer, e.Buffer.Owner = fresh, nil; len(readers) == 0 {
 			s.op.release(e.Buffer)
 		}
 	})
@@ -173,7 +183,8 @@ func (w *writer) setAside(readers []*Expr, entry int, part plan.Region) {
 		return
 	}
 	e := &w.dir.Entries[entry]
-	lease := w.step.Lease(e.Device, w.bytes(part))
+	lease := w.step.LeaseAside(e.Device, w.bytes(part))
+	w.asides = append(w.asides, e.Device)
 	aside := savedPart{lease, w.placeIn(lease, part), e.Valid.Intersect(part)}
 	w.step.save(readers, aside)
 	w.copies = append(w.copies, Piece(aside.place, w.place(entry).Part(part)))

@@ -3,7 +3,7 @@ package engine
 import "github.com/xrepl-go/xrepl/internal/plan"
 
 // Overwrite is Modify for a write that sets every element of a, and so fetches and keeps none of the old ones.
-// The caller has asked Writable. Places that Locate gave before still hold the old elements, until they are written.
+// The caller has asked Writable, and SettleTarget. Places that Locate gave before still hold the old elements, until they are written.
 func (s *Step) Overwrite(a *Array) []Place {
 	if a.Size() == 0 {
 		return nil

@@ -49,22 +49,30 @@ func (op *Op) combine(st *storage) error {
 	if st.serial == op.contributing {
 		return errOwnWhole
 	}
+	whole := identity(st.Shape)
+	if err := st.intact(&whole); err != nil {
+		return err
+	}
 	return op.Step(func(s *Step) error {
 		if st.partial == nil { // making room has combined it
 			return nil
 		}
-		dir, places := s.homes(st.Form)
-		s.fold(st, plan.Identity(st.Shape), places, exchange.Elements)
-		s.after = append(s.after, func() {
-			st.touch()
-			for block, part := range st.partial.parts {
-				part.base.touch()
-				part.base.retiredBy, dir.Entries[block].Version = op.serial, part.base.dir.Entries[0].Version
-			}
-			st.dir, st.partial = dir, nil
-		})
+		dir, places := s.homes(st)
+		s.Final()
+		s.fold(st, whole, places, exchange.Elements)
+		s.after = append(s.after, func() { op.retire(st, dir) })
 		return nil
 	})
+}
+
+// retire ends the contributions of a partial storage, whose elements a directory has from now on.
+func (op *Op) retire(st *storage, dir *directory) {
+	st.touch()
+	for block, part := range st.partial.parts {
+		part.base.touch()
+		part.base.retiredBy, dir.Entries[block].Version = op.serial, part.base.dir.Entries[0].Version
+	}
+	st.dir, st.partial = dir, nil
 }
 
 // retired reports whether a storage is a contribution that an earlier operation has combined.
@@ -76,6 +84,9 @@ func (op *Op) WillWrite(a *Array) { op.contributing = a.base.whole }
 
 // combined returns the value of a partial array as a new array of that form.
 func (op *Op) combined(a *Array, f Form, cargo exchange.Cargo) (value *Array, err error) {
+	if err := a.intact(); err != nil {
+		return nil, err
+	}
 	err = op.Step(func(s *Step) error {
 		var places []Place
 		if value, places = s.NewArray(f); a.base.partial == nil { // making room has combined it

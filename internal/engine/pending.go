@@ -101,6 +101,9 @@ func (op *Op) use(leaves []*Expr) error {
 		if err := op.combine(leaf.source); err != nil {
 			return err
 		}
+		if err := leaf.source.intact(&leaf.view); err != nil {
+			return err
+		}
 		leaf.source.unwatch()
 		leaf.source.spend()
 	}
@@ -110,10 +113,13 @@ func (op *Op) use(leaves []*Expr) error {
 // Eval computes a if it is pending. A partial array stays so.
 func (a *Array) Eval() error { return Do("Eval", func(op *Op) error { return op.Eval(a) }) }
 
-// Eval computes a if it is pending. A partial array stays so.
+// Eval computes a if it is pending, and refuses it if it has lost elements. A partial array stays so.
 func (op *Op) Eval(a *Array) error {
 	if op.retired(a.base.storage) {
 		return errRetired
+	}
+	if err := a.intact(); err != nil {
+		return err
 	}
 	return op.evaluate(a.base.storage)
 }
@@ -152,7 +158,8 @@ func (op *Op) evaluate(st *storage) error {
 				return nil
 			}
 			var places []Place
-			dir, places = s.homes(st.Form)
+			dir, places = s.homes(st)
+			s.Final()
 			s.Run(Job{Shape: st.Shape, Value: st.expr, Targets: places, Why: exchange.Purpose{Reason: st.name}, keep: true})
 			return nil
 		})
@@ -168,11 +175,7 @@ func (op *Op) evaluate(st *storage) error {
 		st.unwatch()
 		return nil
 	}
-	made := fmt.Sprintf("the %v%v of %s", st.DType, st.Shape, st.name)
-	if line := st.origin.Load(); line != nil {
-		made += " at " + *line
-	}
-	return fmt.Errorf("computing %s: %w", made, err)
+	return fmt.Errorf("computing %v: %w", st, err)
 }
 
 // Ready prepares the arrays that an expression over a shape reads, so that a job can run it.

@@ -67,8 +67,19 @@ func (op *Op) Fetch(a *Array, on int) error {
 	return op.bring(a.base.storage, []coherence.Need{{Device: on, Region: a.view.Shown()}})
 }
 
-// Acquire makes a device's copy of a the only valid one.
+// Acquire makes a device's copy of a the only valid one, once that copy is sure to be good.
 func (op *Op) Acquire(a *Array, on int) error {
+	if err := op.Fetch(a, on); err != nil {
+		return err
+	}
+	if err := op.fabric.Confirm(on); err != nil {
+		return err
+	}
+	return op.Claim(a, on)
+}
+
+// Claim is Acquire for elements that are about to be written. It does not wait, so if their transfer fails they are lost.
+func (op *Op) Claim(a *Array, on int) error {
 	if err := op.settleFor(a, on); err != nil || a.Size() == 0 {
 		return err
 	}
@@ -80,19 +91,41 @@ func (op *Op) Acquire(a *Array, on int) error {
 }
 
 // Evict takes a off a device, and frees the buffers there in which nothing valid is left.
+// A pending or a partial array for which there is no room is computed on Host.
 func (op *Op) Evict(a *Array, on int) error {
-	if err := op.settleFor(a, on); err != nil || a.Size() == 0 {
+	st, shown := a.base.storage, a.view.Shown()
+	err := op.settleFor(a, on)
+	if IsFull(err) && on != device.Host {
+		op.toHost = st
+		err = op.Settle(a)
+	}
+	if err != nil || a.Size() == 0 {
 		return err
 	}
-	st, shown := a.base.storage, a.view.Shown()
 	st.touch()
 	if err := op.bring(st, st.refuges(on, shown)); err != nil {
+		return err
+	}
+	if err := op.Confirm(); err != nil {
 		return err
 	}
 	op.release(st.dir.Evict(on, shown)...)
 	st.enlist()
 	op.tidy(st)
 	return nil
+}
+
+// refuge is homes with all the buffers on Host.
+func (s *Step) refuge(st *storage) (dir *directory, places []Place) {
+	whole := plan.Whole(st.Shape)
+	dir = coherence.NewOn[*device.Lease](st.Homes, device.Host, whole)
+	for _, e := range dir.Near(whole) {
+		if e.Device == device.Host {
+			e.Buffer = s.leaseFor(st, e.Device, e.Region)
+			places = append(places, st.placeIn(e.Buffer, e.Region))
+		}
+	}
+	return dir, places
 }
 
 // refuges says where the last copies on a device go: to Host, or from Host to their homes.

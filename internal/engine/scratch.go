@@ -21,6 +21,7 @@ type scratch struct {
 
 	ints       slab[int]
 	scalars    slab[kernel.Scalar]
+	regions    slab[plan.Region]
 	places     slab[Place]
 	placeLists slab[[]Place]
 	located    slab[[][]Place]

@@ -37,12 +37,16 @@ func (op *Op) Snapshot(a *Array, edge int) (snapshot.Array, error) {
 	if st.partial != nil {
 		shot.Mode = strings.ToLower(st.partial.how.String())
 	}
+	if err := a.intact(); err != nil {
+		shot.Loss = err.Error()
+	}
 	homes, from := a.blocks()
 	for i, home := range homes {
 		block := op.describe(a, home, from[i])
 		server := op.fabric.Device(block.Device).Info()
 		block.Rank, block.Host = server.Rank, server.Host
-		if edge > 0 && st.expr == nil && snapshot.Listed(i, len(homes)) {
+		block.Lost = shot.Loss != "" && a.block(home, from[i]).intact() != nil
+		if edge > 0 && st.expr == nil && !block.Lost && snapshot.Listed(i, len(homes)) {
 			view, err := op.Block(a, i)
 			if err == nil {
 				block.Values, err = op.sample(view, edge)
@@ -54,7 +58,7 @@ func (op *Op) Snapshot(a *Array, edge int) (snapshot.Array, error) {
 		shot.Blocks = append(shot.Blocks, block)
 	}
 	var err error
-	if edge > 0 && st.partial != nil {
+	if edge > 0 && st.partial != nil && shot.Loss == "" {
 		shot.Combined, err = op.sample(a, edge)
 	}
 	return shot, err

@@ -18,6 +18,8 @@ type Step struct {
 	trials  map[*storage]trial // of the storages whose directories the step has changed
 	after   []func()
 	refusal error // why it must not be queued, whatever its builder says
+	inPlace bool  // it overwrites valid elements
+	lastly  bool  // and does so only with kernels that follow all its transfers
 }
 
 // Step builds and queues a step. When a device is full, it makes room and calls build again, so build
@@ -62,7 +64,7 @@ func (s *Step) persist(build func(s *Step) error) error {
 
 // forget lets go of what an attempt has referred to, from that lowering on.
 func (s *Step) forget(lowered int) {
-	s.trials, s.after, s.refusal = nil, emptied(s.after), nil
+	s.trials, s.after, s.refusal, s.inPlace, s.lastly = nil, emptied(s.after), nil, false, false
 	process.scratch.rewind(lowered)
 }
 
@@ -70,12 +72,11 @@ func (s *Step) attempt(frugal bool, build func(s *Step) error) error {
 	defer s.forget(process.scratch.lowered)
 	defer runtime.KeepAlive(build) // with the arrays whose buffers it names, also in the last attempt
 	s.Restart(frugal)
-	err := build(s)
-	if err = cmp.Or(err, s.refusal); err == nil {
-		err = s.Flush()
+	stands, err := false, build(s)
+	if err = cmp.Or(err, s.refusal, s.op.fabric.Alarm()); err == nil {
+		stands, err = s.queue()
 	}
-	s.Close(err == nil)
-	if err != nil {
+	if s.Close(stands); !stands {
 		for _, t := range s.trials {
 			t.Undo()
 		}
@@ -90,15 +91,39 @@ func (s *Step) attempt(frugal bool, build func(s *Step) error) error {
 	for st := range s.trials {
 		s.op.tidy(st)
 	}
-	return nil
+	return err
 }
 
-// homes leases a buffer for each block of a form, and returns the directory of them and their places.
-func (s *Step) homes(f *Form) (*directory, []Place) {
-	dir, places := coherence.New[*device.Lease](f.Homes), process.scratch.places.take(len(f.Homes))
-	for i, home := range f.Homes {
-		dir.Entries[i].Buffer = s.Lease(home.Device, f.bytes(home.Region))
-		places[i] = f.placeIn(dir.Entries[i].Buffer, home.Region)
+// queue flushes the step, and reports whether its changes stand. Those of a step that fails do so only if it may have
+// overwritten elements, which cannot be taken back. What it has not written is then lost when the operation ends.
+func (s *Step) queue() (stands bool, err error) {
+	if err = s.Flush(); !s.inPlace {
+		err = cmp.Or(err, s.op.fabric.Alarm())
+		return err == nil, err
+	}
+	some, all := s.Queued()
+	return err == nil || all || some && !s.lastly, err
+}
+
+// Overwrites says that the step changes valid elements, at places that an earlier step of the operation has opened.
+func (s *Step) Overwrites() { s.inPlace = true }
+
+// leaseFor returns a buffer for a region of a storage, by which a failure or a full device can find that storage.
+func (s *Step) leaseFor(st *storage, on int, region plan.Region) *device.Lease {
+	lease := s.Lease(on, st.bytes(region))
+	lease.Owner = st
+	return lease
+}
+
+// homes leases a buffer for each block of a storage, and returns the directory of them and their places.
+func (s *Step) homes(st *storage) (*directory, []Place) {
+	if st == s.op.toHost {
+		return s.refuge(st)
+	}
+	dir, places := coherence.New[*device.Lease](st.Homes), process.scratch.places.take(len(st.Homes))
+	for i, home := range st.Homes {
+		dir.Entries[i].Buffer = s.leaseFor(st, home.Device, home.Region)
+		places[i] = st.placeIn(dir.Entries[i].Buffer, home.Region)
 	}
 	return dir, places
 }
@@ -106,7 +131,7 @@ func (s *Step) homes(f *Form) (*directory, []Place) {
 // NewArray returns an array whose blocks the step, or a later one, is to fill, and their places.
 func (s *Step) NewArray(f Form) (*Array, []Place) {
 	a := s.op.newArray(f)
-	dir, places := s.homes(&f)
+	dir, places := s.homes(a.base.storage)
 	a.base.dir = dir
 	return a, places
 }

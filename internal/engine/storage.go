@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"slices"
 	"sync/atomic"
 	"weak"
@@ -52,6 +53,7 @@ type condition struct {
 	partial *partial
 	dir     *directory
 
+	loss      *loss    // why elements are valid nowhere, if any may be
 	readers   *readers // nil until there is one
 	fused     int      // how often expr has been computed within other kernels
 	lifetime  lifetime
@@ -74,6 +76,15 @@ func (op *Op) newArray(f Form) *Array {
 	}{handle: handle{st}}
 	both.array.base, both.array.view = &both.handle, identity(f.Shape)
 	return &both.array
+}
+
+// String names the storage in errors: "the float32[8] of Add at In[3]:1".
+func (st *storage) String() string {
+	text := fmt.Sprintf("the %v%v of %s", st.DType, st.Shape, st.name)
+	if line := st.origin.Load(); line != nil {
+		text += " at " + *line
+	}
+	return text
 }
 
 // follow lets named tell when the handle is gone.

@@ -13,7 +13,7 @@ func (op *Op) Write(a *Array, e *Expr) error {
 		return err
 	}
 	op.WillWrite(a)
-	if err := op.Settle(a); err != nil {
+	if err := op.SettleTarget(a); err != nil {
 		return err
 	}
 	if err := op.Ready(e, a.lengths()); err != nil || a.Size() == 0 {
@@ -63,7 +63,7 @@ func (w *writer) write(e *Expr) {
 		l, _ := j.compile()
 		s.share(j, l.inputs)
 	}
-	j.Targets = w.open()
+	j.Targets, s.lastly = w.open(), true
 	s.Run(j)
 }
 

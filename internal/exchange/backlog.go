@@ -6,7 +6,7 @@ import "github.com/xrepl-go/xrepl/internal/device"
 const longBacklog = 1 << 22
 
 // Drain returns a wait for the work queued so far on those of the devices that may have much, or nil if
-// none has. Any goroutine may call the wait. A failure sticks to its device, so the wait reports none.
+// none has. Any goroutine may call the wait. A failure is left to the next operation, so the wait reports none.
 func (f *Fabric) Drain(devices []int) (wait func()) {
 	var events []device.Event
 	for _, id := range devices {

@@ -20,6 +20,7 @@ type Batch struct {
 	frugal   bool // it relays without scratch, if slowly
 	cramped  bool // it failed for want of scratch for packing
 	overlap  overlap
+	outcome
 
 	// Each launch has launchNext as its command, which spares it a closure.
 	launches   []launch
@@ -56,6 +57,13 @@ func (b *Batch) Cramped() bool { return b.cramped && !b.frugal }
 
 // Lease returns a buffer that outlives the batch, unless that fails. Zero bytes get no buffer.
 func (b *Batch) Lease(on int, bytes int64) *device.Lease {
+	lease := b.LeaseAside(on, bytes)
+	b.Writes(lease, nil)
+	return lease
+}
+
+// LeaseAside is Lease for a buffer that is filled, and confirmed, before the batch ends. No later failure spoils it.
+func (b *Batch) LeaseAside(on int, bytes int64) *device.Lease {
 	lease := b.lease(on, bytes)
 	b.results = append(b.results, lease)
 	return lease
@@ -80,6 +88,9 @@ func (b *Batch) exactScratch(on int, bytes int64) *device.Lease {
 }
 
 func (b *Batch) lease(on int, bytes int64) *device.Lease {
+	if b.err == nil && bytes > 0 {
+		b.err = b.fabric.Gone(on)
+	}
 	if b.err == nil && bytes > 0 {
 		lease, err := b.fabric.Budget.Lease(on, bytes)
 		if b.err = err; err == nil {
@@ -159,9 +170,11 @@ func (b *Batch) queue(command func()) {
 // Flush queues the work that has been added, unless some of it could not be readied.
 // It waits only for the devices that upload or download.
 func (b *Batch) Flush() error {
+	b.began = b.err == nil && len(b.commands) > 0
 	for i := 0; i < len(b.commands) && b.err == nil; i++ {
 		b.err = b.commands[i]()
 	}
+	b.cut = b.began && b.err != nil
 	if b.awaited != nil {
 		b.fabric.Budget.Anticipate()
 	}
@@ -201,7 +214,7 @@ func (b *Batch) Phase(add func()) {
 
 // Close releases the scratch, and the other leases too unless they are to be kept.
 func (b *Batch) Close(keep bool) {
-	if !keep {
+	if b.conclude(keep); !keep {
 		b.scratch = append(b.scratch, b.results...)
 	}
 	for _, lease := range b.scratch {

@@ -5,5 +5,7 @@
 // written by the same commands that queue the transfers: it holds what happened, not what was meant.
 // A meter that itemises also gets a journal, with an [Entry] for each kernel, copy and transfer.
 //
+// Queued work can still fail. [Fabric.Recover] then lets the devices go on, and says which elements were not written.
+//
 // The engine's lock guards all of this, but for the meters and the waits that are handed out.
 package exchange

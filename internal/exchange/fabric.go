@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -17,12 +18,15 @@ type Fabric struct {
 	backlogs []float64 // the work given to each device since it was last drained
 	dry      bool
 	tag      uint64 // of the last message
+	health
 }
 
 // NewFabric joins the devices.
 func NewFabric(host device.Device, devices []device.Device, ledger *Ledger) *Fabric {
 	all := slices.Concat([]device.Device{host}, devices)
-	return &Fabric{Budget: device.NewBudget(all...), devices: all, ledger: ledger, backlogs: make([]float64, len(all)), pacer: pacer{now: time.Now}, dry: host.Info().Dry}
+	f := &Fabric{Budget: device.NewBudget(all...), devices: all, ledger: ledger, backlogs: make([]float64, len(all)), pacer: pacer{now: time.Now}, dry: host.Info().Dry}
+	f.watchDevices()
+	return f
 }
 
 // StandIn returns a fabric of other devices, each made from one of f's, whose memory is in use as theirs is.
@@ -32,7 +36,7 @@ func (f *Fabric) StandIn(of func(device.Device) device.Device, ledger *Ledger) *
 		all = append(all, of(d))
 	}
 	s := NewFabric(all[0], all[1:], ledger)
-	s.Budget = f.Budget.StandIn(all...)
+	s.Budget, s.gone = f.Budget.StandIn(all...), f.gone
 	return s
 }
 
@@ -47,19 +51,28 @@ func (f *Fabric) Device(id int) device.Device { return f.devices[id-device.Host]
 
 // Mark returns a function that waits for the work queued so far. Any goroutine may call that.
 func (f *Fabric) Mark() (wait func() error) {
-	events := make([]device.Event, len(f.devices))
+	events := f.record()
+	return func() error { return cmp.Or(f.finish(events)...) }
+}
+
+// record marks the end of the work on each device that is not lost.
+func (f *Fabric) record() []device.Event {
+	events := make([]device.Event, 0, len(f.devices))
 	for i, d := range f.devices {
-		events[i] = d.Record()
-	}
-	return func() error {
-		var first error
-		for i, d := range f.devices {
-			if err := d.Finish(events[i]); first == nil {
-				first = err
-			}
+		if f.gone[i] == nil {
+			events = append(events, d.Record())
 		}
-		return first
 	}
+	return events
+}
+
+// finish waits for events, and returns the failure of each device, from Host on.
+func (f *Fabric) finish(events []device.Event) []error {
+	failures := make([]error, len(f.devices))
+	for _, e := range events {
+		failures[e.Device-device.Host] = f.Device(e.Device).Finish(e)
+	}
+	return failures
 }
 
 // Close releases the devices.

@@ -41,7 +41,7 @@ func (p *pacer) keep(mark func() (wait func() error)) (wait func()) {
 	p.previous, p.work, p.before = mark(), 0, work
 	return func() {
 		if earlier != nil {
-			_ = earlier() // a failure sticks to its device, and whoever reads from that is told
+			_ = earlier() // a failure is left to the next operation
 		}
 		p.mu.Lock()
 		defer p.mu.Unlock()

@@ -14,6 +14,7 @@ type Array struct {
 	Layout string // "split(0) sizes 4,5,5,5"
 	Mode   string // "sum", "prod", "min" or "max" if the blocks are contributions
 	View   bool   // it shows part of another array, or that array in another order
+	Loss   string // why it has lost elements, if it has
 	Blocks []Block
 	// Combined is the value of an array whose blocks are Partial, if values were asked for.
 	Combined Sample
@@ -46,6 +47,7 @@ type Block struct {
 	Copies []Copy
 	Rank   int    // that serves the home in a job,
 	Host   string // and its machine; empty without a job
+	Lost   bool   // some of its elements are valid nowhere
 	Values Sample // empty unless values were asked for and the block has been computed
 }
 

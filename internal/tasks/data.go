@@ -41,7 +41,7 @@ func bring(op *engine.Op, a *engine.Array, access Access, device int) error {
 	case access == Out && state != coherence.Shared:
 		return nil
 	}
-	return op.Acquire(a, device)
+	return op.Claim(a, device)
 }
 
 func (t *Task) settle(device int) {

@@ -83,7 +83,7 @@ func (d *gpuDevice) Wait(e device.Event) {
 			return err
 		}
 		// A stream that waits for an event not yet recorded waits for nothing.
-		if err := peer.queue.Finish(e.Serial); err != nil {
+		if err := peer.queue.Reached(e.Serial); err != nil {
 			return err
 		}
 		if event := peer.marks.find(e.Serial); event != 0 {
@@ -103,6 +103,7 @@ func (d *gpuDevice) Finish(e device.Event) error {
 		return nil
 	}
 	if err := d.ctx.do(func() error { return d.driver.FinishEvent(event) }); err != nil {
+		d.ruin(err)
 		d.queue.Submit(func() error { return err })
 		return fmt.Errorf("%s: %w", d.info.Name, err)
 	}

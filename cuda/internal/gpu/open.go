@@ -51,6 +51,7 @@ type group struct {
 	links    links
 	messages queue.Rendezvous[offer, receipt]
 	unclosed atomic.Int64
+	ruined   atomic.Pointer[error] // the first failure from which no device can recover
 
 	userKernels recent.Map[build, bool] // those that are compiled, or being compiled
 }

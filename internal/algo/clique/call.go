@@ -51,6 +51,7 @@ func (c *call) buffer(t kernel.DType, shape []int, fill func(op *engine.Op, f en
 		if err == nil && b.array.Size() > 0 {
 			c.own = append(c.own, b.array)
 			b.span = device.Span{Buffer: engine.Locate(b.array, plan.Whole(shape), c.on)[0].Access.Buffer, Bytes: b.array.Bytes()}
+			err = op.Confirm() // NCCL would send the buffer whatever became of it
 		}
 		return err
 	})

@@ -46,7 +46,7 @@ func (r result) settle(op *engine.Op) error {
 	if r.into == nil {
 		return nil
 	}
-	return op.Settle(r.into)
+	return op.SettleTarget(r.into)
 }
 
 // open returns the array, and the places to write: those of a new array's homes, or those of into.

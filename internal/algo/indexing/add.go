@@ -83,6 +83,8 @@ func (p adder) inRounds(each int) error {
 			first += run.Count
 		case engine.IsFull(err) && run.Count > 1:
 			p.room /= 2
+		case first > 0:
+			return p.op.Abandon(p.target, err)
 		default:
 			return err
 		}
@@ -166,6 +168,8 @@ func (p adder) add(s *engine.Step) error {
 	places := p.opened
 	if places == nil {
 		places = s.Modify(p.target, written)
+	} else {
+		s.Overwrites()
 	}
 	p.write(arrivals, places)
 	return nil

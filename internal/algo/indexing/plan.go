@@ -57,7 +57,7 @@ func NewPlan(op *engine.Op, send, index, recv *engine.Array) (*Plan, error) {
 	if err := op.Step(func(s *engine.Step) error { return p.sort(op, s, index) }); err != nil {
 		return nil, err
 	}
-	return p, nil
+	return p, op.Confirm()
 }
 
 func (p *Plan) group() (inboxes []inbox) {

@@ -13,7 +13,7 @@ import (
 var ErrClosed = errors.New("the device is closed")
 
 // Queue runs pieces of work one at a time, in the order in which they came. Once one has returned an error
-// or panicked, the queue has failed for good. An idle queue has no goroutine.
+// or panicked, the queue has failed, until Recover. An idle queue has no goroutine.
 type Queue struct {
 	name    string
 	setting Setting // or nil
@@ -27,6 +27,8 @@ type Queue struct {
 	arrivals       atomic.Uint32 // counts the items that have been left waiting
 	closed         bool
 	failure        error
+	succeeded      uint64      // the pieces that were done before the failure
+	alarm          func(error) // or nil
 }
 
 // item is work that is skipped after a failure, or else work that is told of it.
@@ -126,7 +128,7 @@ func (q *Queue) push(it item, quick bool) uint64 {
 	if q.closed {
 		// Skipped work must not pass for done.
 		if it.work != nil && q.failure == nil {
-			q.failure = fmt.Errorf("%s: %w", q.name, ErrClosed)
+			q.failure, q.succeeded = fmt.Errorf("%s: %w", q.name, ErrClosed), q.done
 		}
 		return 0
 	}
@@ -185,7 +187,9 @@ func (q *Queue) step(it item) {
 	err := q.run(it, failure)
 	q.mu.Lock()
 	if err != nil && q.failure == nil {
-		q.failure = fmt.Errorf("%s: %w", q.name, err)
+		if q.failure, q.succeeded = fmt.Errorf("%s: %w", q.name, err), q.done; q.alarm != nil {
+			q.alarm(q.failure)
+		}
 	}
 	q.done++
 	q.passed.Broadcast()
