@@ -17,7 +17,7 @@ import (
 // storiesOf returns the story of each step of some work, after checking that its parcels add up to its transfers.
 func storiesOf(t *testing.T, work func()) (stories []*exchange.Story) {
 	t.Helper()
-	meter := engine.Follow(true, nil)
+	meter := engine.StartWatch(&exchange.Detail{Stories: true})
 	work()
 	var sent []map[[2]int]int64
 	for _, e := range meter.Stop().Journal {
@@ -145,7 +145,7 @@ func TestStoriesOfTheMoverTellWhatRan(t *testing.T) {
 }
 
 func TestNobodyGetsAStoryUnasked(t *testing.T) {
-	meter := engine.StartWatch(true)
+	meter := engine.StartWatch(&exchange.Detail{Transfers: true})
 	collective.AllReduce(xp.Arange(8), "sum").Reshard(xp.Split())
 	journal := meter.Stop().Journal
 	if len(journal) == 0 || slices.ContainsFunc(journal, func(e exchange.Entry) bool { return e.Story != nil }) {

@@ -83,7 +83,7 @@ func (x *explanation) follow(r *engine.Rehearsal, cell *linked) {
 	x.status = true
 	x.before, x.status = x.survey(), status
 	x.clock = cost.NewClock(engine.Topology())
-	meter := engine.Follow(false, x.add)
+	meter := engine.StartWatch(&exchange.Detail{Spill: x.add})
 	x.ending = x.untilCut(r, func() error {
 		err := x.runUnits(cell)
 		if err == nil {

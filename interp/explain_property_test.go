@@ -109,7 +109,7 @@ func (s observed) output(cell string) string {
 // run returns the work of a statement. It collects first, since a dead reader that has not been found costs a write a copy.
 func (s observed) run(statement string) (exchange.Stats, error) {
 	xarray.Collect()
-	meter := engine.StartWatch(true)
+	meter := engine.StartWatch(&exchange.Detail{Transfers: true})
 	err := s.Execute(statement)
 	return meter.Stop(), err
 }

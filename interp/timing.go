@@ -48,7 +48,7 @@ func (s *Session) timed(w *stopwatch, work func() error) error {
 	if w.start != nil {
 		w.meter = w.start()
 	} else {
-		w.meter = engine.StartWatch(false)
+		w.meter = engine.StartWatch(nil)
 	}
 	defer func() { w.counted = w.meter.Stop() }()
 	start := time.Now()

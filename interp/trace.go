@@ -31,7 +31,7 @@ func (s *Session) trace(c command) error {
 			timeline.Later += len(part)
 		}
 	}
-	watch := stopwatch{start: func() *engine.Meter { return engine.Follow(false, keep) }}
+	watch := stopwatch{start: func() *engine.Meter { return engine.StartWatch(&exchange.Detail{Spill: keep}) }}
 	if err := s.runGo(c.code(), &watch); err != nil {
 		return placed{err}
 	}

@@ -17,7 +17,7 @@ func (s *Session) walk(c command) error {
 	var log stepLog
 	walk := display.Walk{Arrays: map[int]string{}}
 	s.nameArrays(walk.Arrays)
-	watch := stopwatch{start: func() *engine.Meter { return engine.Follow(true, log.add) }}
+	watch := stopwatch{start: func() *engine.Meter { return engine.StartWatch(&exchange.Detail{Spill: log.add, Stories: true}) }}
 	if err := s.runGo(c.code(), &watch); err != nil {
 		return placed{err}
 	}

@@ -39,7 +39,7 @@ func Measure(f func()) Stats {
 	NumDevices() // opening the devices is no part of f's time
 	check("Measure", engine.Sync())
 	clock := cost.NewClock(engine.Topology())
-	meter := engine.StartSpillingWatch(clock.Run)
+	meter := engine.StartWatch(&exchange.Detail{Spill: clock.Run, Transfers: true})
 	defer meter.Stop()
 	start := time.Now()
 	f()

@@ -107,7 +107,7 @@ func TestModelledKernelsAreNearTheMeasuredOnes(t *testing.T) {
 }
 
 func journalOf(f func()) []exchange.Entry {
-	meter := engine.StartWatch(true)
+	meter := engine.StartWatch(&exchange.Detail{Transfers: true})
 	f()
 	return meter.Stop().Journal
 }

@@ -16,7 +16,7 @@ type Meter struct {
 }
 
 // StartMeter returns a running meter. It opens no device.
-func StartMeter() *Meter { return &Meter{ledger: ledger(), meter: ledger().Start(false)} }
+func StartMeter() *Meter { return &Meter{ledger: ledger(), meter: ledger().Start(nil)} }
 
 // ledger returns the one that the calling goroutine's work goes into.
 func ledger() *exchange.Ledger {
@@ -27,16 +27,9 @@ func ledger() *exchange.Ledger {
 }
 
 // StartWatch returns a meter that also keeps the pending arrays that nothing has used, for Complete.
-// One that itemises lists each transfer, and keeps the whole journal.
-func StartWatch(itemises bool) *Meter { return watch(ledger().Start(itemises)) }
-
-// StartSpillingWatch returns a watch that itemises, and hands the earlier parts of a long journal to spill.
-func StartSpillingWatch(spill func(part []exchange.Entry)) *Meter {
-	return watch(ledger().StartSpilling(spill))
-}
-
-func watch(meter *exchange.Meter) *Meter {
-	m := &Meter{ledger: ledger(), meter: meter}
+// With a detail, it keeps a journal.
+func StartWatch(detail *exchange.Detail) *Meter {
+	m := &Meter{ledger: ledger(), meter: ledger().Start(detail)}
 	lock()
 	defer process.Unlock()
 	m.unused, process.watchers = map[*storage]*Array{}, append(process.watchers, m)

@@ -8,12 +8,6 @@ import (
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
-// Follow returns a watch that keeps only a journal, and hands its earlier parts to spill. With stories, the first
-// steps tell which elements they move.
-func Follow(stories bool, spill func(part []exchange.Entry)) *Meter {
-	return watch(ledger().Follow(stories, spill))
-}
-
 // Carry is Piece for elements of an array, in its indices. It adds them to a story, unless that is nil.
 func Carry(story *exchange.Story, a *Array, dst, src Place) exchange.Piece {
 	piece := Piece(dst, src)

@@ -3,7 +3,7 @@
 // Work is gathered in a [Batch], which leases its memory and compiles its kernels as it is built, and
 // queues nothing until it is flushed. So a batch that cannot run has changed nothing. The [Ledger] is
 // written by the same commands that queue the transfers: it holds what happened, not what was meant.
-// A meter that itemises also gets a journal, with an [Entry] for each kernel, copy and transfer.
+// A meter with a [Detail] also gets a journal, with an [Entry] for each kernel, copy and transfer.
 //
 // Queued work can still fail. [Fabric.Recover] then lets the devices go on, and says which elements were not written.
 //

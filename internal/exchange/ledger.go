@@ -42,18 +42,18 @@ type Stats struct {
 	Moved, HostMoved, Overhead int64
 	Between                    int // transfers between devices
 	Flows                      []Flow
-	Transfers                  []Transfer // only if the meter itemises
-	Journal                    []Entry    // likewise; all work in the order of queueing, but what has been spilled
+	Transfers                  []Transfer // only if its Detail asks for them
+	Journal                    []Entry    // only with a Detail; all work in the order of queueing, but what has been spilled
 	Kernels, Compiles          int
 }
 
 // Meter adds up work from Ledger.Start to Ledger.Stop.
 type Meter struct {
-	stats             Stats
-	tally             Tally
-	journal           *journal // nil unless it itemises
-	step, steps       int      // the ledger's number of the last step with a transfer, and how many there were
-	stories, unlisted bool     // see Follow
+	stats           Stats
+	tally           Tally
+	journal         *journal // nil without a Detail
+	step, steps     int      // the ledger's number of the last step with a transfer, and how many there were
+	stories, listed bool     // as in its Detail
 }
 
 // Ledger tells each running meter of each transfer and launch. Without a meter it keeps nothing.
@@ -65,25 +65,22 @@ type Ledger struct {
 	itemising atomic.Int32 // meters
 }
 
-// Start returns a running meter. One that itemises lists each transfer and keeps a journal, and so grows as it runs.
-func (l *Ledger) Start(itemises bool) *Meter {
-	if itemises {
-		return l.start(&journal{})
-	}
-	return l.start(nil)
+// Detail says what a meter keeps beside its journal.
+type Detail struct {
+	// Spill, if set, keeps the journal short by taking its earlier parts, each with whole steps. It runs under
+	// the ledger's lock, and must not keep them. The meter then has no Flows.
+	Spill     func(part []Entry)
+	Transfers bool // it lists each transfer
+	Stories   bool // the first steps tell which elements they move
 }
 
-// StartSpilling returns a meter that itemises, and keeps its journal short: it hands the earlier parts to spill, each with
-// whole steps. That runs under the ledger's lock, and must not keep them. The meter has no Flows.
-func (l *Ledger) StartSpilling(spill func(part []Entry)) *Meter {
-	return l.start(&journal{spill: spill})
-}
-
-func (l *Ledger) start(j *journal) *Meter {
+// Start returns a running meter. With a detail it keeps a journal, and so may grow as it runs.
+func (l *Ledger) Start(detail *Detail) *Meter {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	m := &Meter{step: -1, journal: j}
-	if j != nil {
+	m := &Meter{step: -1}
+	if detail != nil {
+		m.journal, m.stories, m.listed = &journal{spill: detail.Spill}, detail.Stories, detail.Transfers
 		l.itemising.Add(1)
 	}
 	l.meters = append(l.meters, m)
@@ -140,7 +137,7 @@ func (l *Ledger) moved(from, to int, bytes int64, why Purpose) {
 		if m.journal == nil || m.journal.spill == nil {
 			m.tally.Add(transfer)
 		}
-		if m.journal != nil && !m.unlisted {
+		if m.listed {
 			m.stats.Transfers = append(m.stats.Transfers, transfer)
 		}
 	}

@@ -81,15 +81,6 @@ func (b *Batch) Story() *Story {
 	return nil
 }
 
-// Follow is StartSpilling for a meter that lists no transfers beside its journal. With stories, its first steps have those.
-func (l *Ledger) Follow(stories bool, spill func(part []Entry)) *Meter {
-	m := l.StartSpilling(spill)
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	m.stories, m.unlisted = stories, true
-	return m
-}
-
 // Telling returns the purpose with a story, which may be nil.
 func (p Purpose) Telling(s *Story) Purpose {
 	p.Story = s
