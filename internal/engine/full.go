@@ -28,8 +28,10 @@ type Occupant struct {
 	Base  int // as in its Footprint
 }
 
+// Unwrap returns the error of the operation.
 func (c *Crowded) Unwrap() error { return c.error }
 
+// Error adds the largest occupants and the remedies.
 func (c *Crowded) Error() string {
 	largest := slices.SortedStableFunc(slices.Values(c.Occupants), func(a, b Occupant) int { return cmp.Compare(b.Bytes, a.Bytes) })
 	var list []string

@@ -17,6 +17,7 @@ const (
 	ForGood               // as Late, and the device never works again
 )
 
+// String returns the manner in words.
 func (m Manner) String() string { return [...]string{"at once", "late", "half way", "for good"}[m] }
 
 // ErrInjected is the error of an allocation or a compilation, and of all that a lost device is asked.
