@@ -1,6 +1,7 @@
 package dynlib
 
 import (
+	"runtime"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -9,11 +10,17 @@ import (
 
 // Open loads a library by its path, or by its name from the system's folders.
 func Open(name string) (Library, error) {
+	runtime.LockOSThread() // the reason for a failure is kept by thread, and fetched by a second call
+	defer runtime.UnlockOSThread()
 	handle, err := purego.Dlopen(name, purego.RTLD_LAZY|purego.RTLD_LOCAL)
 	return Library{handle}, err
 }
 
-func (l Library) symbol(name string) (uintptr, error) { return purego.Dlsym(l.handle, name) }
+func (l Library) symbol(name string) (uintptr, error) {
+	runtime.LockOSThread() // as in Open
+	defer runtime.UnlockOSThread()
+	return purego.Dlsym(l.handle, name)
+}
 
 // File returns the path of the library that holds f, or nothing if the system does not say.
 func (f *Function) File() string {
