@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -18,6 +19,9 @@ import (
 	"github.com/xrepl-go/xrepl/internal/terminal"
 )
 
+// nextLine goes on with a finding under its first line.
+const nextLine = "\n           "
+
 var routeTexts = map[device.Route]string{
 	device.Direct: "direct: a kernel reads the other's memory",
 	device.Paired: "by copies from device to device",
@@ -28,7 +32,11 @@ var routeTexts = map[device.Route]string{
 func doctor(c terminal.Console, in invocation) error {
 	style := c.Style()
 	fmt.Fprintf(c.Out, "%s\n%s\n", versionLine, style.Strong("CUDA"))
-	reportCUDA(c.Out, cuda.Discover())
+	if report := cuda.Discover(); runtime.GOOS == "linux" {
+		reportCUDA(c.Out, report)
+	} else { // no library would be of use
+		writeFinding(c.Out, "driver", "", report.Driver.Err)
+	}
 	fmt.Fprintf(c.Out, "\n%s\n  %-8s %s\n", style.Strong("CPU"), "BLAS", describeBLAS(blas.Find()))
 
 	m, err := machine.Open(in.devices, in.memory)
@@ -56,7 +64,7 @@ func doctor(c terminal.Console, in invocation) error {
 // writeFinding shows what was found, or an error, whose clauses end with its remedy and read best on lines of their own.
 func writeFinding(w io.Writer, subject, found string, err error) {
 	if err != nil {
-		found = strings.ReplaceAll(err.Error(), "; ", "\n"+strings.Repeat(" ", 11))
+		found = strings.ReplaceAll(err.Error(), "; ", nextLine)
 	}
 	fmt.Fprintf(w, "  %-8s %s\n", subject, found)
 }
@@ -86,11 +94,14 @@ func reportCUDA(w io.Writer, r cuda.Report) {
 }
 
 func describeBLAS(l *blas.Library) string {
-	if l.Path == "" {
-		return blas.Fallback() + ", since no OpenBLAS is on the library path or under CONDA_PREFIX\n" + strings.Repeat(" ", 11) +
-			"for faster matrix products, run `apt install libopenblas0` or `conda install libopenblas`"
+	switch {
+	case l.Path != "":
+		return l.Version + ", at " + l.Path
+	case runtime.GOOS == "windows": // where xrepl loads none
+		return blas.Fallback()
 	}
-	return l.Version + ", at " + l.Path
+	return blas.Fallback() + ", since no OpenBLAS is on the library path or under CONDA_PREFIX" + nextLine +
+		"for faster matrix products, run `apt install libopenblas0` or `conda install libopenblas`"
 }
 
 // reportMPI lists a job's ranks, or without one says which library the mpirun on the PATH would get.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"unsafe"
 )
 
@@ -20,6 +21,7 @@ type Component struct {
 	Name    string // "cuBLAS"
 	stem    string // of its file: "cublas" for libcublas.so.13
 	pip     string // its folder among pip's packages for CUDA 12
+	conda   string // its package on conda-forge
 	behind  int    // by how much the number in its file's name is less than CUDA's major version
 	own     int    // that number, if it does not follow CUDA's
 	sibling string // the stem of a library that it needs, and may not find by itself
@@ -27,10 +29,10 @@ type Component struct {
 
 // The components that xrepl uses.
 var (
-	NVRTC  = Component{Name: "NVRTC", stem: "nvrtc", pip: "cuda_nvrtc"}
-	CuBLAS = Component{Name: "cuBLAS", stem: "cublas", pip: "cublas", sibling: "cublasLt"}
-	CuFFT  = Component{Name: "cuFFT", stem: "cufft", pip: "cufft", behind: 1, sibling: "nvJitLink"}
-	NCCL   = Component{Name: "NCCL", stem: "nccl", pip: "nccl", own: 2}
+	NVRTC  = Component{Name: "NVRTC", stem: "nvrtc", pip: "cuda_nvrtc", conda: "cuda-nvrtc"}
+	CuBLAS = Component{Name: "cuBLAS", stem: "cublas", pip: "cublas", conda: "libcublas", sibling: "cublasLt"}
+	CuFFT  = Component{Name: "cuFFT", stem: "cufft", pip: "cufft", conda: "libcufft", behind: 1, sibling: "nvJitLink"}
+	NCCL   = Component{Name: "NCCL", stem: "nccl", pip: "nccl", conda: "nccl", own: 2}
 )
 
 // Load loads the first copy of c that has all the functions and suits a driver of a version such as
@@ -52,20 +54,27 @@ func (c Component) Load(driver int, functions map[string]*Function) error {
 			refusal = fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	remedy := "run `pip install nvidia-" + c.stem
-	if newest(driver) == oldestCUDA || c.own != 0 {
-		remedy += fmt.Sprint("-cu", newest(driver))
-	}
-	if c.own != 0 {
-		remedy += "`, or set " + NCCLVariable + " to the path of one"
-	} else {
-		remedy += "`, or install the CUDA toolkit and set CUDA_HOME"
-	}
 	if refusal != nil {
-		return fmt.Errorf("no usable %s: %w; %s", c.Name, refusal, remedy)
+		return fmt.Errorf("no usable %s: %w; %s", c.Name, refusal, c.Remedy(newest(driver)))
 	}
-	return fmt.Errorf("no %s: lib%s is not on the library path, under CUDA_HOME or /usr/local/cuda, "+
-		"or in a conda or Python environment; %s", c.Name, c.stem, remedy)
+	return fmt.Errorf("%w; %s", c.Absent(), c.Remedy(newest(driver)))
+}
+
+// Absent says where c was looked for in vain.
+func (c Component) Absent() error {
+	return fmt.Errorf("no %s: lib%s is not on the library path, in a CUDA toolkit, or in a conda or Python environment", c.Name, c.stem)
+}
+
+// Remedy says how to install c for a major version of CUDA.
+func (c Component) Remedy(major int) string {
+	pip, otherwise := "nvidia-"+strings.ReplaceAll(c.pip, "_", "-"), "install the CUDA toolkit and set CUDA_HOME"
+	if major <= oldestCUDA || c == NCCL { // the others lost their suffix with CUDA 13
+		pip += fmt.Sprint("-cu", max(major, oldestCUDA))
+	}
+	if c == NCCL {
+		otherwise = "set " + NCCLVariable + " to the path of one"
+	}
+	return fmt.Sprintf("run `pip install %s` or `conda install -c conda-forge %s cuda-version=%d`; or %s", pip, c.conda, max(major, oldestCUDA), otherwise)
 }
 
 // Describe loads cuBLAS or cuFFT as Load would, and returns its path and its own version, such as "12.9".
@@ -81,12 +90,14 @@ func (c Component) Describe(driver int) (path, version string, err error) {
 	return property.File(), fmt.Sprintf("%d.%d", numbers[0], numbers[1]), nil
 }
 
+// open loads a file of c, after the sibling of the same installation. Where that has none, the system's loader
+// finds one or fails.
 func (c Component) open(path string) (Library, error) {
-	if filepath.IsAbs(path) && c.sibling != "" {
-		for major := newestCUDA; major >= oldestCUDA; major-- {
-			if filepath.Base(path) == c.file(major) {
-				// Where the sibling lies elsewhere, the system's loader finds it, or fails below.
-				_, _ = Open(filepath.Join(filepath.Dir(path), fmt.Sprintf("lib%s.so.%d", c.sibling, major)))
+	for major := newestCUDA; major >= oldestCUDA; major-- {
+		if filepath.IsAbs(path) && c.sibling != "" && filepath.Base(path) == c.file(major) {
+			file := fmt.Sprintf("lib%s.so.%d", c.sibling, major)
+			if _, err := Open(filepath.Join(path, "..", file)); err != nil { // pip gives each package of CUDA 12 its own folder
+				_, _ = Open(filepath.Join(path, "../../..", strings.ToLower(c.sibling), "lib", file))
 			}
 		}
 	}
@@ -112,7 +123,17 @@ func (c Component) Candidates(driver int) []string {
 			}
 		}
 	}
-	return slices.Compact(paths)
+	return distinct(paths)
+}
+
+// distinct keeps the first of equal paths.
+func distinct(paths []string) (kept []string) {
+	for _, path := range paths {
+		if !slices.Contains(kept, path) {
+			kept = append(kept, path)
+		}
+	}
+	return kept
 }
 
 func newest(driver int) int {
@@ -124,31 +145,4 @@ func newest(driver int) int {
 
 func (c Component) file(major int) string {
 	return fmt.Sprintf("lib%s.so.%d", c.stem, cmp.Or(c.own, major-c.behind))
-}
-
-func toolkitFolders() []string {
-	return glob([]string{os.Getenv("CUDA_HOME"), os.Getenv("CUDA_PATH"), "/usr/local/cuda", os.Getenv("CONDA_PREFIX")}, "lib64", "lib")
-}
-
-func (c Component) pipFolders() []string {
-	pythons := []string{os.Getenv("VIRTUAL_ENV"), os.Getenv("CONDA_PREFIX")}
-	if home, err := os.UserHomeDir(); err == nil {
-		pythons = append(pythons, filepath.Join(home, ".local"))
-	}
-	for _, bin := range filepath.SplitList(os.Getenv("PATH")) {
-		if filepath.IsAbs(bin) {
-			pythons = append(pythons, filepath.Dir(bin))
-		}
-	}
-	return glob(pythons, "lib/python3*/*-packages/nvidia/cu13/lib", "lib/python3*/*-packages/nvidia/"+c.pip+"/lib")
-}
-
-func glob(roots []string, patterns ...string) (found []string) {
-	for _, root := range slices.DeleteFunc(roots, func(root string) bool { return root == "" }) {
-		for _, pattern := range patterns {
-			matches, _ := filepath.Glob(filepath.Join(root, pattern)) // a root that is no pattern holds nothing
-			found = append(found, matches...)
-		}
-	}
-	return found
 }

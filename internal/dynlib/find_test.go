@@ -73,9 +73,45 @@ func TestALibraryIsNoNewerThanTheDriver(t *testing.T) {
 func TestAMissingOrBrokenLibrarySaysWhatToInstall(t *testing.T) {
 	install(t, "conda/lib/libbroken.so.12")
 	for stem, want := range map[string]string{"absent": "no It: libabsent is not", "broken": "no usable It: "} {
-		got := fmt.Sprint(Component{Name: "It", stem: stem}.Load(12040, nil))
+		got := fmt.Sprint(Component{Name: "It", stem: stem, pip: stem}.Load(12040, nil))
 		if !strings.HasPrefix(got, want) || !strings.Contains(got, "pip install nvidia-"+stem+"-cu12`") {
 			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestEachWayToInstallIsFound(t *testing.T) {
+	const of12, of13 = "/nvidia/cuda_nvrtc/lib/libnvrtc.so.12", "/nvidia/cu13/lib/libnvrtc.so.13"
+	for _, c := range []struct{ variable, value, file string }{
+		{"CUDA_PATH", "cuda [old]", "cuda [old]/lib64/libnvrtc.so.12"},
+		{"CUDA_HOME", "cuda", "cuda/targets/sbsa-linux/lib/libnvrtc.so.13"},
+		{"PATH", "cuda-12.9/bin/", "cuda-12.9/lib64/libnvrtc.so.12"},
+		{"PATH", "miniforge/bin", "miniforge/lib/libnvrtc.so.13"},
+		{"CONDA_PREFIX", "env", "env/lib/python3.13/site-packages" + of13},
+		{"VIRTUAL_ENV", "fedora", "fedora/lib64/python3.13/site-packages" + of12},
+		{"HOME", "home", "home/.local/lib/python3.12/site-packages" + of12},
+		{"PYTHONUSERBASE", "base", "base/lib/python3.12/site-packages" + of13},
+		{"PYTHONPATH", "target", "target" + of13},
+	} {
+		t.Run(c.file, func(t *testing.T) {
+			root := install(t, c.file)
+			t.Setenv("PYTHONUSERBASE", "")
+			t.Setenv(c.variable, root+"/"+c.value)
+			if got := under(root, NVRTC.Candidates(0)); !slices.Equal(got, []string{c.file}) {
+				t.Errorf("with %s=%s: got %q", c.variable, c.value, got)
+			}
+		})
+	}
+}
+
+func TestRemediesNameThePackagesForTheDriver(t *testing.T) {
+	for want, got := range map[string]string{
+		"`pip install nvidia-cuda-nvrtc` or `conda install -c conda-forge cuda-nvrtc cuda-version=13`": NVRTC.Remedy(13),
+		"`pip install nvidia-cufft-cu12` or `conda install -c conda-forge libcufft cuda-version=12`":   CuFFT.Remedy(12),
+		"`pip install nvidia-nccl-cu13` or `conda install -c conda-forge nccl cuda-version=13`":        NCCL.Remedy(13),
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

@@ -33,8 +33,7 @@ func Find(need Need) (*Compiler, error) {
 	if len(refusals) > 0 {
 		return nil, fmt.Errorf("no usable NVRTC: %w; %s", refusals[0], need.remedy())
 	}
-	return nil, fmt.Errorf("no NVRTC: libnvrtc is not on the library path, under CUDA_HOME or /usr/local/cuda, "+
-		"or in a conda or Python environment; %s", need.remedy())
+	return nil, fmt.Errorf("%w; %s", dynlib.NVRTC.Absent(), need.remedy())
 }
 
 func (c *Compiler) meets(need Need) error {
@@ -51,12 +50,11 @@ func (c *Compiler) meets(need Need) error {
 
 func (n Need) remedy() string {
 	const oldestOf13 = 75
-	packages := "nvidia-cuda-nvrtc"
 	if n.Driver != 0 && n.Driver < 12000 {
 		return "install NVIDIA's driver 525 or later, and the CUDA toolkit"
 	}
 	if n.Driver/1000 == 12 || slices.ContainsFunc(n.Architectures, func(a int) bool { return a < oldestOf13 }) {
-		packages += "-cu12"
+		return dynlib.NVRTC.Remedy(12)
 	}
-	return "run `pip install " + packages + "`, or install the CUDA toolkit and set CUDA_HOME"
+	return dynlib.NVRTC.Remedy(13)
 }
