@@ -36,22 +36,36 @@ const (
 	cellCommand   = "-e"
 )
 
-// parseArguments reads a command line. Its errors are bad usage.
-func parseArguments(args []string) (invocation, error) {
-	in := invocation{color: terminal.ColorAuto}
-	var cells []string
+// rawFlags are the flags that can be judged only once the command is known.
+type rawFlags struct {
+	cells            []string // the code of each -e
+	memory, topology string
+	version          bool
+}
+
+// flags returns all the flags, which write to in and to raw. usage.txt describes them.
+func (in *invocation) flags(raw *rawFlags) *flag.FlagSet {
 	flags := flag.NewFlagSet("xrepl", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.StringVar(&in.devices, "devices", "", "")
-	flags.BoolVar(&in.check, "check", false, "")
+	flags.StringVar(&raw.memory, "device-memory", "", "")
 	flags.Var(&in.launcher, "mpi", "")
+	flags.StringVar(&raw.topology, "topology", "", "")
 	flags.Var(&in.color, "color", "")
-	flags.Func("e", "", func(code string) error { cells = append(cells, code); return nil })
+	flags.BoolVar(&in.check, "check", false, "")
 	flags.Func("log2", "", in.setLog2)
-	in.define(flags)
-	modelled := flags.String("topology", "", "")
-	memory, version := flags.String("device-memory", "", ""), flags.Bool("version", false, "")
+	flags.BoolVar(&in.verify, "verify", false, "")
+	flags.Func("notebooks", "", in.setNotebooks)
+	flags.Func("e", "", func(code string) error { raw.cells = append(raw.cells, code); return nil })
+	flags.BoolVar(&raw.version, "version", false, "")
+	return flags
+}
 
+// parseArguments reads a command line. Its errors are bad usage.
+func parseArguments(args []string) (invocation, error) {
+	in := invocation{color: terminal.ColorAuto}
+	var raw rawFlags
+	flags := in.flags(&raw)
 	err := flags.Parse(args)
 	if word := flags.Arg(0); err == nil && word != promptCommand && word != cellCommand && commands[word] != nil {
 		in.command = word
@@ -69,13 +83,13 @@ func parseArguments(args []string) (invocation, error) {
 		return invocation{command: "help"}, nil
 	case err != nil:
 		return in, err
-	case *version, in.command == "version" && flags.NArg() == 0:
+	case raw.version, in.command == "version" && flags.NArg() == 0:
 		return invocation{command: "version"}, nil
 	}
-	if err := in.takeOperands(words, cells); err != nil {
+	if err := in.takeOperands(words, raw.cells); err != nil {
 		return in, err
 	}
-	if err = in.setMachine(*memory, *modelled); in.jupyter.action == "kernel" {
+	if err = in.setMachine(raw.memory, raw.topology); in.jupyter.action == "kernel" {
 		in.jupyter.unusable, err = err, nil
 	}
 	return in, err

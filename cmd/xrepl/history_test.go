@@ -29,6 +29,19 @@ func TestHistoryRecallsAndSearchesWholeCellsInALaterPrompt(t *testing.T) {
 	u.leaves()
 }
 
+func TestTheHistoryOfTheFirstReleaseIsRecalled(t *testing.T) {
+	state := t.TempDir()
+	if err := os.CopyFS(filepath.Join(state, "xrepl"), os.DirFS("testdata/released/0.1.0")); err != nil {
+		t.Fatal(err)
+	}
+	u := atPrompt(t, "XDG_STATE_HOME="+state)
+	u.types(up, "In [1]: %who‸")
+	u.types(up, `In [1]: len("é\t") +`, "   ...: 1‸")
+	u.types(up+up, "In [1]: a := xp.Arange(20);‸")
+	u.types(ctrlC, "In [1]: ‸")
+	u.leaves()
+}
+
 func TestTwoPromptsAtOnceLoseNoHistory(t *testing.T) {
 	state := "XDG_STATE_HOME=" + t.TempDir()
 	users := []*user{atPrompt(t, state), atPrompt(t, state)}

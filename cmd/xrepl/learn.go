@@ -15,14 +15,12 @@ type learning struct {
 	notebooks string // a folder
 }
 
-func (l *learning) define(flags *flag.FlagSet) {
-	flags.BoolVar(&l.verify, "verify", false, "")
-	flags.Func("notebooks", "", func(folder string) error {
-		if l.notebooks = folder; folder == "" || folder[0] == '-' {
-			return errors.New("name the folder to write them into")
-		}
-		return nil
-	})
+func (l *learning) setNotebooks(folder string) error {
+	if folder == "" || folder[0] == '-' {
+		return errors.New("name the folder to write them into")
+	}
+	l.notebooks = folder
+	return nil
 }
 
 // wordsOf returns the operands of learn, whose flags may stand among them.

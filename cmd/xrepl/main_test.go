@@ -4,8 +4,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
+	"io/fs"
+	"log"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -17,8 +21,26 @@ import (
 // deadline turns a hang into a failure.
 const deadline = 2 * time.Minute
 
+// qemu is the emulator's command line, if these tests were built for another architecture.
+var qemu = os.Getenv("XREPL_TEST_EMULATOR")
+
 // TestMain puts this test binary on the PATH as xrepl, where it runs main.
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"xrepl": main}) }
+func TestMain(m *testing.M) { testscript.Main(suite{m}, map[string]func(){"xrepl": main}) }
+
+type suite struct{ *testing.M }
+
+// Run first hides an xrepl that the system cannot start behind a script that gives it to the emulator.
+func (s suite) Run() int {
+	if qemu != "" {
+		folder := filepath.SplitList(os.Getenv("PATH"))[0] // which testscript has made, and removes
+		script, binary := filepath.Join(folder, "xrepl"), filepath.Join(folder, "foreign")
+		text := fmt.Sprintf("#!/bin/sh\nexec %s -0 xrepl %q \"$@\"\n", qemu, binary)
+		if err := errors.Join(os.Rename(script, binary), os.WriteFile(script, []byte(text), 0o700)); err != nil {
+			log.Fatal(err)
+		}
+	}
+	return s.M.Run()
+}
 
 // environment shields a run from the user's settings and history.
 func environment(folder string) []string {
@@ -53,17 +75,35 @@ func finish(t *testing.T, cmd *exec.Cmd) outcome {
 	return outcome{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 }
 
-// TestCommandLine runs the transcripts. Their command "exits N PROGRAM ARGS" checks an exit status.
-func TestCommandLine(t *testing.T) {
+func TestCommandLine(t *testing.T) { runTranscripts(t, "testdata/transcripts", nil) }
+
+func TestFilesFromEachReleaseOpenWhole(t *testing.T) {
+	const folder = "testdata/released"
+	runTranscripts(t, folder, os.DirFS(folder))
+}
+
+// runTranscripts runs those in a folder, each among a copy of the files, if there are any. Their command
+// "exits N PROGRAM ARGS" checks an exit status.
+func runTranscripts(t *testing.T, folder string, files fs.FS) {
+	transcripts, _ := filepath.Glob(folder + "/*.txtar") // testscript fails if there is none
 	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata/transcripts",
+		Files:               transcripts,
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			for _, setting := range environment(env.WorkDir) {
 				name, value, _ := strings.Cut(setting, "=")
 				env.Setenv(name, value)
 			}
-			return nil
+			if files == nil {
+				return nil
+			}
+			return os.CopyFS(env.WorkDir, files)
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "emulated" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return qemu != "", nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) {

@@ -20,19 +20,7 @@ func TestANotebookNeedsNoOtherFileAndChecksItsExercises(t *testing.T) {
 	if strings.Contains(written, "a[1:] + a[:-1]") || strings.Contains(written, "12 B") || !strings.Contains(written, "(data:image/png;base64,ZG90)") {
 		t.Errorf("the notebook gives an answer away, or lacks its picture:\n%s", written)
 	}
-	var notebook struct {
-		Cells []struct {
-			Kind   string `json:"cell_type"`
-			Source string
-		}
-	}
-	must(t, json.Unmarshal([]byte(written), &notebook))
-	var code []string
-	for _, cell := range notebook.Cells {
-		if cell.Kind == "code" {
-			code = append(code, cell.Source)
-		}
-	}
+	code := codeCells(t, written)
 	start, guess, task := code[0], code[2], code[len(code)-1]
 
 	s := newStudent(t)
@@ -46,6 +34,31 @@ func TestANotebookNeedsNoOtherFileAndChecksItsExercises(t *testing.T) {
 	s.types(guess + "12").sees("Right: 12 B.")
 	s.types(task + "s := a[1:] - a[:-1]").sees("Not yet: s[0] is")
 	s.types(task+"l := a[1:]", start, "s := l + a[:-1]").sees(right)
+}
+
+func codeCells(t *testing.T, written string) (code []string) {
+	var notebook struct {
+		Cells []struct {
+			Kind   string `json:"cell_type"`
+			Source string
+		}
+	}
+	must(t, json.Unmarshal([]byte(written), &notebook))
+	for _, cell := range notebook.Cells {
+		if cell.Kind == "code" {
+			code = append(code, cell.Source)
+		}
+	}
+	return code
+}
+
+func TestANotebookOfTheFirstReleaseRuns(t *testing.T) {
+	s := newStudent(t)
+	Attend(s.session)
+	for _, cell := range codeCells(t, contents(t, "../../cmd/xrepl/testdata/released/0.1.0/01-neighbours.ipynb")) {
+		s.types(cell).sees("!error")
+	}
+	s.types("%topology").sees("InfiniBand NDR").types("s := a[1:] + a[:-1]").sees(right)
 }
 
 func TestANotebookGetsTheTutorsTextAsHTML(t *testing.T) {
