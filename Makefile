@@ -8,7 +8,7 @@ with_cuda := CGO_ENABLED=1 CGO_CFLAGS="-O2 -I$(CURDIR)/cuda/include -I$(toolkit)
 # A binary built with -tags cuda does not start without a GPU; the plain one starts anywhere, and uses a GPU too.
 flavor := $(if $(and $(toolkit),$(shell nvidia-smi -L 2>/dev/null | grep '^GPU')),cuda,plain)
 
-.PHONY: build build-plain build-cuda need-toolkit test oracle race lint lint-cuda generate bench bench-cluster clean
+.PHONY: build build-plain build-cuda need-toolkit dist test test-arm64 oracle race lint lint-cuda generate bench bench-cluster clean
 
 build: build-$(flavor)
 
@@ -21,8 +21,19 @@ build-cuda: need-toolkit
 need-toolkit:
 	$(if $(toolkit),,$(error no cuda.h under $(CUDA_HOME); set CUDA_HOME to a CUDA toolkit))
 
+# Archives, Debian packages and their checksums. PLATFORMS="linux/amd64 darwin/arm64" builds only those.
+dist:
+	rm -rf dist
+	go run ./packaging dist $(PLATFORMS)
+
 test:
 	go test ./...
+
+# The tests for arm64 on another machine, with Debian's qemu-user and libc6-arm64-cross. It takes hours, unless PACKAGES names a few.
+PACKAGES ?= ./...
+qemu := $(shell command -v qemu-aarch64) -L /usr/aarch64-linux-gnu -cpu neoverse-n1
+test-arm64:
+	GOARCH=arm64 CGO_ENABLED=0 GOFLAGS="$(GOFLAGS) '-exec=$(qemu)'" XREPL_TEST_EMULATOR="$(qemu)" go test -p 1 -timeout 0 $(PACKAGES)
 
 # Random programs against NumPy. XREPL_TEST_PYTHON names a Python with numpy and ml_dtypes; SEED=20001 gives other programs.
 SEED ?= 1
@@ -63,4 +74,4 @@ bench-cluster:
 	go run bench/cluster.go -mpi "$(MPIRUN)"
 
 clean:
-	rm -rf bin
+	rm -rf bin dist
