@@ -78,12 +78,12 @@ func (b *build) installedFiles() ([]file, error) {
 		{share + "bash-completion/completions/xrepl", readable, read("packaging/completions/xrepl.bash")},
 		{share + "zsh/vendor-completions/_xrepl", readable, read("packaging/completions/_xrepl")},
 		{share + "fish/vendor_completions.d/xrepl.fish", readable, read("packaging/completions/xrepl.fish")},
-		{share + "lintian/overrides/xrepl", readable, read("packaging/lintian-overrides")},
 		{doc + "README.md", readable, read("README.md")},
-		{doc + "copyright", readable, slices.Concat(read("LICENSE"), []byte("\n"), b.notices)},
+		{doc + "copyright", readable, append(read("LICENSE"), "\nNOTICES.gz, in this folder, has the terms of the other software in the binary.\n"...)},
+		{doc + "NOTICES.gz", readable, gzipped(b.notices)},
 		{doc + "changelog.gz", readable, gzipped(fmt.Appendf(nil, changelog, version.Number, b.date.Format(time.RFC1123Z)))},
 	}
 	manual, errManual := b.copies("docs/*.md", doc+"docs/")
-	scripts, errScripts := b.copies("scripts/*", doc+"examples/")
+	scripts, errScripts := b.copies("scripts/*", doc+"scripts/")
 	return slices.Concat(files, manual, scripts), errors.Join(failures, errManual, errScripts)
 }
