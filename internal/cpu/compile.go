@@ -1,7 +1,6 @@
 package cpu
 
 import (
-
 	"github.com/xrepl-go/xrepl/internal/cpu/vector"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/recent"
