@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"go/types"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -46,9 +47,12 @@ func (s *Session) checkpoint(c command) error {
 	if !force && !checkpoint.Replaceable(path) {
 		return fmt.Errorf("%s exists, and is not a checkpoint; %%checkpoint -f %s replaces it", path, name)
 	}
-	saved, err := s.writeCheckpoint(path, (*engine.Array).Check)
-	if errors.Is(err, checkpoint.ErrUnreadable) { // reading each array twice is worth it only now
-		saved, err = s.writeCheckpoint(path, checkpoint.Prober(s.cancelled))
+	saved, err := s.writeCheckpoint(path, checkpoint.Usable)
+	if errors.Is(err, checkpoint.ErrUnreadable) {
+		if _, missing := os.Stat(path); missing == nil && !force {
+			return fmt.Errorf("%s is left as it is, since it may have the last copy of an array; to save the rest, use another name or -f\n%w", path, err)
+		}
+		saved, err = s.writeCheckpoint(path, checkpoint.Prober(s.cancelled)) // reading each array twice is worth it only now
 	}
 	if err != nil {
 		return s.checkpointError("write", path, err)

@@ -123,7 +123,7 @@ func verify(file *io.SectionReader) error {
 		return damaged("it does not end in its checksum, so it was cut short or rewritten")
 	}
 	sum := sha256.New()
-	if _, err := io.CopyBuffer(sum, io.NewSectionReader(file, 0, file.Size()-hashDigits), make([]byte, 1<<20)); err != nil {
+	if _, err := io.CopyBuffer(sum, io.NewSectionReader(file, 0, file.Size()-hashDigits), make([]byte, min(file.Size(), 1<<20))); err != nil {
 		return err
 	}
 	if hex.EncodeToString(sum.Sum(nil)) != string(want) {

@@ -39,11 +39,23 @@ func Read(ctx context.Context, path string) (*Loaded, error) {
 		}
 		return engine.Do("%restore", func(op *engine.Op) error { return (&loader{l, op, members, map[int]bool{}}).load(m) })
 	})
+	if err == nil {
+		err = l.await()
+	}
 	if err != nil {
 		l.Discard()
 		return nil, err
 	}
 	return l, nil
+}
+
+// await returns the failure of any work that is still queued for the arrays.
+func (l *Loaded) await() error {
+	err := engine.Sync()
+	for _, base := range l.bases {
+		err = cmp.Or(err, base.Eval())
+	}
+	return err
 }
 
 // Commit puts the random stream where it was.

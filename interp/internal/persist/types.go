@@ -23,6 +23,9 @@ func nameless(t string) error {
 
 // checked returns the checker's form of a run-time type, or nil. Compiled code may have made one that no cell mentions.
 func (g *graph) checked(t reflect.Type) types.Type {
+	if t == reflect.TypeFor[any]() { // which a constraint without methods is too, at run time
+		return types.Universe.Lookup("any").Type()
+	}
 	if known := g.Linker.Checked(t); known != nil {
 		return known
 	}
@@ -32,10 +35,7 @@ func (g *graph) checked(t reflect.Type) types.Type {
 		}
 		return nil
 	}
-	switch kind := t.Kind(); {
-	case t == reflect.TypeFor[any]():
-		return types.Universe.Lookup("any").Type()
-	case kind != reflect.Pointer && kind != reflect.Slice && kind != reflect.Map:
+	if kind := t.Kind(); kind != reflect.Pointer && kind != reflect.Slice && kind != reflect.Map {
 		return nil
 	}
 	switch element := g.checked(t.Elem()); {

@@ -101,8 +101,8 @@ func leastBytes(t reflect.Type) (least int) {
 	switch s := stretchOf(nil, t, 1); {
 	case s.size() == 0 || isNumeric(s.element):
 		return int(s.size())
-	case s.element.Kind() == reflect.Struct && !isCompiled(s.element):
-		for field := range s.element.Fields() {
+	case isOwnStruct(s.element):
+		for _, field := range fieldsOf(s.element) {
 			least += s.count * leastBytes(field.Type)
 		}
 		return least
@@ -138,20 +138,24 @@ func (d *decoder) stretch(s stretch) {
 
 // value reads the first element of a stretch.
 func (d *decoder) value(s stretch) {
-	v, t := s.first(), s.element
-	if t.Kind() == reflect.String {
-		v.SetString(d.text())
-		return
-	}
-	if t.Kind() == reflect.Struct && !isCompiled(t) {
-		for field := range t.Fields() {
+	switch t := s.element; {
+	case t.Kind() == reflect.String:
+		*(*string)(s.address) = d.text()
+	case isOwnStruct(t):
+		for _, field := range fieldsOf(t) {
 			d.stretch(s.field(field))
 		}
-		return
+	default:
+		if n := d.below(math.MaxInt); n != isNil {
+			d.nonzero(s, n)
+		}
 	}
-	n := d.below(math.MaxInt)
+}
+
+// nonzero reads the rest of a value that starts with the number n.
+func (d *decoder) nonzero(s stretch, n int) {
+	v, t := s.first(), s.element
 	switch row, known := library[t]; {
-	case n == isNil:
 	case known:
 		fail(row.load(s.address, d.text()))
 	case t == arrayType:
@@ -182,8 +186,8 @@ func set(variable, value reflect.Value) {
 }
 
 func fieldNamed(t reflect.Type, name string) reflect.StructField {
-	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
-		if field := t.Field(i); field.Name == name && (field.IsExported() || !isCompiled(t)) {
+	for _, field := range fieldsOf(t) {
+		if field.Name == name && (field.IsExported() || isOwnStruct(t)) {
 			return field
 		}
 	}

@@ -126,16 +126,24 @@ func (e *encoder) stretch(s stretch) {
 
 // value writes the first element of a stretch.
 func (e *encoder) value(s stretch) {
-	v, t := s.first(), s.element
-	switch _, known := library[t]; {
+	switch t := s.element; {
 	case t.Kind() == reflect.String:
-		e.text(v.String())
-	case t.Kind() == reflect.Struct && !isCompiled(t):
-		for field := range t.Fields() {
+		e.text(*(*string)(s.address))
+	case isOwnStruct(t):
+		for _, field := range fieldsOf(t) {
 			e.stretch(s.field(field))
 		}
 	case isZero(s):
 		e.number(isNil)
+	default:
+		e.nonzero(s)
+	}
+}
+
+// nonzero is value for the types that start with a number, which is 0 only for their zero value.
+func (e *encoder) nonzero(s stretch) {
+	v, t := s.first(), s.element
+	switch _, known := library[t]; {
 	case known:
 		e.number(1)
 		e.text(must(library[t].save(s.address)))
@@ -172,7 +180,7 @@ func isZero(s stretch) bool {
 // compiledStruct writes fields by name, since a later Go may have more of them.
 func (e *encoder) compiledStruct(s stretch) {
 	e.number(s.element.NumField())
-	for field := range s.element.Fields() {
+	for _, field := range fieldsOf(s.element) {
 		if !field.IsExported() {
 			fail(refusal(s.element))
 		}
@@ -208,8 +216,8 @@ func (e *encoder) reference(target stretch) {
 }
 
 func fieldAt(t reflect.Type, offset uintptr) reflect.StructField {
-	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
-		if field := t.Field(i); field.Offset <= offset && offset < field.Offset+field.Type.Size() {
+	for _, field := range fieldsOf(t) {
+		if field.Offset <= offset && offset < field.Offset+field.Type.Size() {
 			return field
 		}
 	}

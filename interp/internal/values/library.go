@@ -18,17 +18,6 @@ import (
 	"github.com/xrepl-go/xrepl/xarray"
 )
 
-// isCompiled reports whether a struct is one of a compiled package, or has the private fields of one.
-func isCompiled(t reflect.Type) bool {
-	foreign := func(path string) bool { return path != "" && path != "main" }
-	for i := range t.NumField() {
-		if foreign(t.Field(i).PkgPath) {
-			return true
-		}
-	}
-	return foreign(t.PkgPath())
-}
-
 // A row turns the variable at an address into text, and back.
 type row struct {
 	save func(unsafe.Pointer) (string, error)

@@ -67,7 +67,7 @@ func nesting(t reflect.Type) (depth int) {
 	if t = stretchOf(nil, t, 1).element; t.Kind() != reflect.Struct {
 		return 0
 	}
-	for field := range t.Fields() {
+	for _, field := range fieldsOf(t) {
 		depth = max(depth, nesting(field.Type))
 	}
 	return depth + 1
