@@ -29,9 +29,10 @@ dist:
 test:
 	go test ./...
 
-# The tests for arm64 on another machine, with Debian's qemu-user and libc6-arm64-cross. It takes hours, unless PACKAGES names a few.
-PACKAGES ?= ./...
-qemu := $(shell command -v qemu-aarch64) -L /usr/aarch64-linux-gnu -cpu neoverse-n1
+# The tests for arm64 on another machine, with Debian's qemu-user and libc6-arm64-cross. PACKAGES=./xarray runs fewer.
+# The tests of four packages are left out: they start programs or load libraries that they have built, past the emulator.
+PACKAGES ?= $(shell go list ./... | grep -Ev '/(lessons|gokernel/source|gpu|nvrtc)$$')
+qemu = $(shell command -v qemu-aarch64 || echo qemu-aarch64) -L /usr/aarch64-linux-gnu -cpu neoverse-n1
 test-arm64:
 	GOARCH=arm64 CGO_ENABLED=0 GOFLAGS="$(GOFLAGS) '-exec=$(qemu)'" XREPL_TEST_EMULATOR="$(qemu)" go test -p 1 -timeout 0 $(PACKAGES)
 
@@ -42,9 +43,9 @@ oracle:
 
 # The packages that start goroutines, or that several may call at once; of the large ones, the tests that do.
 race:
-	go test -race ./cuda/internal/gpu ./cuda/internal/nvrtc ./collective ./internal/cpu ./internal/device/... ./internal/engine \
+	go test -race -vet=off ./cuda/internal/gpu ./cuda/internal/nvrtc ./collective ./internal/cpu ./internal/device/... ./internal/engine \
 		./internal/exchange ./internal/jupyter ./internal/ranks ./internal/tasks ./internal/terminal/...
-	go test -race ./xarray ./interp -run 'Task|Wait|Failure|Atomic|Delayed|Interrupt|Goroutine|Panic|MapBlocks|TestScripts'
+	go test -race -vet=off ./xarray ./interp -run 'Task|Wait|Failure|Atomic|Delayed|Interrupt|Goroutine|Panic|MapBlocks|TestScripts'
 
 # golangci-lint finds a cached result by a package's content, but keeps the paths of the checkout that it came from, and
 # looks there for the nolint comments. So each checkout gets a cache of its own.

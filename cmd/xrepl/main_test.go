@@ -42,6 +42,13 @@ func (s suite) Run() int {
 	return s.M.Run()
 }
 
+// skipIfEmulated is for a test that needs xrepl's own file to be started: as the lessons' judge, or as Jupyter's kernel.
+func skipIfEmulated(t *testing.T) {
+	if qemu != "" {
+		t.Skip("xrepl would start itself again, which only the emulator can do")
+	}
+}
+
 // environment shields a run from the user's settings and history.
 func environment(folder string) []string {
 	return []string{
