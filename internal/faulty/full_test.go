@@ -3,6 +3,7 @@ package faulty_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -51,12 +52,14 @@ func TestNoOperationPassesTheLimitOrLosesAnArrayToIt(t *testing.T) {
 	}
 }
 
+var advice = regexp.MustCompile("; the largest arrays there: .*Evict")
+
 // squeeze runs the operation with few bytes to spare. Then Evict must clear the devices.
 func (x *trial) squeeze(w *world, spare int64) {
 	ballast := fill(spare)
 	err := x.attempt(w)
 	x.fault = fmt.Sprintf("with %d bytes to spare (%v)", spare, err)
-	if err != nil && !(engine.IsFull(err) && strings.Contains(err.Error(), "Evict") && strings.Contains(err.Error(), "the largest arrays there: ")) {
+	if err != nil && (!engine.IsFull(err) || !advice.MatchString(err.Error())) {
 		x.fatalf("want the largest arrays and the remedies")
 	}
 	ballast = append(ballast, fill(0)...)
