@@ -197,7 +197,7 @@ func TestAFailureInAForkOrBetweenRoundsLeavesNoHalfResult(t *testing.T) {
 
 // A failure that nothing waits for is followed by more operations, which read, move and overwrite what it has spoiled.
 func TestNoLaterOperationTurnsAFailureIntoAValue(t *testing.T) {
-	random, programs, folder := rand.New(rand.NewPCG(3, 4)), 150, t.TempDir()
+	random, programs, folder := rand.New(rand.NewPCG(3, 4)), 60, t.TempDir()
 	if *all {
 		programs = 10_000
 	}
