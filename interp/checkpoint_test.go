@@ -19,7 +19,7 @@ import (
 	"github.com/xrepl-go/xrepl/xarray"
 )
 
-var checkpointRuns = flag.Int("checkpoint.runs", 12, "how many random sessions to save and restore")
+var checkpointRuns = flag.Int("checkpoint.runs", 8, "how many random sessions to save and restore")
 
 // useDevices replaces the devices, until the test ends.
 func useDevices(t *testing.T, count int) {

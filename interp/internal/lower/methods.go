@@ -22,10 +22,20 @@ func (k *link) methodSet(receiver types.Type) []rtype.Method {
 		if !object.Exported() && !mirror.Interpreted(object.Pkg()) {
 			continue // promoted from a compiled type, and out of the user's reach
 		}
+		if k.comesLater(object.(*types.Func)) {
+			continue
+		}
 		call, _ := k.callee(k.ssa.MethodValue(selection))
 		methods = append(methods, rtype.Method{Name: object.Name(), Signature: k.types.Type(object.Type()), Body: call})
 	}
 	return methods
+}
+
+// comesLater reports whether a method is one that a later unit of the same cell adds. The checker has it already, and
+// that unit will give it to the run-time type.
+func (k *link) comesLater(method *types.Func) bool {
+	concrete := method.Origin() == method && !types.IsInterface(method.Signature().Recv().Type())
+	return concrete && method.Pkg().Path() == "main" && k.Slot(method) == nil
 }
 
 // remembers returns the package that may have noted that a type lacks a method, where rtype cannot
