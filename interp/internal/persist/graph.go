@@ -33,8 +33,10 @@ func (g *graph) node(key any, label string, fill func(*node)) *node {
 }
 
 func (g *graph) fillAll() {
-	for i := 0; i < len(g.unfilled); i++ {
-		g.unfilled[i]()
+	for len(g.unfilled) > 0 {
+		fill := g.unfilled[0]
+		g.unfilled = g.unfilled[1:]
+		fill()
 	}
 }
 

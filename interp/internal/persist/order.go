@@ -28,7 +28,7 @@ func reachable(roots []*node) (live []*node) {
 		}
 	}
 	add(roots...)
-	for i := 0; i < len(live); i++ {
+	for i := 0; i < len(live); i++ { //nolint:intrange // live grows
 		add(append(live[i].dependencies(), live[i].body)...)
 	}
 	return live

@@ -38,7 +38,7 @@ var exportedErrors = sync.OnceValue(func() map[string]error {
 	return named
 })
 
-func plainError(v reflect.Value) (error, bool) { //nolint:revive,staticcheck // the error is a value here
+func plainError(v reflect.Value) (error, bool) { //nolint:revive // the error is a value here
 	if !plainErrors[v.Type()] {
 		return nil, false
 	}
