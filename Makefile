@@ -8,7 +8,7 @@ with_cuda := CGO_ENABLED=1 CGO_CFLAGS="-O2 -I$(CURDIR)/cuda/include -I$(toolkit)
 # A binary built with -tags cuda does not start without a GPU; the plain one starts anywhere, and uses a GPU too.
 flavor := $(if $(and $(toolkit),$(shell nvidia-smi -L 2>/dev/null | grep '^GPU')),cuda,plain)
 
-.PHONY: build build-plain build-cuda need-toolkit dist test test-arm64 oracle race lint lint-cuda generate bench bench-cluster clean
+.PHONY: build build-plain build-cuda need-toolkit dist test test-arm64 oracle soak race lint lint-cuda generate bench bench-cluster clean
 
 build: build-$(flavor)
 
@@ -40,6 +40,11 @@ test-arm64:
 SEED ?= 1
 oracle:
 	go test ./internal/oracle -count 1 -timeout 0 -v -run Programs -seed $(SEED) -programs 10000
+
+# Long sessions, which must not grow or slow down. XREPL_TEST_DEVICES=gpu runs them on a GPU.
+soak:
+	go test ./interp -count 1 -timeout 0 -v -run SoakOfMixed -soak 100000
+	go test ./interp -count 1 -timeout 0 -v -run SoakOfGoroutines -soak 10000 -race
 
 # The packages that start goroutines, or that several may call at once; of the large ones, the tests that do.
 race:

@@ -18,3 +18,10 @@ func Rehearsed(s *Session, statement string) (work exchange.Stats, ending error)
 func Variable(s *Session, name string) any {
 	return s.linker.Value(s.checker.Names()[name]).Interface()
 }
+
+// DropOutputs forgets every Out[n].
+func DropOutputs(s *Session) {
+	for len(s.outputs) > 0 {
+		s.dropOutput(s.outputs[0])
+	}
+}
