@@ -4,10 +4,12 @@ package main
 
 import (
 	"bufio"
+	"errors"
 	"io"
 	"os"
 	"os/exec"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -46,10 +48,23 @@ func TestCtrlCEndsCodeThatLoopsOrWaits(t *testing.T) {
 }
 
 func TestAClosedOutputPipeEndsQuietly(t *testing.T) {
-	cmd := prepare(t, "xrepl", "-e", "for { fmt.Println(1) }")
-	stdout, stderr := startPiped(t, cmd)
-	stdout.Close()
-	if err := cmd.Wait(); err == nil || !strings.Contains(err.Error(), "broken pipe") || stderr.Len() > 0 {
-		t.Errorf("got %v, and on standard error %q", err, stderr)
+	for _, command := range []string{
+		"xrepl -e 'for { fmt.Println(1) }'",
+		"echo 'for { os.Stdout.WriteString(`1`) }' >loop.go; xrepl run loop.go",
+		"echo 'package main; import \"fmt\"; func main() { go func() { for { fmt.Println() } }(); select {} }' >loop.go; xrepl loop.go",
+		"xrepl -e 'xp.Spawn(func(*xp.Task) { for { fmt.Println() } });'",
+		"yes 'xp.Arange(8)' 2>/dev/null | xrepl",
+		"xrepl demo", "xrepl help", "xrepl doctor", "xrepl learn 1",
+	} {
+		reader, writer, err := os.Pipe()
+		if err != nil || reader.Close() != nil {
+			t.Fatal(err)
+		}
+		var stderr strings.Builder
+		cmd := prepare(t, "sh", "-c", command+"; exit $?")
+		cmd.Stdout, cmd.Stderr = writer, &stderr
+		if err := errors.Join(cmd.Run(), writer.Close()); cmd.ProcessState.ExitCode() != 128+int(syscall.SIGPIPE) || stderr.Len() > 0 {
+			t.Errorf("%s: got %v, and on standard error %q", command, err, &stderr)
+		}
 	}
 }
