@@ -12,6 +12,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/display"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/printable"
 	"github.com/xrepl-go/xrepl/internal/snapshot"
 	"github.com/xrepl-go/xrepl/interp/internal/check"
 	"github.com/xrepl-go/xrepl/interp/internal/syntax"
@@ -173,9 +174,6 @@ func (r *result) writes() bool {
 
 // text returns a Go value as %v prints it, but for the digits of floats and of slices of them.
 func (r *result) text(value reflect.Value) string {
-	if note := unprintable(value.Interface()); note != "" {
-		return note
-	}
 	t := reflect.TypeOf(value.Interface())
 	for depth := 0; t != nil && t.NumMethod() == 0 && r.decimals != nil && depth < maxFloatNesting; depth++ {
 		switch t.Kind() {
@@ -187,7 +185,7 @@ func (r *result) text(value reflect.Value) string {
 			t = nil
 		}
 	}
-	return fmt.Sprint(value.Interface())
+	return printable.Text(value.Interface())
 }
 
 // showValues shows the last expression, but no array whose table stands above already.

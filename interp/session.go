@@ -16,6 +16,9 @@ import (
 	"github.com/xrepl-go/xrepl/interp/internal/syntax"
 )
 
+// maxCommentBytes is how much is kept of the comments that are typed before a cell.
+const maxCommentBytes = 16 << 10
+
 // Options says where a session reads and writes. A nil reader is empty, and a nil writer discards.
 type Options struct {
 	Stdin          io.Reader
@@ -110,7 +113,7 @@ func (s *Session) Execute(cell string) error {
 	defer s.library.Flush()
 	text := syntax.Clean(cell)
 	if syntax.Blank(text) {
-		if comment := strings.TrimSpace(text); comment != "" {
+		if comment := strings.TrimSpace(text); comment != "" && len(s.comment) < maxCommentBytes {
 			s.comment += comment + "\n"
 		}
 		return nil

@@ -1,6 +1,10 @@
 package call
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/xrepl-go/xrepl/internal/printable"
+)
 
 // Text is fmt.Sprint for the value of a panic, which must not cause another. Printing an array that cannot be read would.
 func Text(value any) (text string) {
@@ -9,5 +13,5 @@ func Text(value any) (text string) {
 			text = fmt.Sprintf("a %T that cannot be read", value)
 		}
 	}()
-	return fmt.Sprint(value)
+	return printable.Text(value)
 }

@@ -8,12 +8,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/xrepl-go/xrepl/internal/bytesize"
 	"github.com/xrepl-go/xrepl/interp"
 )
-
-// maxLineBytes is the longest line of piped input.
-const maxLineBytes = 16 << 20
 
 // RunScript runs a script up to its first error.
 func (c Console) RunScript(name string, source []byte, args []string) error {
@@ -88,11 +84,11 @@ func (c Console) runCells(ctx context.Context, session *interp.Session, next lin
 
 func lineReader(r io.Reader) lineSource {
 	lines := bufio.NewScanner(r)
-	lines.Buffer(nil, maxLineBytes)
+	lines.Buffer(nil, maxReadBytes+len("\n"))
 	return func(bool) (string, error) {
 		switch ok := lines.Scan(); {
 		case errors.Is(lines.Err(), bufio.ErrTooLong):
-			return "", fmt.Errorf("a line is longer than the limit of %s", bytesize.Format(maxLineBytes))
+			return "", errTooLong
 		case lines.Err() != nil:
 			return "", lines.Err()
 		case !ok:

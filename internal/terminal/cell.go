@@ -1,10 +1,18 @@
 package terminal
 
 import (
+	"fmt"
 	"strings"
 
+	"github.com/xrepl-go/xrepl/internal/bytesize"
 	"github.com/xrepl-go/xrepl/interp"
 )
+
+// maxReadBytes is how much of one cell is read. A session refuses less and goes on, but here the end of the
+// cell is unknown, and its rest must not run as cells of its own.
+const maxReadBytes = 16 << 20
+
+var errTooLong = fmt.Errorf("a line or a cell is longer than the limit of %s", bytesize.Format(maxReadBytes))
 
 // lineSource gives the next line without its end, and is told whether that line continues a cell.
 type lineSource func(continued bool) (string, error)
@@ -25,7 +33,10 @@ func readCell(next lineSource) (string, error) {
 		} else if strings.TrimSpace(line) == "" {
 			continue
 		}
-		if cell.WriteString(line); !lines.Add(line) {
+		if cell.WriteString(line); cell.Len() > maxReadBytes {
+			return "", errTooLong
+		}
+		if !lines.Add(line) {
 			return cell.String(), nil
 		}
 	}

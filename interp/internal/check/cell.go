@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -89,6 +90,9 @@ func (c *Cell) checkRuns(source syntax.Cell) error {
 	}
 	c.onlyDeclares = len(runs) == 1 && runs[0].Declarations != nil
 	for i, run := range runs {
+		if err := cmp.Or(checkExpansion(c.checker, run.Declarations, c.lookup), checkExpansion(c.checker, run.Statements, c.lookup)); err != nil {
+			return err
+		}
 		if c.remarks = run.Remarks; run.Declarations != nil {
 			err = c.declarations(run.Declarations)
 		} else {

@@ -91,6 +91,9 @@ func (c *Checker) Script(name, text string) (*Unit, error) {
 	if file.Name.Name != "main" {
 		return nil, c.Errorf(file.Name.Pos(), "package %s is not a program; a script is package main", file.Name.Name)
 	}
+	if err := checkExpansion(c, file.Decls, types.Universe.Lookup); err != nil {
+		return nil, err
+	}
 	unit, faults := c.check(types.NewPackage("main", "main"), file)
 	if len(faults) > 0 {
 		notation.HintAtCalls(file, unit.Info, faults)

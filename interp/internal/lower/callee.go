@@ -84,7 +84,7 @@ func (k *link) compiledFunc(object *types.Func) reflect.Value {
 	}
 	k.called[object.Pkg().Path()] = true
 	k.types.Meet(object.Type(), function.Type())
-	return k.library.Contained(object.FullName(), k.library.Patient(function))
+	return k.library.Contained(object.FullName(), k.library.Patient(host.Guarded(object.FullName(), function)))
 }
 
 // adapt gives a compiled function the session's version of its type. The two differ where it has an

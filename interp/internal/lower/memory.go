@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"fmt"
 	"go/token"
 	"go/types"
 	"reflect"
@@ -10,23 +9,11 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/xrepl-go/xrepl/internal/cpu"
 	"github.com/xrepl-go/xrepl/interp/internal/rtype"
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
 
-// maxBytes bounds one Go value. The runtime ends the process when the system refuses it memory.
-var maxBytes = uintptr(min(cpu.MachineMemory(), 1<<40))
-
-func (k *link) allocate(t types.Type) reflect.Value { return reflect.New(k.sized(t)) }
-
-func (k *link) sized(t types.Type) reflect.Type {
-	sized := k.types.Type(t)
-	if sized.Size() > maxBytes {
-		refuse(fmt.Sprintf("a variable of %d bytes", sized.Size()), "use an array of package xp")
-	}
-	return sized
-}
+func (k *link) allocate(t types.Type) reflect.Value { return reflect.New(k.types.Type(t)) }
 
 func (f *function) alloc(i *ssa.Alloc) {
 	if isMade(i) {
@@ -38,7 +25,7 @@ func (f *function) alloc(i *ssa.Alloc) {
 			return
 		}
 	}
-	t := f.sized(i.Type().Underlying().(*types.Pointer).Elem())
+	t := f.types.Type(i.Type().Underlying().(*types.Pointer).Elem())
 	if !i.Heap {
 		f.out.Locals += min(t.Size(), run.MaxLocal)
 	}

@@ -18,6 +18,8 @@ func explain(caught any) string {
 	switch caught := caught.(type) {
 	case refusal:
 		return string(caught)
+	case mirror.TooLarge:
+		return caught.Error() + ", so use an array of package xp"
 	case mirror.Unknown:
 		return fmt.Sprintf("type %s is not supported; compile the program with go build instead", caught.Type)
 	}

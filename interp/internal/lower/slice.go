@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/xrepl-go/xrepl/interp/internal/mirror"
 	"github.com/xrepl-go/xrepl/interp/internal/rtype"
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
@@ -39,7 +40,7 @@ func (f *function) makeSliceOf(i ssa.Value, length, capacity operand) {
 
 func tooLarge(container reflect.Type, count int) bool {
 	size := container.Elem().Size()
-	return size > 0 && uintptr(count) > maxBytes/size
+	return size > 0 && uintptr(count) > mirror.MaxBytes/size
 }
 
 // sliceHeader is how a slice lies in memory. A string is its first two fields.

@@ -133,7 +133,7 @@ func (m *Map) find(t types.Type) reflect.Type {
 	case *types.Slice:
 		return reflect.SliceOf(m.Type(t.Elem()))
 	case *types.Array:
-		return reflect.ArrayOf(int(t.Len()), m.Type(t.Elem()))
+		return arrayOf(t.Len(), m.Type(t.Elem()))
 	case *types.Map:
 		return reflect.MapOf(m.Type(t.Key()), m.Type(t.Elem()))
 	case *types.Chan:
@@ -206,7 +206,7 @@ func (m *Map) makeStruct(t *types.Struct) (reflect.Type, *rtype.Type) {
 		embeds = embeds || field.Embedded()
 	}
 	if !embeds {
-		return reflect.StructOf(fields), nil
+		return structOf(fields), nil
 	}
 	made := rtype.Struct("main", fields, methodRoom(t))
 	return made.Reflect(), made
@@ -229,13 +229,13 @@ func layout(t types.Type) reflect.Type {
 	case *types.Basic:
 		return basics[t.Kind()]
 	case *types.Array:
-		return reflect.ArrayOf(int(t.Len()), layout(t.Elem()))
+		return arrayOf(t.Len(), layout(t.Elem()))
 	case *types.Struct:
 		fields := make([]reflect.StructField, t.NumFields())
 		for i := range fields {
 			fields[i] = reflect.StructField{Name: fmt.Sprint("F", i), Type: layout(t.Field(i).Type())}
 		}
-		return reflect.StructOf(fields)
+		return structOf(fields)
 	case *types.Signature:
 		parameters := make([]reflect.Type, t.Params().Len()+t.Results().Len())
 		for i := range parameters {

@@ -11,8 +11,9 @@ import (
 // The limits of a cell, and of a script with a package clause.
 const (
 	maxBytes   = 4 << 20
-	maxNesting = 500  // of brackets
-	maxDepth   = 2500 // of the tree, to which each operator, call or else of a chain adds a level
+	maxTokens  = 500_000 // each of which takes some 4 KiB while the code is prepared
+	maxNesting = 500     // of brackets
+	maxDepth   = 2500    // of the tree, to which each operator, call or else of a chain adds a level
 )
 
 var tooDeep = fmt.Sprintf("code nested more than %d deep, as in a chain of that many operators, is not supported; split it into statements", maxDepth)
@@ -25,7 +26,10 @@ func (c Cell) checkSize() error {
 	return nil
 }
 
-func (s source) checkBrackets() error {
+func (s source) checkTokens() error {
+	if len(s.lexemes) > maxTokens {
+		return s.errorf(s.lexemes[maxTokens].offset, "more than %d tokens of code in one piece are not supported; load data from a file with xp.Load", maxTokens)
+	}
 	for _, l := range s.lexemes {
 		if l.opens() && l.depth >= maxNesting {
 			return s.errorf(l.offset, "brackets nested more than %d deep are not supported", maxNesting)

@@ -31,7 +31,7 @@ func (c Cell) open(files *token.FileSet) (source, error) {
 		return source{}, err
 	}
 	s := source{c, scan(c.Text), files}
-	if err := s.checkBrackets(); err != nil {
+	if err := s.checkTokens(); err != nil {
 		return source{}, err
 	}
 	return s, s.checkCharacters()

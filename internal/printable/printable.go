@@ -1,12 +1,18 @@
-package interp
+package printable
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 )
 
-// maxShownNesting is far below the depth at which fmt overflows the stack, which nothing recovers from.
-const maxShownNesting = 100_000
+// maxNesting is far below the depth at which fmt overflows the stack.
+const maxNesting = 100_000
+
+var (
+	errCycle   = errors.New("the value has a cycle")
+	errTooDeep = fmt.Errorf("the value is nested more than %d deep", maxNesting)
+)
 
 // A descent follows a value as fmt's %v does. It holds the maps and slices that it is inside.
 type descent map[container]bool
@@ -17,29 +23,34 @@ type container struct {
 	length  int
 }
 
-// unprintable returns a note to show in place of a value that fmt would never finish, and else "".
-func unprintable(operand any) string {
+// Check returns an error for an operand that fmt would never finish.
+func Check(operand any) error {
 	value, wrapped := operand.(reflect.Value)
 	if !wrapped {
 		value = reflect.ValueOf(operand)
 	}
-	if why := (descent{}).follow(value, 0); why != "" {
-		return "(not shown: the value " + why + ")"
-	}
-	return ""
+	return descent{}.follow(value, 0)
 }
 
-func (d descent) follow(value reflect.Value, depth int) (why string) {
-	if !value.IsValid() || !nests(value.Type()) || printsItself(value) {
-		return ""
+// Text is fmt.Sprint, but gives a note in place of an operand that Check refuses.
+func Text(operand any) string {
+	if err := Check(operand); err != nil {
+		return "(not shown: " + err.Error() + ")"
 	}
-	if depth > maxShownNesting {
-		return "is nested too deeply"
+	return fmt.Sprint(operand)
+}
+
+func (d descent) follow(value reflect.Value, depth int) (err error) {
+	if !value.IsValid() || !nests(value.Type()) || printsItself(value) {
+		return nil
+	}
+	if depth > maxNesting {
+		return errTooDeep
 	}
 	if kind := value.Kind(); kind == reflect.Map || kind == reflect.Slice {
 		this := container{value.Type(), value.Pointer(), value.Len()}
 		if d[this] {
-			return "has a cycle"
+			return errCycle
 		}
 		d[this] = true
 		defer delete(d, this)
@@ -47,24 +58,24 @@ func (d descent) follow(value reflect.Value, depth int) (why string) {
 	switch value.Kind() {
 	case reflect.Pointer:
 		if depth == 0 && value.Elem().Kind() != reflect.Interface { // any other prints as an address
-			why = d.follow(value.Elem(), depth+1)
+			err = d.follow(value.Elem(), depth+1)
 		}
 	case reflect.Interface:
-		why = d.follow(value.Elem(), depth+1)
+		err = d.follow(value.Elem(), depth+1)
 	case reflect.Struct:
-		for i := 0; why == "" && i < value.NumField(); i++ {
-			why = d.follow(value.Field(i), depth+1)
+		for i := 0; err == nil && i < value.NumField(); i++ {
+			err = d.follow(value.Field(i), depth+1)
 		}
 	case reflect.Map:
-		for entries := value.MapRange(); why == "" && entries.Next(); { // no key holds a map or a slice
-			why = d.follow(entries.Value(), depth+1)
+		for entries := value.MapRange(); err == nil && entries.Next(); { // no key holds a map or a slice
+			err = d.follow(entries.Value(), depth+1)
 		}
 	case reflect.Slice, reflect.Array:
-		for i := 0; why == "" && i < value.Len(); i++ {
-			why = d.follow(value.Index(i), depth+1)
+		for i := 0; err == nil && i < value.Len() && nests(value.Type().Elem()); i++ {
+			err = d.follow(value.Index(i), depth+1)
 		}
 	}
-	return why
+	return err
 }
 
 func nests(t reflect.Type) bool {

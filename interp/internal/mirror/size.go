@@ -1,0 +1,41 @@
+package mirror
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/xrepl-go/xrepl/internal/cpu"
+)
+
+// MaxBytes bounds one Go value. The runtime ends the process when the system refuses it memory.
+var MaxBytes = uintptr(min(cpu.MachineMemory(), 1<<40))
+
+// TooLarge is the size in bytes of a value past MaxBytes. Map.Type panics with it for the type of such a value.
+type TooLarge float64
+
+func (size TooLarge) Error() string {
+	return fmt.Sprintf("a Go value of %.0f bytes is not supported; the limit is the machine's memory", float64(size))
+}
+
+// CheckSize returns a TooLarge or nil. The size is a float so that the products that give it cannot overflow.
+func CheckSize(bytes float64) error {
+	if bytes > float64(MaxBytes) {
+		return TooLarge(bytes)
+	}
+	return nil
+}
+
+func arrayOf(length int64, element reflect.Type) reflect.Type {
+	if err := CheckSize(float64(length) * float64(element.Size())); err != nil {
+		panic(err)
+	}
+	return reflect.ArrayOf(int(length), element)
+}
+
+func structOf(fields []reflect.StructField) reflect.Type {
+	t := reflect.StructOf(fields)
+	if err := CheckSize(float64(t.Size())); err != nil {
+		panic(err)
+	}
+	return t
+}
