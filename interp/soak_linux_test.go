@@ -44,7 +44,7 @@ func TestSoakOfGoroutinesAndTasks(t *testing.T) { soak(t, "concurrent.txt") }
 // XREPL_TEST_DEVICES=gpu runs a soak on a GPU.
 func soak(t *testing.T, file string) {
 	s := newSoaker(t, file)
-	s.repeat(1) // which loads libraries, and fills pools and caches
+	s.repeat(soakDevices - 1) // which loads libraries, fills pools, and with round 0 gives each device its turn at a task
 	before := s.measure()
 	times := s.repeat(max((*soakCells+len(s.round)-1)/len(s.round), 5))
 	after := s.measure()
