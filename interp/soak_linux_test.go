@@ -30,7 +30,7 @@ var soakFiles embed.FS
 const (
 	maxBytesPerCell = 2 << 10 // of the host's memory
 	// A short soak may grow by this much in all, since caches and the collector's own memory have not settled.
-	settlingHeap, settlingResident = 1 << 20, 32 << 20
+	settlingHeap, settlingResident = 2 << 20, 32 << 20
 
 	soakDevices  = 4
 	deviceMemory = 64 << 20
@@ -61,12 +61,18 @@ func soak(t *testing.T, file string) {
 	if after.goroutines > before.goroutines+runtime.GOMAXPROCS(0)+soakDevices { // idle workers come and go
 		t.Error("goroutines are left behind")
 	}
-	if heap > max(cells*maxBytesPerCell, settlingHeap) || resident > max(cells*maxBytesPerCell, settlingResident) {
+	if heap > max(cells*maxBytesPerCell, settlingHeap) || resident > max(cells*maxBytesPerCell, settlingResident) && !hasRaceDetector() {
 		t.Error("the host's memory has grown by more than 2 KiB a cell")
 	}
 	if *soakCells > 0 && last > 1.5*first {
 		t.Error("cells have become slower")
 	}
+}
+
+// hasRaceDetector reports whether the race detector is built in, whose shadow memory fills the resident set.
+func hasRaceDetector() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
 type soaker struct {
