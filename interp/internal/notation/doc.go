@@ -9,4 +9,6 @@
 //
 // The calls take operands of any type. [Review] then judges them, and words the checker's faults in
 // the user's notation. [Warnings] finds what is valid but hardly meant.
+//
+// A fault is an error of the type checker's, and a finding is an error or a warning of this package's own.
 package notation

@@ -118,7 +118,7 @@ func receiver(e ast.Expr) string {
 	return quote(e)
 }
 
-// uncalled reports an array's method that stands for its result, as an attribute does in NumPy.
+// uncalled finds an array's method that is used without a call, as a.T is in NumPy, and reports whether it has.
 func (s *survey) uncalled(e ast.Expr) bool {
 	selector, ok := e.(*ast.SelectorExpr)
 	if !ok || !s.isArray(selector.X) || s.Selections[selector] == nil {

@@ -18,7 +18,7 @@ func (r *rewriter) typeOf(e ast.Expr) types.Type {
 }
 
 func (r *rewriter) infer(e ast.Expr) types.Type {
-	// These come before the checker's word, which is bool for a == b and for whatever is made of it.
+	// For these the checker's type may be wrong: it takes a == b for a bool, and so too a variable that is declared from it.
 	switch e := e.(type) {
 	case *ast.ParenExpr:
 		return r.typeOf(e.X)
@@ -90,7 +90,7 @@ func unaryType(operator token.Token, x types.Type) types.Type {
 	return x
 }
 
-// binaryType is right only in kind, which is all that matters of a number here.
+// binaryType may give the wrong type of number, as for 1 + x. That does no harm: what matters is that it is no array.
 func binaryType(operator token.Token, x, y types.Type) types.Type {
 	switch {
 	case x == nil, y == nil:

@@ -41,7 +41,8 @@ func (f facts) kernelIn(node ast.Node) *ast.BlockStmt {
 	return nil
 }
 
-// blameKernels replaces the faults in each kernel that has notation by that cause, as their own remedies would only be refused later.
+// blameKernels gives a kernel that uses notation one fault, which says that it may not. The faults that this replaces
+// have remedies that the launch would refuse.
 func (f facts) blameKernels(file *ast.File, faults []types.Error) []types.Error {
 	if len(faults) == 0 {
 		return nil
@@ -74,8 +75,8 @@ func (f facts) notationIn(body *ast.BlockStmt) (cause types.Error, found bool) {
 	return cause, found
 }
 
-// warnOfKernelArguments reports whether a call of package xarray passes numbers to a kernel or within one. Their types
-// are then known, and a whole number is meant unless it goes to a float.
+// warnOfKernelArguments looks for integer divisions in the arguments of a launch or of AtomicAdd, and reports whether
+// the call is one of those. Their numbers go to typed parameters, so only one that goes to a float gets a warning.
 func (s *survey) warnOfKernelArguments(name string, call *ast.CallExpr) bool {
 	at, known := kernelAt[name]
 	if known = known || name == "AtomicAdd"; !known || len(call.Args) <= at {

@@ -13,8 +13,8 @@ import (
 	"github.com/xrepl-go/xrepl/interp/internal/syntax"
 )
 
-// A power with no array in sight becomes a call of Power. Package sugar has none, so the call has no
-// type until a later round, which knows the operands, replaces it.
+// A power with no operand that is known to be an array becomes a call of Power. Package sugar has no such function,
+// so the call has no type until a later round, which knows the operands, replaces it.
 
 const (
 	maxIntegerBits = 512  // of a constant, as in go/types
@@ -51,12 +51,6 @@ func (f facts) isReal(e ast.Expr) bool { return f.is(e, types.IsInteger|types.Is
 // isWholePower reports whether x**y is an integer, for all that is known before it runs.
 func (f facts) isWholePower(x, y ast.Expr) bool {
 	return f.is(x, types.IsInteger) && f.is(y, types.IsInteger) && (f.whole(y) == nil || constant.Sign(f.whole(y)) >= 0)
-}
-
-func (f facts) divisionsIn(e ast.Expr) []types.Error {
-	s := &survey{facts: f}
-	s.warnOfDivision(e)
-	return s.findings
 }
 
 // constantPower returns x**y as a *big.Int, a *big.Rat or a float64, or else why it has no value.

@@ -33,7 +33,7 @@ func spell(e ast.Expr) string {
 		return operatorIn(args[0]) + spell(args[1])
 	case "Index", "At":
 		if last := args[len(args)-1]; member(last) == "Dots" && last.Pos() == e.End()-1 {
-			args = args[:len(args)-1] // keepView's
+			args = args[:len(args)-1] // the dots that keepView has added
 		}
 		if len(args) == 1 {
 			return spell(args[0])

@@ -65,8 +65,8 @@ func (r *rewriter) target(left ast.Expr) ast.Expr {
 // wantView are the methods that act on the array behind a[i], and those that read it at once and need no copy.
 var wantView = slices.Concat(writers, effects, []string{"Bool", "Int", "Float", "Copy"})
 
-// keepView ends the indices under an expression with ..., which as in NumPy makes a view of one element.
-// It stands at the closing bracket, where the user's cannot.
+// keepView turns each a[i] under an expression into a[i, ...], which as in NumPy is a view even of one element.
+// The dots get the position of the closing bracket, by which spell tells them from the user's and leaves them out.
 func (r *rewriter) keepView(e ast.Expr) {
 	call, ok := ast.Unparen(e).(*ast.CallExpr)
 	if !ok {
