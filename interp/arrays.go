@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/engine"
-	"github.com/xrepl-go/xrepl/interp/internal/lower"
+	"github.com/xrepl-go/xrepl/interp/internal/notation"
 	"github.com/xrepl-go/xrepl/xarray"
 )
 
@@ -27,7 +27,7 @@ func arrayIn(value reflect.Value) *engine.Array {
 
 func namesArray(object types.Object) bool {
 	_, variable := object.(*types.Var)
-	return variable && lower.IsArray(object.Type()) && !isOutput(object.Name())
+	return variable && notation.IsArray(object.Type()) && !isOutput(object.Name())
 }
 
 // noteArrays keeps the cost of a cell from growing with the session's other names.

@@ -11,7 +11,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/backstage"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/interp/internal/effects"
-	"github.com/xrepl-go/xrepl/interp/internal/lower"
+	"github.com/xrepl-go/xrepl/interp/internal/notation"
 	"github.com/xrepl-go/xrepl/xarray"
 )
 
@@ -29,7 +29,7 @@ func (s *Session) watch(cell *linked, text string) (report func()) {
 		flow := effects.FlowOf(cell.Cell)
 		told := backstage.Cell{Number: s.count, Text: text, Lazy: s.lazy, Sets: slices.Sorted(maps.Keys(cell.Names())), Types: map[string]string{}}
 		for _, name := range flow.Assigned {
-			if t := s.checker.Names()[name].Type(); lower.IsArray(t) {
+			if t := s.checker.Names()[name].Type(); notation.IsArray(t) {
 				told.Sets, told.Types[name] = append(told.Sets, name), "*xp.Array"
 			} else {
 				flow.Reads = append(flow.Reads, name) // only its declaration can name its type

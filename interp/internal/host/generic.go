@@ -10,6 +10,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
 
 // Instance is a generic function's type arguments, and its type with them.
@@ -18,10 +20,10 @@ type Instance struct {
 	Signature reflect.Type
 }
 
-type body = func(in []reflect.Value) []reflect.Value
+type body = run.Body
 
 // Generic returns the host's version of a generic function's instance, or nil if it has none.
-func Generic(fullName string, instance Instance) func(in []reflect.Value) []reflect.Value {
+func Generic(fullName string, instance Instance) run.Body {
 	if instantiate := generics[fullName]; instantiate != nil {
 		return instantiate(instance)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/algo/launch"
 	"github.com/xrepl-go/xrepl/internal/tasks"
+	"github.com/xrepl-go/xrepl/interp/internal/notation"
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
 
@@ -42,7 +43,7 @@ type Library struct {
 func New(machine *run.Machine, stdin io.Reader, stdout, stderr io.Writer) *Library {
 	l := &Library{machine: machine, stdin: &input{reader: stdin}, stdout: newOutput(stdout), stderr: newOutput(stderr)}
 	l.logger = log.New(l.stderr, "", log.LstdFlags)
-	l.funcs = map[string]any{"os.Exit": l.exit, "github.com/xrepl-go/xrepl/xarray.Try": try}
+	l.funcs = map[string]any{"os.Exit": l.exit, notation.ArrayPath + ".Try": try}
 	l.addPrinting()
 	l.addLogging()
 	l.addGoroutines()

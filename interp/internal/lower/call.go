@@ -9,6 +9,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/interp/internal/host"
+	"github.com/xrepl-go/xrepl/interp/internal/notation"
 	"github.com/xrepl-go/xrepl/interp/internal/rtype"
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
@@ -79,9 +80,9 @@ func (f *function) callMethod(i *ssa.Call) {
 }
 
 // noteOrigin tells an array from a call which line made it, since it may fail when it is computed, much later.
-// It also tells it if it has only one use.
+// If the array is a temporary with one use, it is told that too; see usedOnce.
 func (f *function) noteOrigin(i *ssa.Call) {
-	if at := f.position(f.pos); at != nil && IsArray(i.Type()) {
+	if at := f.position(f.pos); at != nil && notation.IsArray(i.Type()) {
 		line := fmt.Sprintf("%s:%d", at.Filename, at.Line)
 		result, once := f.value(i), usedOnce(i)
 		f.operate(nil, []operand{result}, func(slot slotOf) run.Operation {

@@ -36,7 +36,7 @@ func (f *function) branch(i *ssa.If) {
 	f.emit("if %s { goto L%d }; goto L%d", condition, test.successors[0].label, test.successors[1].label)
 }
 
-// tick lets a stop end a loop: every loop jumps somewhere to a block that is not a later one.
+// tick lets a stop end a loop: it looks for one before each jump backwards, of which every loop has one.
 func (f *function) tick(from *ssa.BasicBlock) {
 	if slices.ContainsFunc(from.Succs, func(to *ssa.BasicBlock) bool { return to.Index <= from.Index }) {
 		f.act((*run.Frame).Tick)

@@ -20,13 +20,13 @@ func directCall(compiled reflect.Value) direct {
 	case func(float64) float64:
 		return unary(f)
 	case func(*xarray.Array) *xarray.Array:
-		return heeding(unary(f))
+		return resuming(unary(f))
 	case func(any) *xarray.Array:
-		return heeding(unary(f))
+		return resuming(unary(f))
 	case func(*xarray.Array, any) *xarray.Array:
-		return heeding(binary(f))
+		return resuming(binary(f))
 	case func(any, any) *xarray.Array:
-		return heeding(binary(f))
+		return resuming(binary(f))
 	}
 	return nil
 }
@@ -47,8 +47,8 @@ func binary[X, Y, R any](f func(X, Y) R) direct {
 	}
 }
 
-// heeding is for a call that may take so long that its goroutine is abandoned meanwhile.
-func heeding(call direct) direct {
+// resuming follows a call with Frame.Resume. An operation on arrays may take so long that Ctrl-C has given up on its goroutine.
+func resuming(call direct) direct {
 	return func(in, out []int) run.Operation {
 		operation := call(in, out)
 		return func(frame *run.Frame) {

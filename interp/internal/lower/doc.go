@@ -19,4 +19,7 @@
 // Arithmetic, comparisons, numeric conversions, jumps, len, cap and plain maps are yaegi's own work.
 // Any other instruction is an operation: a function made for that one place, which works on the
 // frame's slots. Those for memory and calls move bytes; the rest are helpers, which use package reflect.
+//
+// Start at [Linker.Link] in link.go. instruction.go says which function lowers which instruction, registers.go
+// shares the registers, and print.go writes the text.
 package lower

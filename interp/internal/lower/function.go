@@ -43,7 +43,7 @@ type function struct {
 	places    map[ssa.Value]place // of the addresses that are never computed; see foldable
 	blocks    []*block
 	current   *block
-	following []ssa.Instruction // the current one, in its block
+	following []ssa.Instruction // the instructions of the block that come after the one being lowered
 }
 
 func (k *link) lower(source *ssa.Function) run.Source {

@@ -6,7 +6,8 @@ import (
 	"go/types"
 )
 
-// localType is mirror.Map.Local. go/ssa copies a local type for each instance of its function, so
+// localType describes a type that is declared in a function, for mirror.Map.Local.
+// go/ssa copies a local type for each instance of its function, so
 // it is known by its position, and is first met while that instance is lowered.
 func (k *link) localType(name *types.TypeName) (arguments []types.Type, number int) {
 	if k.localTypes == nil {

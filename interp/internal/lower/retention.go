@@ -5,23 +5,13 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/xrepl-go/xrepl/interp/internal/notation"
 )
 
 // An array that a frame keeps holds device memory. So in a function that has arrays, a register is
 // cleared when it is dead, and a map that may hold one is reached through helpers: yaegi keeps each
 // intermediate value until the same expression runs again.
-
-const arrayPackage = "github.com/xrepl-go/xrepl/xarray"
-
-// IsArray reports whether the type is *xarray.Array.
-func IsArray(t types.Type) bool {
-	pointer, ok := types.Unalias(t).(*types.Pointer)
-	if !ok {
-		return false
-	}
-	named, ok := types.Unalias(pointer.Elem()).(*types.Named)
-	return ok && named.Obj().Name() == "Array" && named.Obj().Pkg().Path() == arrayPackage
-}
 
 func callsCollector(info *types.Info) bool {
 	for _, object := range info.Uses {
@@ -53,7 +43,7 @@ func reaches(t types.Type, hidden bool, seen map[types.Type]bool) bool {
 		return false
 	}
 	seen[t] = true
-	if IsArray(t) {
+	if notation.IsArray(t) {
 		return true
 	}
 	var parts []types.Type

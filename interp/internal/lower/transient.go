@@ -21,7 +21,7 @@ func usedOnce(call *ssa.Call) bool {
 		return ok && (isOperator(next, "Binary", 0) || isOperator(next, "Update", 1))
 	}
 	next, ok := use.(*ssa.Call)
-	return ok && slices.Contains([]string{"Sum", "Prod", "Min", "Max"}, calleeIn(next, arrayPackage))
+	return ok && slices.Contains([]string{"Sum", "Prod", "Min", "Max"}, calleeIn(next, notation.ArrayPath))
 }
 
 // onlyUse returns the one instruction that uses a value, if it is in that block and so runs once for each; else nil.
@@ -32,7 +32,8 @@ func onlyUse(v ssa.Value, block *ssa.BasicBlock) ssa.Instruction {
 	return nil
 }
 
-// isOperator reports whether a call is to that function of package sugar, with an operator in that argument that is one operation.
+// isOperator reports whether a call is to the named function of package sugar, and the operator in the given argument
+// takes a single operation of the engine, as all but &^ and @ do.
 func isOperator(call *ssa.Call, name string, argument int) bool {
 	if calleeIn(call, notation.SugarPath) != name {
 		return false

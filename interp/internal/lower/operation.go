@@ -55,7 +55,7 @@ func (f *function) helper(results []operand, call body, args ...operand) {
 	})
 }
 
-// snapshot copies those of a helper's arguments that may be slots, for one that keeps them.
+// snapshot copies the arguments that may be slots of a frame. A helper needs that if it keeps them after it has returned.
 func snapshot(in []reflect.Value) []reflect.Value {
 	in = slices.Clone(in)
 	for n, v := range in {
