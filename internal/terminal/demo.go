@@ -70,11 +70,11 @@ func (c Console) play(ctx context.Context, session *interp.Session, script strin
 // pause waits for Enter if a person is there to press it, and then erases its own line.
 func (c Console) pause(keys *bufio.Scanner) {
 	if c.Interactive() && isTerminal(c.Out) {
-		const up, erase = "\x1b[A", "\r\x1b[K"
+		const up = "\x1b[A"
 		fmt.Fprint(c.Out, c.Style().Faint("Enter goes on; Ctrl-C stops."))
 		if keys.Scan() {
 			fmt.Fprint(c.Out, up)
 		}
-		fmt.Fprint(c.Out, erase)
+		fmt.Fprint(c.Out, eraseLine)
 	}
 }

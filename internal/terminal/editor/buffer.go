@@ -116,6 +116,7 @@ func (b buffer) kill(by motion, extend bool) {
 	if killed == "" {
 		return
 	}
+	// Readline remembers only what it cuts itself, so the buffer holds just the killed text while Erase cuts it.
 	if rest.before == t.before {
 		b.set(text{after: killed})
 	} else {

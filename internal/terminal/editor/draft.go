@@ -10,8 +10,8 @@ import (
 	"github.com/xrepl-go/xrepl/internal/bytesize"
 )
 
-// maxUndone is how many steps back undo can go.
-const maxUndone = 200
+// maxUndos is how many steps back undo can go.
+const maxUndos = 200
 
 // Language is what the editor asks about a cell. Cursors and starts are offsets in bytes.
 type Language struct {
@@ -57,9 +57,9 @@ type draft struct {
 	search   *search // nil unless Ctrl-R is at work
 	menu     *menu   // nil unless Tab has listed candidates
 	note     string  // shown under the cell until the next key
-	undone   []text  // what undo returns to, oldest first
+	earlier  []text  // what undo returns to, oldest first
 	lastKey  rune
-	column   int // that Up and Down aim at
+	column   int // the column that Up and Down aim at
 }
 
 func newDraft(b buffer, language Language, history []string, initial string) *draft {
@@ -98,7 +98,7 @@ func (d *draft) press(key rune, pasted string) outcome {
 	was := d.text()
 	d.edit(key, pasted)
 	if inSameWord := inWord(key) && inWord(d.lastKey); !inSameWord && d.text().String() != was.String() {
-		d.undone = append(d.undone[max(0, len(d.undone)-maxUndone+1):], was)
+		d.earlier = append(d.earlier[max(0, len(d.earlier)-maxUndos+1):], was)
 	}
 	return goOn
 }
@@ -151,9 +151,9 @@ func isCharacter(key rune) bool {
 }
 
 func (d *draft) undo() {
-	if last := len(d.undone) - 1; last >= 0 {
-		d.set(d.undone[last])
-		d.undone = d.undone[:last]
+	if last := len(d.earlier) - 1; last >= 0 {
+		d.set(d.earlier[last])
+		d.earlier = d.earlier[:last]
 	}
 }
 

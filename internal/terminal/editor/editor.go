@@ -29,7 +29,7 @@ type Editor struct {
 	language Language
 	history  []string
 	lines    []string // the history of ReadLine
-	pasted   []string // lines that it has yet to return
+	pasted   []string // the lines of a paste that ReadLine has yet to return
 
 	keyboard *keyboard
 	terminal *readline.Terminal

@@ -78,7 +78,7 @@ type keyboard struct {
 	pending []byte
 	err     error
 	ahead   bool // what waits in the terminal was typed before the prompt showed
-	literal bool // the pending line is one of several that were
+	literal bool // the pending line is one of several that were typed ahead, and so counts as a paste
 }
 
 func newKeyboard(in input) *keyboard { return &keyboard{in: in, pastes: make(chan string, 1)} }

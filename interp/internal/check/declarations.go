@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// declarations checks a run of them. Methods of earlier types make units of their own.
+// declarations checks a run of declarations. Methods of earlier types make units of their own.
 func (c *Cell) declarations(list []ast.Decl) error {
 	list = c.withGenericReceivers(list)
 	own := map[string]bool{}
@@ -72,8 +72,8 @@ func (c *Cell) declare(list []ast.Decl) error {
 	return nil
 }
 
-// hintAtOrder gives the remedy for the first undefined function that a cell of declarations calls: it
-// may be one that calls back.
+// hintAtOrder adds a remedy to the first call of an undefined function in a cell of declarations. The user may be
+// about to declare it, as one of two functions that call each other.
 func (c *Cell) hintAtOrder(list []ast.Decl, faults []types.Error) {
 	called := map[token.Pos]string{}
 	for _, declaration := range list {

@@ -8,7 +8,7 @@ import (
 )
 
 // nameFields gives keys to the literals of an earlier cell's structs, and reports whether there were
-// any. Without keys, go/types lets no other package object fill an unexported field.
+// any. Each unit is a package of its own, and go/types lets a literal without keys fill no unexported field of another.
 func nameFields(unit *Unit, faults []types.Error) (changed bool) {
 	ast.Inspect(unit.Files[0], func(node ast.Node) bool {
 		literal, ok := node.(*ast.CompositeLit)

@@ -48,7 +48,7 @@ func (c *Cell) causeOf(message string, old, current types.Object) string {
 		return fmt.Sprintf("; %s was declared again at %s, but earlier declarations keep the %[1]s of %[3]s; run them again",
 			name, place(current.Pos()), place(old.Pos()))
 	}
-	// See withGenericReceivers.
+	// Both have one position, so withGenericReceivers has declared the type anew.
 	at := ""
 	if member != nil {
 		at = " at " + place(member.Pos()).String()

@@ -10,7 +10,7 @@ import (
 // A cell shares a variable of an earlier unit by starting with "x := x", whose new x is hoisted to the
 // old one's memory. Go's own rules for a scope that has x already then do the rest.
 
-// passing ends the name of a variable that only carries a value to a shared one.
+// passing is the suffix of a temporary that takes the value of a var declaration, and hands it to the shared variable.
 const passing = " anew"
 
 // shares is the statements "x := x" of a unit, by name.
@@ -38,8 +38,9 @@ func (s shares) share(list []ast.Stmt, name *ast.Ident) []ast.Stmt {
 	return append(list, s[name.Name])
 }
 
-// entryAssigning is entryOf, but a := with a new name assigns to its earlier variables, if their types
-// allow. It checks no further than each such statement, since notation is rewritten by the types.
+// entryAssigning is entryOf, but in y, err := f() with a new y, an err of an earlier cell is assigned to, if its type
+// allows. To find that out it checks the statements up to that one only: a check rewrites notation for good, and
+// later statements would be rewritten for types that may yet change.
 func (c *Cell) entryAssigning(list []ast.Stmt) (*ast.FuncDecl, shares) {
 	entry, shared, declared := entryOf(list), shares{}, map[string]bool{}
 	body := entry.Body

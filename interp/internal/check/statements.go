@@ -13,8 +13,8 @@ import (
 // entryName is the function that holds a unit's statements. No Go identifier can clash with it.
 const entryName = "the cell"
 
-// statements checks a run of them. One that declares only names declared just before starts a new
-// unit, so that it declares them again where Go would refuse.
+// statements checks a run of statements. Go would refuse x := 1; x := 2, so a statement that declares a name of
+// its run again starts a new unit.
 func (c *Cell) statements(list []ast.Stmt, endsCell bool) error {
 	declared := map[string]bool{"_": true}
 	for i, statement := range list {
@@ -58,6 +58,7 @@ func variablesOf(statement ast.Stmt) (names []*ast.Ident) {
 	return slices.DeleteFunc(names, func(name *ast.Ident) bool { return name.Name == "_" })
 }
 
+// body checks statements as one unit. If they end the cell, the values of a last expression go to new variables.
 func (c *Cell) body(list []ast.Stmt, endsCell bool) error {
 	entry, shared := c.entryAssigning(list)
 	unit, faults := c.check([]ast.Decl{entry})

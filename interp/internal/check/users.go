@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// users holds the session's names that each function uses. A function goes by "f" or "T.m", a literal by
-// the variable that it is declared as, and all code that has no name by "".
+// users holds the session's names that each function uses. The key is "f" for a function, "T.m" for a method, the
+// variable's name for a literal in f := func…, and "" for all other code.
 type users map[string]map[string]bool
 
 func (u users) add(user, name string) {
@@ -31,7 +31,8 @@ func (u users) of(name string) (list []string) {
 	return list
 }
 
-// unbind notes that a name's object is left to the code that has it.
+// unbind is for a name that gets a new object. No code uses that yet. The name's old function or methods may still
+// be called, and so become code without a name.
 func (u users) unbind(name string) {
 	for user, names := range u {
 		delete(names, name)

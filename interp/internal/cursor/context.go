@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// A level is the inside of a bracket that is still open, or the cell itself. Its numbers are those of tokens.
+// A level is the inside of a bracket that is still open, or the cell itself. Its positions are indices of tokens.
 type level struct {
 	opener    int
 	block     bool // it holds statements

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/xrepl-go/xrepl/interp/internal/outline"
+	"github.com/xrepl-go/xrepl/interp/internal/syntax"
 )
 
 // Kind is what can be typed at a place.
@@ -48,7 +49,7 @@ func At(text string) Site {
 		switch last, typed := all[n-1], all[n-1].Of(text); {
 		case last.Kind == token.IDENT, last.Kind.IsKeyword():
 			site.Start, all = last.Start, all[:n-1]
-		case last.Kind == token.STRING && unclosed(typed):
+		case last.Kind == token.STRING && syntax.Unclosed(typed):
 			site.Kind, site.Start, all = Text, last.Start+1, all[:n-1]
 		case last.Kind.IsLiteral(), last.Kind == token.COMMENT && (typed[1] == '/' || !strings.HasSuffix(typed[2:], "*/")):
 			return Site{Start: len(text)}
@@ -72,11 +73,6 @@ func At(text string) Site {
 		}
 	}
 	return site
-}
-
-func unclosed(literal string) bool {
-	body, closed := strings.CutSuffix(literal[1:], literal[:1])
-	return !closed || literal[0] == '"' && (len(body)-len(strings.TrimRight(body, `\`)))%2 == 1
 }
 
 func (c code) kind(i int) token.Token {

@@ -10,7 +10,8 @@ import (
 	"github.com/xrepl-go/xrepl/interp/internal/notation"
 )
 
-// Moves stands among the names of a Flow for a call whose purpose is to move the copies of an array.
+// Moves is a name that no variable has. A Flow reads it if the cell calls Fetch, Acquire, Evict or Spawn, which move
+// the copies of an array.
 const Moves = "(moves)"
 
 // Flow is which names at the top level a cell depends on.
@@ -58,7 +59,7 @@ func (f *flowWalker) statement(statement ast.Stmt) {
 		f.read(statement, false)
 		return
 	}
-	if name, ok := assignment.Rhs[0].(*ast.Ident); ok && name.Pos() == assignment.Pos() { // the checker's own
+	if name, ok := assignment.Rhs[0].(*ast.Ident); ok && name.Pos() == assignment.Pos() { // the x := x by which package check shares a variable
 		return
 	}
 	for _, value := range assignment.Rhs {

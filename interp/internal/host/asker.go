@@ -7,6 +7,7 @@ import (
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
 
+// An asker is a standard input that gets each line from the front end.
 type asker struct {
 	machine *run.Machine
 	ask     func() (string, error)

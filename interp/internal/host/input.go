@@ -14,8 +14,8 @@ import (
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
 
-// input is standard input. For a reader that is not a file, os.Stdin is a pipe that it is copied to. A reader that
-// asks must not be read ahead, so its pipe is empty, and patient goes round it.
+// input is standard input. For a reader that is not a file, os.Stdin is a pipe that it is copied to. An asker must
+// not be read ahead, so its pipe stays empty, and patient reads from the asker instead.
 type input struct {
 	reader io.Reader
 	file   *os.File

@@ -66,7 +66,7 @@ func (l *Library) runRanks(f func(*collective.Comm)) (failed error) {
 	return failed
 }
 
-// Stopped is that of run.Host. Ranks, loads and saves belong to the process, so only Ctrl-C may fail them all;
+// Stopped cancels the session's tasks, for run.Host. Ranks, loads and saves belong to the process, so only Ctrl-C may fail them all;
 // at other stops, the ranks of a Run fail as their fellows unwind.
 func (l *Library) Stopped(cause error) {
 	l.Tasks().Cancel()
@@ -76,5 +76,5 @@ func (l *Library) Stopped(cause error) {
 	}
 }
 
-// Expecting is that of run.Host.
+// Expecting reports, for run.Host, whether a wait of the ranks is about to end by itself.
 func (l *Library) Expecting() bool { return ranks.Expecting() }

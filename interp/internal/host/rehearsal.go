@@ -14,7 +14,8 @@ import (
 	"github.com/xrepl-go/xrepl/internal/tasks"
 )
 
-// In a rehearsal, what code prints is dropped, it does not sleep, and it ends where it would change the world outside.
+// A rehearsal is the run of %explain. What its code prints is dropped, it does not sleep, and it is cut short where it
+// would change the world outside.
 
 var (
 	errOutward       = errors.New("it has effects that could not be undone")

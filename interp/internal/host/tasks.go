@@ -36,7 +36,7 @@ func (l *Library) addTasks() {
 // A runner runs interpreted tasks.
 type runner struct{ run.Crew }
 
-// Unwrap is that of tasks.Runner.
+// Unwrap returns the value of a task's panic and its line, for tasks.Runner. A task that was stopped counts as cancelled.
 func (r runner) Unwrap(recovered any) (value any, at string) {
 	value, line := r.Crew.Unwrap(recovered)
 	if value == run.ErrStopped { //nolint:errorlint // a panic that wraps it is the task's own

@@ -55,7 +55,7 @@ func (n *Names) Lend(names map[string]types.Object) (restore func()) {
 	return func() { n.objects.Store(outer) }
 }
 
-// Lookup is a translate.Source's Elsewhere.
+// Lookup returns the object of a name while the names are lent, and else nil. It serves as translate.Source.Elsewhere.
 func (n *Names) Lookup(name string) types.Object {
 	if objects := n.objects.Load(); objects != nil {
 		return (*objects)[name]

@@ -38,7 +38,8 @@ func scan(text string, yield func(Token) bool) {
 	}
 }
 
-// length is not that of the literal, from which the scanner takes carriage returns.
+// length returns the bytes of the token that rest starts with. The literal may be shorter, since the scanner drops
+// carriage returns from it.
 func length(rest string, kind token.Token, literal string) int {
 	through := func(skip int, closer string) int {
 		if i := strings.Index(rest[skip:], closer); i >= 0 {

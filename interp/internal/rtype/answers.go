@@ -13,9 +13,10 @@ import (
 	"unsafe"
 )
 
-// A compiled type never gains a method, so the runtime keeps the answer that it lacks one: in an itab,
-// and in a cache at each type assertion and type switch. It hands out only the itabs that say yes. So a
-// new type pretends for a moment to have every method below, and keeps the itabs, to correct them later.
+// A type may gain a String method in a later cell, after fmt has found that it has none. A compiled type cannot, so the
+// runtime remembers that answer: in an itab, its record of whether a type has an interface's methods, and in a cache at
+// each site of a type assertion or a type switch. Both must then be corrected. The runtime hands out only the itabs that
+// say yes, so a new type pretends for a moment to have every method below, and keeps the itabs that it gets.
 
 // asked are the interfaces that the standard library asserts a value to. Each has one method.
 var asked = []reflect.Type{

@@ -28,7 +28,7 @@ func (t *Type) entryPoint(key methodKey, function any) (offset, error) {
 	i, known := t.entries[key]
 	if !known {
 		if i = entriesUsed.Add(1) - 1; i >= entryCount {
-			return 0, ErrProcessFull
+			return 0, errProcessFull
 		}
 		if t.entries == nil {
 			t.entries = map[methodKey]int64{}

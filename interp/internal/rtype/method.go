@@ -20,8 +20,8 @@ type Method struct {
 
 // The errors of a type, and of the process, that has no room for more methods.
 var (
-	ErrTypeFull    = errors.New("adding so many methods to a type")
-	ErrProcessFull = errors.New("declaring more than about 8000 methods in one session")
+	errTypeFull    = errors.New("adding so many methods to a type")
+	errProcessFull = errors.New("declaring more than about 8000 methods in one session")
 )
 
 type methodKey struct {
@@ -44,7 +44,7 @@ func Lookup(receiver reflect.Type, name string) (func([]reflect.Value) []reflect
 // SetMethods replaces the method sets of the type and of its pointer type, which includes the former.
 func (t *Type) SetMethods(ofValue, ofPointer []Method) error {
 	if len(ofPointer) > t.room {
-		return ErrTypeFull
+		return errTypeFull
 	}
 	pointerTable, err := t.table(t.pointer, ofPointer)
 	if err != nil {

@@ -88,3 +88,6 @@ func allAsleep() bool {
 
 // maxTraced is how many goroutines allAsleep will look at, since the world stands still meanwhile.
 const maxTraced = 5000
+
+// IsDeadlock reports whether a run has ended since all goroutines were blocked.
+func IsDeadlock(err error) bool { return errors.Is(err, errDeadlock) }

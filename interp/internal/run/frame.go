@@ -64,8 +64,8 @@ func (f *Frame) Apply(body Body, args, results []int) {
 	f.Resume()
 }
 
-// Resume follows a call of compiled code, and ends a goroutine that was abandoned during it, or whose
-// overflow that code has recovered from, as package fmt does.
+// Resume must follow a call of compiled code. It ends the goroutine if its run has returned without it meanwhile, or
+// if that code has recovered from the panic of a stack overflow, as package fmt does.
 func (f *Frame) Resume() {
 	if f.thread.overflowed || f.thread.epoch.abandoned.Load() {
 		f.Tick()
@@ -75,7 +75,8 @@ func (f *Frame) Resume() {
 // Return names the slots of the function's results.
 func (f *Frame) Return(results []int) { f.returned = results }
 
-// Tick heeds a stop. Only loops, calls and waits do, so that a stop seldom parts Lock from Unlock.
+// Tick unwinds the goroutine if it has been stopped. Only loops, calls and waits look, so that a stop seldom comes
+// between a Lock and its Unlock.
 func (f *Frame) Tick() { f.thread.heed() }
 
 // Line returns the place of the latest operation, or nil.

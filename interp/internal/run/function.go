@@ -40,7 +40,7 @@ type Closure struct {
 // Body returns the function as compiled code calls it.
 func (f *Func) Body() Body { return (&Closure{Func: f}).Call }
 
-// Call is a Body.
+// Call runs the function for compiled code. As a method value it is a Body.
 func (c *Closure) Call(args []reflect.Value) []reflect.Value {
 	frame := c.enter(c.Func.machine.thread(), nil)
 	for n, p := range frame.code.parameters[len(c.Captured):] {

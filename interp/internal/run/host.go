@@ -48,3 +48,14 @@ func (m *Machine) Block(wait func()) {
 	defer t.census.block().unblock()
 	wait()
 }
+
+// Host is compiled code that starts goroutines for interpreted code, or that it waits in.
+type Host interface {
+	// Stopped ends the host's waits. Interpreted code has been stopped, and no later run has begun.
+	Stopped(cause error)
+	// Expecting reports whether a wait in the host is about to end by itself.
+	Expecting() bool
+}
+
+// Serve tells the machine its host, before the first run.
+func (m *Machine) Serve(host Host) { m.host = host }

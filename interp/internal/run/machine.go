@@ -30,50 +30,10 @@ type Machine struct {
 	watching   bool         // see WatchForDeadlock
 	host       Host
 
-	turn     sync.Mutex // held as a run begins or ends, so that no failure falls between the two ways of reporting it
+	turn     sync.Mutex // held as a run begins or ends, so that each failure goes either to the run or to orphan
 	holding  bool       // see HoldFailures
 	held     error
-	bereaved atomic.Bool // whether a goroutine has panicked, for which others may wait for ever
-}
-
-// Host is compiled code that starts goroutines for interpreted code, or that it waits in.
-type Host interface {
-	// Stopped ends the host's waits. Interpreted code has been stopped, and no later run has begun.
-	Stopped(cause error)
-	// Expecting reports whether a wait in the host is about to end by itself.
-	Expecting() bool
-}
-
-// Serve tells the machine its host, before the first run.
-func (m *Machine) Serve(host Host) { m.host = host }
-
-// An epoch is the time between two stops. A stop ends all goroutines that began in it.
-type epoch struct {
-	context.Context //nolint:containedctx // an epoch is the span of its context
-
-	cancel    context.CancelCauseFunc
-	stopped   atomic.Bool // quicker to ask than the context
-	abandoned atomic.Bool // whether Run has returned without waiting for its goroutine
-	census    census
-	nextLook  time.Time // for a deadlock, at the earliest
-}
-
-func newEpoch() *epoch {
-	e := new(epoch)
-	e.Context, e.cancel = context.WithCancelCause(context.Background())
-	return e
-}
-
-// stop is the panic that unwinds a stopped frame.
-type stop struct{ cause error }
-
-func (s stop) Error() string { return s.cause.Error() }
-
-// stop returns the panic of a cancelled epoch. A goroutine that the context has woken may be ahead of Stop,
-// and those that its unwinding wakes must not run on.
-func (e *epoch) stop() stop {
-	e.stopped.Store(true)
-	return stop{context.Cause(e)}
+	panicked atomic.Bool // whether a goroutine has; others may then wait for it for ever, so runs are watched for deadlocks
 }
 
 // NewMachine returns a machine that passes to orphan the failures of goroutines between runs.
@@ -114,7 +74,7 @@ func (m *Machine) await(current *epoch, f func()) error {
 	}(m.newThread(current))
 
 	var watch <-chan time.Time
-	if m.watching || m.bereaved.Load() {
+	if m.watching || m.panicked.Load() {
 		watch = time.Tick(watchEvery)
 	}
 	for {
@@ -177,7 +137,7 @@ func (m *Machine) Busy() bool { return m.live.Load() > 0 }
 
 // Interrupt stops the current run, and reports whether there was one.
 func (m *Machine) Interrupt() (stopped bool) {
-	if !m.running.Load() { // the turn may be held for long between runs, by a report
+	if !m.running.Load() { // first without the lock, which orphan may hold for long while it prints
 		return false
 	}
 	m.turn.Lock()
@@ -186,48 +146,4 @@ func (m *Machine) Interrupt() (stopped bool) {
 		m.Stop(ErrInterrupted)
 	}
 	return stopped
-}
-
-// Abort fails the current run at once, with no deferred calls. It does not return.
-func (m *Machine) Abort(cause error) {
-	m.fail(cause)
-	panic(stop{cause})
-}
-
-func (m *Machine) fail(cause error) {
-	m.turn.Lock()
-	defer m.turn.Unlock()
-	switch {
-	case m.running.Load():
-		m.Stop(cause)
-	case m.holding:
-		m.held = cmp.Or(m.held, cause)
-		m.Stop(cause)
-	default:
-		m.orphan(cause)
-	}
-}
-
-// HoldFailures makes a failure between two runs end all goroutines and wait for the next Run or
-// Failure, until the function that it returns is called. That returns the failure that is left.
-func (m *Machine) HoldFailures() (end func() error) {
-	m.turn.Lock()
-	defer m.turn.Unlock()
-	before := m.holding
-	m.holding = true
-	return func() error {
-		m.turn.Lock()
-		m.holding = before
-		m.turn.Unlock()
-		return m.Failure()
-	}
-}
-
-// Failure takes the failure that is being held, if any.
-func (m *Machine) Failure() error {
-	m.turn.Lock()
-	defer m.turn.Unlock()
-	held := m.held
-	m.held = nil
-	return held
 }

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"errors"
 	"go/token"
 	"sync"
 )
@@ -26,9 +25,6 @@ func (p *Postponed) take() []deferred {
 	p.calls = nil
 	return calls
 }
-
-// IsDeadlock reports whether a run has ended since all goroutines were blocked.
-func IsDeadlock(err error) bool { return errors.Is(err, errDeadlock) }
 
 // RunPostponed makes the calls, the last first, as a function would that ends with the given panic
 // or, if that is nil, returns. Its error is the panic that is left, or the cause of a stop.

@@ -6,7 +6,7 @@ import (
 	"github.com/xrepl-go/xrepl/interp/internal/rtype"
 )
 
-// How many functions a thread keeps idle frames for, and how many for each.
+// A thread keeps idle frames on shelves, each of which holds those of one function at a time.
 const (
 	shelves     = 64
 	shelfHeight = 256
@@ -52,6 +52,7 @@ func (t *thread) run(f func()) any {
 	return try(f)
 }
 
+// heed panics with a stop if the thread's epoch has ended.
 func (t *thread) heed() {
 	if t.epoch.stopped.Load() {
 		panic(t.epoch.stop())
@@ -62,7 +63,7 @@ func (t *thread) heed() {
 func (t *thread) guard(f func(), at *token.Position) {
 	if p, ok := locate(t.run(f), at).(*Panic); ok && !t.epoch.stopped.Load() { // a stop may have caused it
 		p.escaped = true
-		t.machine.bereaved.Store(true)
+		t.machine.panicked.Store(true)
 		t.machine.fail(p)
 	}
 }

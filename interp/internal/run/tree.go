@@ -7,8 +7,8 @@ import (
 	"github.com/traefik/yaegi/interp"
 )
 
-// This file is all that is known of the inside of yaegi, whose version is pinned. Its own way in
-// costs several allocations for each call and each variable, and its way out to the host as many.
+// This file is all that is known of the inside of yaegi, whose version is pinned. Its public ways to
+// call a function, and to be called back, each cost several allocations for each call and each variable.
 
 // An action is what yaegi compiles a node to: it does the node's work and returns the next action.
 type action func(*Frame) action

@@ -139,7 +139,7 @@ func choose(a *xarray.Array, items []any) selection {
 	return s
 }
 
-// plain returns the items as Slice takes them, but for the one that selects, and that one's place or -1.
+// plain converts the items to what Slice takes. It leaves a mask or an index array as it is, and returns its place, or -1.
 func plain(given []any) (items []any, at int) {
 	several := slices.IndexFunc(given, selects) != lastIndexFunc(given, selects)
 	at = -1

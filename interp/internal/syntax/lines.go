@@ -9,13 +9,13 @@ import (
 
 // Lines follows a cell as its lines arrive, and looks at each only once. The zero value has seen none.
 type Lines struct {
-	open    []token.Token // brackets
-	braces  int           // among them
+	open    []token.Token // the brackets that are not closed yet
+	braces  int           // how many of them are braces
 	within  string        // the start of the raw string or the comment that the last line left open
 	last    token.Token
 	tokens  int
 	ended   bool // by a command, or by a bracket that closes nothing or another kind
-	damaged bool // a quoted string or rune ends with its line
+	damaged bool // a line has ended inside a quoted string or rune
 }
 
 // codeMagic matches the magics whose code may go on over several lines.

@@ -33,7 +33,7 @@ const OnlyInCells = "array notation works only in cells and in scripts without a
 type edit struct {
 	offset, length int
 	text           string
-	operator       string // that the % in text stands for
+	operator       string // the operator that the % in text stands for, if any
 }
 
 // translate returns some lexemes' text as Go, after a prefix, and the operators that offsets in it stand for.
@@ -108,7 +108,7 @@ func indexes(lexemes []lexeme, bracket int, around []int) bool {
 // An item is what stands between two commas of an index.
 type item struct {
 	lexemes []lexeme
-	colons  []int // among them
+	colons  []int // indices into lexemes
 	end     int   // the offset of the comma or the bracket after it
 }
 

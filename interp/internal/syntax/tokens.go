@@ -33,12 +33,14 @@ func (l lexeme) is(character string) bool { return l.token == token.ILLEGAL && l
 
 // unclosed reports whether the lexeme is a string or a rune that lacks its last quote.
 func (l lexeme) unclosed() bool {
-	if l.token != token.STRING && l.token != token.CHAR {
-		return false
-	}
-	inside, closed := strings.CutSuffix(l.text[1:], l.text[:1])
+	return (l.token == token.STRING || l.token == token.CHAR) && Unclosed(l.text)
+}
+
+// Unclosed reports whether the text of a string or a rune, as the scanner gives it, lacks its last quote.
+func Unclosed(literal string) bool {
+	inside, closed := strings.CutSuffix(literal[1:], literal[:1])
 	backslashes := len(inside) - len(strings.TrimRight(inside, `\`))
-	return !closed || l.text[0] != '`' && backslashes%2 == 1
+	return !closed || literal[0] != '`' && backslashes%2 == 1
 }
 
 func scan(text string) scanned { return scanUpTo(text, math.MaxInt) }

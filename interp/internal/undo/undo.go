@@ -25,13 +25,13 @@ var plainPackages = []string{
 type Log struct {
 	stretches []stretch
 	maps      []entries
-	starts    map[end]uintptr // of what has been copied of each allocation, from there to its end
+	starts    map[end]uintptr // for each allocation, the address from which on it has been copied
 	queue     []reflect.Value // addressable values that have yet to be looked through
 	room      uintptr
 	whole     bool
 }
 
-// end names an allocation by what all its slices have in common.
+// end names an allocation by the address at which it ends, which all slices of it have in common.
 type end struct {
 	address uintptr
 	element reflect.Type
