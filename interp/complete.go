@@ -8,12 +8,11 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/tools/go/types/typeutil"
-
 	"github.com/xrepl-go/xrepl/internal/shell"
 	"github.com/xrepl-go/xrepl/internal/topology"
 	"github.com/xrepl-go/xrepl/interp/internal/check"
 	"github.com/xrepl-go/xrepl/interp/internal/cursor"
+	"github.com/xrepl-go/xrepl/interp/internal/members"
 	"github.com/xrepl-go/xrepl/interp/internal/outline"
 	"github.com/xrepl-go/xrepl/interp/internal/symbols"
 	"github.com/xrepl-go/xrepl/interp/internal/syntax"
@@ -193,7 +192,7 @@ func (s *Session) fieldsOf(site cursor.Site) (names []string) {
 	if operand := s.probe(site, site.Literal).Operand; operand.IsType() {
 		if fields, ok := operand.Type.Underlying().(*types.Struct); ok {
 			for field := range fields.Fields() {
-				if visible(field) {
+				if members.Visible(field) {
 					names = append(names, field.Name())
 				}
 			}
@@ -202,50 +201,13 @@ func (s *Session) fieldsOf(site cursor.Site) (names []string) {
 	return names
 }
 
-func visible(object types.Object) bool {
-	return object.Exported() || object.Pkg() != nil && object.Pkg().Path() == "main" && object.Name() != "_"
-}
-
 // membersOf returns what may follow the dot after a probed operand.
 func membersOf(probe check.Probe) map[string]types.Object {
-	members := map[string]types.Object{}
-	if probe.Package != nil {
-		for _, name := range probe.Package.Scope().Names() {
-			if token.IsExported(name) {
-				members[name] = probe.Package.Scope().Lookup(name)
-			}
-		}
-	} else if probe.Operand.Type != nil {
-		members = membersOfType(probe.Operand.Type, probe.Operand.Addressable() || probe.Operand.IsType())
+	switch operand := probe.Operand; {
+	case probe.Package != nil:
+		return members.OfPackage(probe.Package)
+	case operand.Type != nil:
+		return members.OfType(operand.Type, operand.Addressable() || operand.IsType())
 	}
-	return members
-}
-
-func membersOfType(t types.Type, addressable bool) map[string]types.Object {
-	members, seen := map[string]types.Object{}, map[*types.Struct]bool{}
-	// Go's own rules say which of the members of embedded types are promoted.
-	consider := func(member types.Object) {
-		if found, _, _ := types.LookupFieldOrMethod(t, addressable, member.Pkg(), member.Name()); found != nil && visible(found) {
-			members[found.Name()] = found
-		}
-	}
-	for _, method := range typeutil.IntuitiveMethodSet(t, nil) {
-		consider(method.Obj())
-	}
-	var addFields func(t types.Type)
-	addFields = func(t types.Type) {
-		if pointer, ok := t.Underlying().(*types.Pointer); ok {
-			t = pointer.Elem()
-		}
-		if fields, ok := t.Underlying().(*types.Struct); ok && !seen[fields] {
-			seen[fields] = true
-			for field := range fields.Fields() {
-				if consider(field); field.Embedded() {
-					addFields(field.Type())
-				}
-			}
-		}
-	}
-	addFields(t)
-	return members
+	return nil
 }

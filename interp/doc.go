@@ -21,6 +21,7 @@
 //
 //	outline  the tokens, statements and comments of a text
 //	cursor   the place at which an unfinished cell ends
+//	members  what may follow a dot
 //	manual   the documentation of packages
 //	undo     copies of all that variables lead to, for %explain
 //	persist  a session's declarations as pieces of Go, for %checkpoint and %restore

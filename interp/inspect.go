@@ -12,6 +12,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/display"
 	"github.com/xrepl-go/xrepl/interp/internal/cursor"
 	"github.com/xrepl-go/xrepl/interp/internal/manual"
+	"github.com/xrepl-go/xrepl/interp/internal/members"
 	"github.com/xrepl-go/xrepl/interp/internal/outline"
 	"github.com/xrepl-go/xrepl/interp/internal/symbols"
 )
@@ -125,7 +126,7 @@ func (s *Session) pathPage(path string) string {
 	if err != nil {
 		return ""
 	}
-	names := slices.DeleteFunc(pkg.Scope().Names(), func(name string) bool { return !token.IsExported(name) })
+	names := slices.Sorted(maps.Keys(members.OfPackage(pkg)))
 	return page(fmt.Sprintf("package %s // import %q", qualifier(pkg), path), s.flow(manual.Open(path).Page("")), s.listing("Names", names))
 }
 
@@ -149,7 +150,7 @@ func (s *Session) objectPage(object types.Object, of types.Type) string {
 			more = s.arrayLine(object)
 		}
 	case *types.TypeName:
-		methods := membersOfType(object.Type(), true)
+		methods := members.OfType(object.Type(), true)
 		maps.DeleteFunc(methods, func(_ string, member types.Object) bool { _, field := member.(*types.Var); return field })
 		more = s.listing("Methods", slices.Sorted(maps.Keys(methods)))
 		if code := s.definitions[name].code; own && s.checker.Names()[name] == object && !strings.HasPrefix(code, "type (") {

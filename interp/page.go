@@ -10,6 +10,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/xrepl-go/xrepl/interp/internal/manual"
+	"github.com/xrepl-go/xrepl/interp/internal/members"
 )
 
 // qualifier names packages as cells do.
@@ -51,7 +52,7 @@ func visibleFields(fields *types.Struct, relative types.Qualifier, remarkOn func
 	var lines strings.Builder
 	columns := tabwriter.NewWriter(&lines, 0, 0, 1, ' ', 0)
 	for field := range fields.Fields() {
-		if !visible(field) {
+		if !members.Visible(field) {
 			continue
 		}
 		fmt.Fprintf(columns, "%s%s\t%s", pageIndent, field.Name(), types.TypeString(field.Type(), relative))

@@ -5,11 +5,11 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/types/typeutil"
-
+	"github.com/xrepl-go/xrepl/interp/internal/members"
 	"github.com/xrepl-go/xrepl/interp/internal/notation"
 )
 
@@ -60,7 +60,7 @@ func (c Context) improve(fault *types.Error, name *ast.Ident, stack []ast.Node) 
 		}
 	case *ast.KeyValueExpr:
 		if strings.HasPrefix(fault.Msg, "unknown field ") {
-			meant = Closest(name.Name, members(c.Info.TypeOf(stack[len(stack)-2].(ast.Expr))))
+			meant = Closest(name.Name, selectable(c.Info.TypeOf(stack[len(stack)-2].(ast.Expr))))
 		} else {
 			meant = c.variable(name, stack)
 		}
@@ -146,14 +146,14 @@ func (c Context) member(selector *ast.SelectorExpr) string {
 	}
 	owner := c.Info.TypeOf(selector.X)
 	if notation.IsArray(owner) {
-		if method := sameName(name, members(owner)); method != "" {
+		if method := sameName(name, selectable(owner)); method != "" {
 			return method + emptyCall(owner, method, name)
 		}
 		if phrase := phrases[fold(name)]; phrase != "" {
 			return phrase
 		}
 	}
-	return Closest(name, members(owner))
+	return Closest(name, selectable(owner))
 }
 
 // emptyCall returns the parentheses that one of NumPy's attributes lacks.
@@ -165,37 +165,12 @@ func emptyCall(array types.Type, method, written string) string {
 	return ""
 }
 
-func exported(pkg *types.Package) []string {
-	return slices.DeleteFunc(pkg.Scope().Names(), func(name string) bool { return !token.IsExported(name) })
-}
+func exported(pkg *types.Package) []string { return slices.Sorted(maps.Keys(members.OfPackage(pkg))) }
 
-// members returns the fields and methods of a type that the user may select.
-func members(t types.Type) (names []string) {
+// selectable returns the fields and methods of a type, which is nil if the checker has found none.
+func selectable(t types.Type) []string {
 	if t == nil {
 		return nil
 	}
-	add := func(member types.Object) {
-		if member.Exported() || member.Pkg().Path() == "main" {
-			names = append(names, member.Name())
-		}
-	}
-	for _, method := range typeutil.IntuitiveMethodSet(t, nil) {
-		add(method.Obj())
-	}
-	seen := map[*types.Struct]bool{}
-	for queue := []types.Type{t}; len(queue) > 0; queue = queue[1:] {
-		owner := queue[0].Underlying()
-		if pointer, ok := owner.(*types.Pointer); ok {
-			owner = pointer.Elem().Underlying()
-		}
-		if fields, ok := owner.(*types.Struct); ok && !seen[fields] {
-			seen[fields] = true
-			for field := range fields.Fields() {
-				if add(field); field.Embedded() {
-					queue = append(queue, field.Type())
-				}
-			}
-		}
-	}
-	return names
+	return slices.Sorted(maps.Keys(members.OfType(t, true)))
 }

@@ -65,7 +65,7 @@ func fromNumPy(name string, xp *types.Package) string {
 	if function := sameName(name, exported(xp)); function != "" {
 		return "xp." + function
 	}
-	if method := sameName(name, members(types.NewPointer(xp.Scope().Lookup("Array").Type()))); method != "" {
+	if method := sameName(name, selectable(types.NewPointer(xp.Scope().Lookup("Array").Type()))); method != "" {
 		return "a." + method + "()"
 	}
 	return phrases[fold(name)]
