@@ -13,6 +13,7 @@ import (
 	"github.com/xrepl-go/xrepl/interp/internal/cursor"
 	"github.com/xrepl-go/xrepl/interp/internal/manual"
 	"github.com/xrepl-go/xrepl/interp/internal/members"
+	"github.com/xrepl-go/xrepl/interp/internal/notation"
 	"github.com/xrepl-go/xrepl/interp/internal/outline"
 	"github.com/xrepl-go/xrepl/interp/internal/symbols"
 )
@@ -115,7 +116,7 @@ func (s *Session) expressionPage(expression string) string {
 	if operand.Type == nil || operand.Type == types.Typ[types.Invalid] {
 		return ""
 	}
-	return expression + ": " + types.TypeString(operand.Type, qualifier)
+	return expression + ": " + types.TypeString(operand.Type, notation.Qualifier)
 }
 
 func (s *Session) pathPage(path string) string {
@@ -127,7 +128,7 @@ func (s *Session) pathPage(path string) string {
 		return ""
 	}
 	names := slices.Sorted(maps.Keys(members.OfPackage(pkg)))
-	return page(fmt.Sprintf("package %s // import %q", qualifier(pkg), path), s.flow(manual.Open(path).Page("")), s.listing("Names", names))
+	return page(fmt.Sprintf("package %s // import %q", notation.Qualifier(pkg), path), s.flow(manual.Open(path).Page("")), s.listing("Names", names))
 }
 
 // objectPage describes an object; if it is a member, one of the given type.

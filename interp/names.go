@@ -9,6 +9,7 @@ import (
 	"github.com/xrepl-go/xrepl/interp/internal/check"
 	"github.com/xrepl-go/xrepl/interp/internal/effects"
 	"github.com/xrepl-go/xrepl/interp/internal/lower"
+	"github.com/xrepl-go/xrepl/interp/internal/notation"
 	"github.com/xrepl-go/xrepl/interp/internal/persist"
 	"github.com/xrepl-go/xrepl/xarray"
 )
@@ -72,7 +73,7 @@ func (s *Session) summary(object types.Object) string {
 	case *types.PkgName:
 		return "package " + object.Imported().Path()
 	case *types.TypeName:
-		return "type " + types.TypeString(object.Type().Underlying(), qualifier)
+		return "type " + types.TypeString(object.Type().Underlying(), notation.Qualifier)
 	case *types.Const:
 		return "const " + object.Val().String()
 	case *types.Var:
@@ -80,5 +81,5 @@ func (s *Session) summary(object types.Object) string {
 			return footprint(array)
 		}
 	}
-	return types.TypeString(object.Type(), qualifier)
+	return types.TypeString(object.Type(), notation.Qualifier)
 }

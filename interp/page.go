@@ -11,15 +11,8 @@ import (
 
 	"github.com/xrepl-go/xrepl/interp/internal/manual"
 	"github.com/xrepl-go/xrepl/interp/internal/members"
+	"github.com/xrepl-go/xrepl/interp/internal/notation"
 )
-
-// qualifier names packages as cells do.
-func qualifier(pkg *types.Package) string {
-	if pkg.Path() == "main" {
-		return ""
-	}
-	return strings.Replace(pkg.Name(), "xarray", "xp", 1)
-}
 
 // signatureOf returns an object's declaration as its own package has it, without what is private.
 func signatureOf(object types.Object, docs manual.Package) string {
@@ -27,7 +20,7 @@ func signatureOf(object types.Object, docs manual.Package) string {
 		if pkg == object.Pkg() {
 			return ""
 		}
-		return qualifier(pkg)
+		return notation.Qualifier(pkg)
 	}
 	switch object := object.(type) {
 	case *types.Func:

@@ -44,9 +44,22 @@ func Review(file *ast.File, info *types.Info, faults []types.Error) []types.Erro
 	})
 	faults = s.withoutConsequences(faults)
 	for i, fault := range faults[:min(len(faults), maxFindings)] {
-		faults[i].Msg = respell(fault.Msg, statementAt(file, fault.Pos)) + reading(fault.Msg)
+		faults[i].Msg = s.reword(file, fault)
 	}
 	return s.blameKernels(file, append(faults, s.findings...))
+}
+
+// reword returns the message of a fault in the user's notation, with a remedy if there is one.
+func (s *survey) reword(file *ast.File, fault types.Error) string {
+	message := respell(fault.Msg, statementAt(file, fault.Pos))
+	if remedy := reading(fault.Msg); remedy != "" {
+		return message + remedy
+	}
+	if hint := s.signatureHint(file, fault); hint != "" {
+		headline, _, _ := strings.Cut(message, "\n\thave (") // the signature takes the place of Go's lists of types
+		return headline + hint
+	}
+	return message
 }
 
 // withoutConsequences drops the checker's faults that only follow from a finding or from another fault. Notation
