@@ -57,6 +57,7 @@ func (s *Session) evaluate(source syntax.Cell) (value reflect.Value, err error) 
 	defer cell.release()
 	defer cell.Discard()
 	defer cell.restoreFunctions()
+	s.warn(cell.Warnings(true))
 	if len(cell.Values) != 1 {
 		return value, nil
 	}

@@ -35,6 +35,9 @@ func (s *Session) plot(c command) error {
 	meter := engine.StartMeter()
 	defer meter.Stop()
 	value, err := s.evaluate(c.code())
+	if syntax.IsTuple(err) {
+		return errors.New("%plot draws one array against its indices, not one against another; give each a %plot of its own")
+	}
 	if err == nil { // a script's tasks may be writing the array
 		err = s.explain(s.awaitTasks())
 	}

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"cmp"
+	"errors"
 	"go/scanner"
 	"go/token"
 	"regexp"
@@ -98,10 +99,16 @@ func (s source) explain(fault *scanner.Error) error {
 			return fault
 		}
 	}
-	if fault.Msg == "expected 1 expression" {
+	if IsTuple(fault) {
 		fault.Msg += "; Go has no tuples: to show several values write fmt.Println(x, y)"
 	}
 	return fault
+}
+
+// IsTuple reports whether an error is that of a statement such as x, y, which lists several expressions.
+func IsTuple(err error) bool {
+	fault, ok := errors.AsType[*scanner.Error](err)
+	return ok && strings.HasPrefix(fault.Msg, "expected 1 expression")
 }
 
 func (s source) tokensOn(line int) string {
