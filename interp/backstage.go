@@ -42,7 +42,8 @@ func (s stage) Watch(ran func(backstage.Cell), ended func(string, error) error) 
 	s.ran, s.ended, s.calls = ran, ended, map[string][]string{}
 }
 
-// within runs as part of the cell that is running, so that its interrupt still counts, or else as a cell would.
+// within calls run as part of the cell that is running, so that a Ctrl-C meant for that cell stops it too. Between
+// cells it calls run as a cell of its own.
 func (s stage) within(run func() error) error {
 	defer s.library.Flush()
 	if s.busy.Load() == 0 {

@@ -81,8 +81,8 @@ func (s *Session) backUp(own []effects.Write, except ...*types.Var) []*backup {
 	return backups
 }
 
-// keep copies the variables that a cell declares again in their old memory. Unlike backups they never
-// give way, since a declaration is taken back however the cell fails.
+// keep copies the variables that a cell declares again in their old memory. Unlike backups, the copies stay when a
+// device is full, since a declaration is taken back however the cell fails.
 func (s *Session) keep(variables []*types.Var) (putBack func()) {
 	var places, values []reflect.Value
 	for _, variable := range variables {

@@ -107,8 +107,8 @@ func meansQuit(line string) bool {
 	return slices.Contains([]string{"quit", "q", "exit"}, strings.TrimSpace(line))
 }
 
-// takesLateQuit reports whether a cell was meant for a debugger that has ended by itself, with only failed cells since.
-// It would cost every array.
+// takesLateQuit reports whether a cell is a quit that was meant for the debugger, which has ended by itself with only
+// failed cells since. To take it for the session's would lose every array.
 func (s *Session) takesLateQuit(cell string) bool {
 	late := s.quitDueIn == s.count+1 && meansQuit(cell)
 	if late {

@@ -52,10 +52,14 @@ func (s *Session) editable() (names []string) {
 	return names
 }
 
+// beforeGo are the magics that %edit opens together with their code.
+var beforeGo = []string{"%time", "%timeit", "%explain", "%trace", "%steps", "%debug"}
+
 // lastCell returns the latest cell that is Go, or has a magic before its Go.
 func (s *Session) lastCell() string {
 	for _, cell := range slices.Backward(s.history) {
-		if c, ok := s.magicIn(syntax.Cell{Text: cell.text}); !ok || strings.HasPrefix(c.name, "%time") || slices.Contains([]string{"%explain", "%trace", "%steps"}, c.name) || c.name == "%debug" && c.text != "" {
+		c, isMagic := s.magicIn(syntax.Cell{Text: cell.text})
+		if !isMagic || slices.Contains(beforeGo, c.name) && c.text != "" {
 			return cell.text
 		}
 	}

@@ -90,3 +90,14 @@ func (s *Session) occupants(crowded *engine.Crowded) (named []engine.Occupant) {
 	}
 	return append(named, others...)
 }
+
+// placed marks an error that already starts with a file and a line, as one from the code that a magic has run does.
+// Any other error of a magic gets the magic's line.
+type placed struct{ error }
+
+func asPlaced(err error) error {
+	if err == nil {
+		return nil
+	}
+	return placed{err}
+}

@@ -53,7 +53,7 @@ func (s *Session) idleWithin(limit time.Duration) bool {
 }
 
 // keepVariables copies all that the session's variables lead to. Like a cell's backups and the earlier outputs,
-// the arrays in the variables themselves give way when a device is full.
+// the arrays in the variables themselves may be freed when a device is full.
 func (s *Session) keepVariables(r *engine.Rehearsal) (restore func(), unkept []string) {
 	variables, arrays := s.linker.Variables(), map[types.Object]*engine.Array{}
 	for object, variable := range variables {

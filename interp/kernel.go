@@ -9,7 +9,6 @@ import (
 	"github.com/xrepl-go/xrepl/internal/gokernel"
 	"github.com/xrepl-go/xrepl/internal/gokernel/cudac"
 	"github.com/xrepl-go/xrepl/internal/gokernel/translate"
-	"github.com/xrepl-go/xrepl/interp/internal/check"
 	"github.com/xrepl-go/xrepl/interp/internal/origin"
 	"github.com/xrepl-go/xrepl/interp/internal/syntax"
 	"github.com/xrepl-go/xrepl/xarray"
@@ -46,20 +45,4 @@ func kindOf(signature reflect.Type) gokernel.Kind {
 		return gokernel.Map
 	}
 	return gokernel.For
-}
-
-// evaluate returns the value of a cell's last expression, if that has one. It binds no name.
-func (s *Session) evaluate(source syntax.Cell) (value reflect.Value, err error) {
-	cell, err := s.link(source, check.Mode{Apart: true})
-	if err != nil {
-		return value, err
-	}
-	defer cell.release()
-	defer cell.Discard()
-	defer cell.restoreFunctions()
-	s.warn(cell.Warnings(true))
-	if len(cell.Values) != 1 {
-		return value, nil
-	}
-	return s.linker.Value(cell.Values[0]), s.explain(s.runUnits(cell))
 }

@@ -13,7 +13,7 @@ import (
 // launches is a session's part in the launches of kernels, which any of its goroutines may make.
 type launches struct {
 	checked   atomic.Bool
-	unwatched atomic.Bool // whether no cell can follow, so that no failure is worth keeping
+	unwatched atomic.Bool // whether a program runs on its own, so that no %debug can ask for a failed launch
 	trap      atomic.Pointer[trap]
 	failed    atomic.Pointer[failedLaunch] // the latest
 }

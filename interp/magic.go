@@ -3,18 +3,11 @@ package interp
 import (
 	"errors"
 	"fmt"
-	"go/token"
 	"slices"
 	"strings"
-	"text/tabwriter"
-	"unicode"
-
-	"github.com/xrepl-go/xrepl/internal/shell"
-	"github.com/xrepl-go/xrepl/interp/internal/outline"
-	"github.com/xrepl-go/xrepl/interp/internal/syntax"
 )
 
-// What follows a magic's name.
+// An operand is the kind of text that follows a magic's name.
 type operand int
 
 const (
@@ -22,8 +15,8 @@ const (
 	wordsOperand
 	switchOperand // on or off
 	fileOperand
-	codeOperand  // its errors have their own places
-	shellOperand // it has no comments of Go
+	codeOperand  // Go; to go on over several lines, its magic must also be in syntax's codeMagic
+	shellOperand // a command, in which // starts no comment
 )
 
 // A magic is a cell that is a command to the session.
@@ -34,14 +27,6 @@ type magic struct {
 	summary string
 	details string // for ?%name
 	run     func(*Session, command) error
-}
-
-// A command is one use of a magic.
-type command struct {
-	name   string
-	text   string      // the operand
-	source syntax.Cell // the whole cell
-	start  int         // of the operand in the cell
 }
 
 // magics returns the table, in the order of %help.
@@ -117,59 +102,6 @@ func (m magic) signature() string {
 	return strings.TrimSpace(m.name + " " + m.usage)
 }
 
-// signed returns the command of a cell that starts with %, ? or !, after any comments.
-func signed(source syntax.Cell) (c command, ok bool) {
-	start := -1
-	for t := range outline.Tokens(source.Text) {
-		if t.Kind != token.COMMENT {
-			start = t.Start
-			break
-		}
-	}
-	if start < 0 || !strings.ContainsAny(source.Text[start:start+1], "%?!") {
-		return c, false
-	}
-	rest := source.Text[start+1:]
-	if source.Text[start] == '%' {
-		rest = strings.TrimLeftFunc(strings.TrimPrefix(rest, "%"), isWordRune)
-	}
-	c = command{name: source.Text[start : len(source.Text)-len(rest)], source: source}
-	rest = strings.TrimLeftFunc(rest, unicode.IsSpace)
-	c.text, c.start = strings.TrimSpace(rest), len(source.Text)-len(rest)
-	return c, true
-}
-
-func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-// magicIn returns a cell's command, unless the cell is Go.
-func (s *Session) magicIn(source syntax.Cell) (command, bool) {
-	if c, ok := signed(source); ok {
-		if c.name[0] == '%' && c.text == "?" {
-			c.name, c.text = "?", c.name
-		}
-		return c, c.name != "!" || !s.negates(c)
-	}
-	c, ok := bare(source)
-	return c, ok && s.checker.Names()[c.name] == nil
-}
-
-// bare returns the command of a cell that is exit or quit, or that ends in a question mark.
-func bare(source syntax.Cell) (c command, ok bool) {
-	if !slices.ContainsFunc([]string{"?", "exit", "quit"}, func(part string) bool { return strings.Contains(source.Text, part) }) {
-		return c, false
-	}
-	statements := outline.Statements(source.Text)
-	if len(statements) != 1 {
-		return c, false
-	}
-	text := statements[0].Of(source.Text)
-	c = command{name: "?", text: strings.TrimRight(text, "?"), source: source, start: statements[0].Start}
-	if word := strings.TrimSuffix(text, "()"); word == "exit" || word == "quit" {
-		c.name, c.text = word, ""
-	}
-	return c, c.text != text
-}
-
 func (s *Session) runMagic(c command) error {
 	m, ok := s.findMagic(c.name)
 	if !ok {
@@ -189,54 +121,4 @@ func (s *Session) runMagic(c command) error {
 		return err
 	}
 	return c.locate(err)
-}
-
-// placed marks an error of the code that a magic has run, which starts with its own place.
-type placed struct{ error }
-
-func asPlaced(err error) error {
-	if err == nil {
-		return nil
-	}
-	return placed{err}
-}
-
-func (c command) locate(err error) error {
-	line := c.source.Line + strings.Count(strings.TrimRightFunc(c.source.Text[:c.start], unicode.IsSpace), "\n")
-	return errorAt(token.Position{Filename: c.source.File, Line: line}, err)
-}
-
-// code returns the operand as a cell, with its lines and columns.
-func (c command) code() syntax.Cell {
-	text := []byte(c.source.Text)
-	blank(text[:c.start])
-	c.source.Text = string(text)
-	return c.source
-}
-
-// blank turns a text into spaces, but for the ends of its lines.
-func blank(text []byte) {
-	for i, b := range text {
-		if b != '\n' {
-			text[i] = ' '
-		}
-	}
-}
-
-func withoutComment(operand string) string {
-	for _, word := range shell.Scan(operand) {
-		if operand[word.Start:word.End] == "//" {
-			return strings.TrimSpace(operand[:word.Start])
-		}
-	}
-	return operand
-}
-
-// printColumns prints rows whose columns are separated by tabs.
-func (s *Session) printColumns(rows []string) {
-	var text strings.Builder
-	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprint(w, strings.Join(rows, "\n"))
-	_ = w.Flush() // a strings.Builder does not fail
-	s.print(s.style().Wrap(text.String()))
 }

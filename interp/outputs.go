@@ -12,7 +12,7 @@ import (
 const (
 	// maxOutputs is how many values stay available as Out[n].
 	maxOutputs = 1000
-	// outputShare bounds the arrays among them, but for the latest, to this part of a device's memory.
+	// The arrays among them, other than the latest, may take 1/outputShare of a device's memory.
 	// A device that is kept nearly full would drop its copies first, and collect all the time.
 	outputShare = 4
 )
@@ -52,7 +52,7 @@ func (s *Session) keepOutput(name string) {
 	previous := s.outputs[len(s.outputs)-2]
 	s.offerOutput(previous)
 	if previous.shares != nil {
-		s.dropLargeOutputs(make([]float64, len(previous.shares)))
+		s.dropLargeOutputs(len(previous.shares))
 	}
 	if len(s.outputs) > maxOutputs {
 		s.dropOutput(s.outputs[0])
@@ -65,8 +65,9 @@ func (s *Session) offerOutput(o *output) {
 	}
 }
 
-// dropLargeOutputs keeps the newest that fit in outputShare. It adds their shares to held.
-func (s *Session) dropLargeOutputs(held []float64) {
+// dropLargeOutputs keeps the newest that together fit in outputShare on each device.
+func (s *Session) dropLargeOutputs(devices int) {
+	held := make([]float64, devices)
 	for _, older := range slices.Backward(slices.Clone(s.outputs[:len(s.outputs)-1])) {
 		fits := true
 		for d, share := range older.shares {
@@ -122,3 +123,5 @@ func lendsAddress(t types.Type) bool {
 	}
 	return true
 }
+
+func (s *Session) nextOutput() string { return fmt.Sprintf("Out[%d]", s.count) }

@@ -81,7 +81,7 @@ func cellsOf(file, text string) []syntax.Cell {
 	return cells
 }
 
-// sectionCells returns a part of a script as one cell if it may be whole, and has no magic in it.
+// sectionCells cuts a part of a script into cells. With whole it stays one cell, unless it has a magic in it.
 func sectionCells(section syntax.Cell, whole bool) []syntax.Cell {
 	cells := syntax.Cells(section.File, section.Text)
 	if whole && len(cells) > 0 && !slices.ContainsFunc(cells, mayBeMagic) {

@@ -17,8 +17,8 @@ import (
 // lingering is how long output is awaited from what a shell has left running.
 const lingering = 100 * time.Millisecond
 
-// negates reports whether a cell that starts with ! is Go. So is one that fails to check but starts as only
-// Go would: as a command, !a > b would overwrite a file.
+// negates reports whether a cell that starts with ! is Go. It is if it checks. It also is if it parses and starts
+// with a name of Go's that is no program, since as a command, a mistaken !a > b would overwrite the file b.
 func (s *Session) negates(c command) bool {
 	if s.checks(c.source) {
 		return true

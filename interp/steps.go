@@ -2,108 +2,70 @@ package interp
 
 import (
 	"fmt"
-	"go/types"
-	"regexp"
-	"slices"
-	"strings"
 
-	"github.com/xrepl-go/xrepl/interp/internal/effects"
-	"github.com/xrepl-go/xrepl/interp/internal/outline"
+	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/display"
+	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/exchange"
 )
 
-// A step is a cell that has succeeded, with what it takes to write it into a script.
-type step struct {
-	text   string
-	uses   []outputUse
-	number int
-	values uint8 // of its last expression
-	shown  uint8 // how many of them; with any, the first is an output
-	prints bool  // whether a script can and should print them
-}
-
-// An outputUse is _ or Out[n] in a step's text.
-type outputUse struct {
-	outline.Span
-	number int
-}
-
-var outputText = regexp.MustCompile(`^(_|Out\s*\[\s*\d+\s*\])`)
-
-func (s *Session) keepStep(text string) { s.steps = append(s.steps, step{text: text, number: s.count}) }
-
-func (r *result) step(mentions []effects.Mention) step {
-	made := step{
-		text: r.source.Text, number: r.count, values: uint8(len(r.cell.Values)), shown: uint8(len(r.values)),
-		prints: r.values != nil && !r.writes() && !hidesFmt(r.checker.Names()) && !hidesFmt(r.cell.Names()),
+// walk runs a statement, and then tells its steps. So it has its whole effect, wherever the reader stops.
+func (s *Session) walk(c command) error {
+	if err := c.needsCode(); err != nil {
+		return err
 	}
-	for _, mention := range mentions {
-		name := mention.Variable.Name()
-		if !isOutput(name) || r.checker.Names()[name] != mention.Variable {
+	var log stepLog
+	walk := display.Walk{Arrays: map[int]string{}}
+	s.nameArrays(walk.Arrays)
+	watch := stopwatch{start: func() *engine.Meter { return engine.StartWatch(&exchange.Detail{Spill: log.add, Stories: true}) }}
+	if err := s.runGo(c.code(), &watch); err != nil {
+		return placed{err}
+	}
+	if log.add(watch.counted.Journal); log.count == 0 {
+		s.print(s.style().Wrap("the statement moved nothing, so it has no steps"))
+		return nil
+	}
+	s.nameArrays(walk.Arrays)
+	walk.Steps, walk.Devices = log.count, deviceNames()
+	for i, transfers := range log.steps {
+		if i > 0 && !s.awaitKey("next step") {
+			return nil
+		}
+		s.print(walk.Step(transfers, s.style()))
+	}
+	if log.count > len(log.steps) {
+		s.print(s.style().Wrap(fmt.Sprintf("\nonly the first %d steps are kept; %%traffic adds up all %d", len(log.steps), log.count)))
+	}
+	return nil
+}
+
+// A stepLog is the transfers of a journal's first steps. The host's bookkeeping is no step.
+type stepLog struct {
+	steps       [][]exchange.Entry
+	count, last int // of all steps, and the journal's number of the latest
+}
+
+func (l *stepLog) add(part []exchange.Entry) {
+	for _, e := range part {
+		if e.Activity != exchange.Sends || e.Cargo == exchange.Overhead && min(e.Device, e.To) == device.Host {
 			continue
 		}
-		at := r.checker.Files.Position(mention.Pos)
-		use := outputUse{Span: outline.Span{Start: outline.LinesOf(made.text).Offset(at.Line-r.source.Line+1, at.Column)}}
-		if at.Filename == r.source.File && use.Start >= 0 {
-			use.End = use.Start + len(outputText.FindString(made.text[use.Start:]))
-			_, _ = fmt.Sscanf(name, "Out[%d]", &use.number) // nextOutput has written it
-			made.uses = append(made.uses, use)
+		if e.Step != l.last {
+			if l.count, l.last = l.count+1, e.Step; l.count <= exchange.MaxStories {
+				l.steps = append(l.steps, nil)
+			}
+		}
+		if l.count <= exchange.MaxStories {
+			l.steps[l.count-1] = append(l.steps[l.count-1], e)
 		}
 	}
-	slices.SortFunc(made.uses, func(a, b outputUse) int { return a.Start - b.Start })
-	made.uses = slices.Compact(made.uses)
-	return made
 }
 
-func hidesFmt(names map[string]types.Object) bool {
-	imported, ok := names["fmt"].(*types.PkgName)
-	return names["fmt"] != nil && (!ok || imported.Imported().Path() != "fmt")
-}
-
-// scriptOf writes steps as a script. A script keeps no outputs and shows none, so those that are used get
-// names, and those that were shown are printed.
-func scriptOf(steps []step) string {
-	used, prefix := map[int]bool{}, "out"
-	for _, step := range steps {
-		for _, use := range step.uses {
-			used[use.number] = true
+// nameArrays adds the names of whole arrays, in whose indices stories are told.
+func (s *Session) nameArrays(names map[int]string) {
+	for _, named := range s.arrays(nil) {
+		if base := named.array.Footprint().Base; names[base] == "" && named.array.SameView(named.array.Base()) {
+			names[base] = named.variable.Name()
 		}
 	}
-	for slices.ContainsFunc(steps, declaresLike(prefix)) {
-		prefix += "_"
-	}
-	name := func(number int) string { return fmt.Sprint(prefix, number) }
-	var script strings.Builder
-	for _, step := range steps {
-		text := step.text
-		for _, use := range slices.Backward(step.uses) {
-			text = text[:use.Start] + name(use.number) + text[use.End:]
-		}
-		if step.shown > 0 {
-			text = step.withOutput(text, name(step.number), used[step.number])
-		}
-		fmt.Fprintf(&script, "\n// In[%d]\n%s\n", step.number, strings.TrimSpace(text))
-	}
-	return script.String()
-}
-
-// declaresLike returns a test for whether a step has a name that is the prefix and a number.
-func declaresLike(prefix string) func(step) bool {
-	like := regexp.MustCompile(`\b` + prefix + `\d+\b`)
-	return func(s step) bool { return like.MatchString(s.text) }
-}
-
-func (s step) withOutput(text, name string, used bool) string {
-	statements := outline.Statements(text)
-	last := statements[len(statements)-1]
-	expression := last.Of(text)
-	naming := name + strings.Repeat(", _", int(s.values)-1) + " := " + expression
-	switch {
-	case s.prints && (used || s.shown < s.values):
-		expression = naming + "; fmt.Println(" + name + ")"
-	case s.prints:
-		expression = "fmt.Println(" + expression + ")"
-	case used:
-		expression = naming
-	}
-	return text[:last.Start] + expression + text[last.End:]
 }

@@ -2,26 +2,12 @@ package interp
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"reflect"
-	"regexp"
-	"slices"
-	"strconv"
 	"time"
 
 	"github.com/xrepl-go/xrepl/internal/display"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/exchange"
-	"github.com/xrepl-go/xrepl/interp/internal/check"
-	"github.com/xrepl-go/xrepl/interp/internal/run"
-	"github.com/xrepl-go/xrepl/interp/internal/syntax"
-)
-
-const (
-	roundTime  = 50 * time.Millisecond // the least that a round of %timeit takes
-	timeitTime = 3 * time.Second       // after which it starts no further round
-	rounds     = 7
 )
 
 // A stopwatch is what some work took.
@@ -60,13 +46,6 @@ func (s *Session) timed(w *stopwatch, work func() error) error {
 	return err
 }
 
-func (c command) needsCode() error {
-	if syntax.Blank(c.text) {
-		return fmt.Errorf("%s needs code to run, as in %s a.Sum()", c.name, c.name)
-	}
-	return nil
-}
-
 func (s *Session) time(c command) error {
 	if err := c.needsCode(); err != nil {
 		return err
@@ -84,119 +63,6 @@ func (s *Session) time(c command) error {
 	}
 	s.print(line)
 	return nil
-}
-
-// timeitOption is never Go, which would want an operator after -n.
-var timeitOption = regexp.MustCompile(`^-([nr])\s*(\d+)\s+`)
-
-// takeOptions returns the counts that -n and -r ask for, or 0.
-func (c *command) takeOptions() (runs, rounds int, err error) {
-	for match := timeitOption.FindStringSubmatch(c.text); match != nil; match = timeitOption.FindStringSubmatch(c.text) {
-		n, err := strconv.Atoi(match[2])
-		if err != nil || n < 1 {
-			return 0, 0, fmt.Errorf("%%timeit -%s takes a count from 1, but got %s", match[1], match[2])
-		}
-		if match[1] == "n" {
-			runs = n
-		} else {
-			rounds = n
-		}
-		c.text, c.start = c.text[len(match[0]):], c.start+len(match[0])
-	}
-	return runs, rounds, c.needsCode()
-}
-
-func (s *Session) timeit(c command) error {
-	runs, rounds, err := c.takeOptions()
-	if err != nil {
-		return err
-	}
-	cell, err := s.link(c.code(), check.Mode{Apart: true})
-	if err != nil {
-		return placed{err}
-	}
-	defer cell.release()
-	defer cell.Discard()
-	defer cell.restoreFunctions()
-	for _, program := range cell.programs {
-		program.Replace()
-		cell.begun++
-	}
-	backups := s.backUp(cell.Writes)
-	defer s.restore(backups)
-
-	var watch stopwatch
-	times, runs, err := sample(runs, rounds, func(runs int) (time.Duration, error) {
-		err := s.timed(&watch, func() error { return s.interruptibly(s.repeater(cell, runs, &watch)) })
-		return watch.elapsed, err
-	})
-	if _, inCode := errors.AsType[*run.Panic](err); inCode {
-		return placed{s.explain(err)}
-	} else if err != nil {
-		return s.explain(err)
-	}
-	slices.Sort(times)
-	each := func(i int) string { return duration(times[i] / time.Duration(runs)) }
-	s.print(fmt.Sprintf("%s a run: the median of %s of %s, from %s to %s",
-		each(len(times)/2), display.Counted(len(times), "round"), display.Counted(runs, "run"), each(0), each(len(times)-1)))
-	return nil
-}
-
-// repeater returns a function that runs a cell again and again, each time with fresh variables.
-func (s *Session) repeater(cell *linked, runs int, watch *stopwatch) func() error {
-	var variables []reflect.Value
-	for _, unit := range cell.Units {
-		for _, global := range unit.Hoisted {
-			variables = append(variables, s.linker.Value(global))
-		}
-	}
-	cancelled := s.cancelled
-	return func() error {
-		for range runs {
-			if cancelled.Err() != nil {
-				return ErrInterrupted
-			}
-			for _, program := range cell.programs {
-				program.Run()
-			}
-			s.machine.Block(s.library.Tasks().Drain)
-			for _, variable := range variables {
-				if array := arrayIn(variable); array != nil {
-					if err := array.Eval(); err != nil {
-						return err
-					}
-				}
-				variable.SetZero()
-			}
-			if err := watch.complete(); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-}
-
-// sample warms up, and returns the times of some rounds and the runs in each. It picks a count that is 0.
-func sample(runs, wanted int, round func(runs int) (time.Duration, error)) (times []time.Duration, _ int, err error) {
-	if _, err := round(1); err != nil {
-		return nil, 0, err
-	}
-	picks := runs == 0
-	runs = max(runs, 1)
-	for total := time.Duration(0); len(times) < cmp.Or(wanted, rounds) && (wanted > 0 || total < timeitTime); {
-		elapsed, err := round(runs)
-		switch {
-		case err != nil:
-			return nil, 0, err
-		case picks && times == nil && elapsed < roundTime/10:
-			runs *= 10
-		case picks && times == nil && elapsed < roundTime:
-			runs *= 2
-		default:
-			times, total = append(times, elapsed), total+elapsed
-		}
-	}
-	return times, runs, nil
 }
 
 // duration writes a time with three digits.
