@@ -40,7 +40,12 @@ func Path(name string) (path string, ok bool) {
 }
 
 // ExportData returns a package's types, in the format of gcexportdata.
-func ExportData(path string) (fs.File, error) { return data.Open(fileName(path) + ".export") }
+func ExportData(path string) (fs.File, error) {
+	if first, _, _ := strings.Cut(path, "/"); strings.Contains(first, "-") { // math-bits would find the file of math/bits
+		return nil, fs.ErrNotExist
+	}
+	return data.Open(fileName(path) + ".export")
+}
 
 // HasSource reports whether a package is interpreted.
 func HasSource(path string) bool {
