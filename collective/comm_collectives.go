@@ -7,6 +7,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/algo/collect"
 	"github.com/xrepl-go/xrepl/internal/kernel"
+	"github.com/xrepl-go/xrepl/internal/plan"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
 
@@ -71,7 +72,7 @@ func (c *Comm) AllGather(src *xp.Array, ndUp int, options ...Option) *xp.Array {
 func (c *Comm) AllToAll(src *xp.Array, options ...Option) *xp.Array {
 	r := c.request(collect.AllToAll, options).source(src).alike()
 	rows, shape := r.rows(), r.Source.Shape()
-	shape[0] = (rows + c.Size() - 1 - c.Rank()) / c.Size() * c.Size()
+	shape[0] = plan.EvenPart(rows, c.Size(), c.Rank()).Count * c.Size()
 	return r.gives(shape).meet()
 }
 

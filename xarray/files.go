@@ -55,7 +55,7 @@ func LoadAll(path string, spec ...any) (map[string]*Array, error) {
 
 func fileSpec(name, path string, items []any) spec {
 	s := parseSpec(name, items, false)
-	if len(s.numbers) > 0 || s.shape != nil && !s.borrowed {
+	if s.hasDimensions() {
 		check(name, fmt.Errorf("%s gives the shape itself; Reshape the result", path))
 	}
 	return s

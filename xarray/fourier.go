@@ -46,7 +46,7 @@ func (a *Array) IRFFT(n int, axes ...int) *Array {
 func FFTFreq(n int, spacing float64, spec ...any) *Array {
 	s := parseSpec("FFTFreq", spec, false)
 	switch {
-	case len(s.numbers) > 0 || s.shape != nil && !s.borrowed:
+	case s.hasDimensions():
 		check("FFTFreq", fmt.Errorf("the length is %d, so the spec takes only a DType and a Layout", n))
 	case n < 1:
 		check("FFTFreq", fmt.Errorf("n is %d, but a transform takes at least 1 point", n))

@@ -48,7 +48,7 @@ func parseSpec(name string, items []any, random bool) spec {
 				check(name, errors.New("a seed has no meaning here: the values are not random"))
 			}
 		case []int:
-			if len(s.numbers) > 0 || s.shape != nil && !s.borrowed {
+			if s.hasDimensions() {
 				check(name, fmt.Errorf("the shape %v comes beside other dimensions", v))
 			}
 			s.shape, s.borrowed = append([]int{}, v...), false
@@ -72,6 +72,9 @@ func (s *spec) addNumber(item any) error {
 	s.numbers, s.shape, s.borrowed = append(s.numbers, number), nil, false
 	return nil
 }
+
+// hasDimensions reports whether the spec gives a shape of its own, and not only one from Like.
+func (s spec) hasDimensions() bool { return len(s.numbers) > 0 || s.shape != nil && !s.borrowed }
 
 // dimensions returns the shape that the spec gives, or else fallback.
 func (s spec) dimensions(name string, fallback ...int) []int {

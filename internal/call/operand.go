@@ -6,13 +6,13 @@ import (
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
-// Read is Flatten within Host's memory limit.
+// Read returns a Go number, or slices or Go arrays of them, as flat values. What it copies must fit Host's memory limit.
 func Read(op *engine.Op, value any) (Values, error) {
 	host, _, err := op.Device(device.Host)
 	if err != nil {
 		return Values{}, err
 	}
-	return Flatten(value, host.Memory)
+	return flatten(value, host.Memory)
 }
 
 // Array returns an *engine.Array as it is, and a Go number or slice as an array on Host.

@@ -48,8 +48,8 @@ type Values struct {
 	Data  []byte // may be the user's own memory
 }
 
-// Flatten reads a Go number, or slices or Go arrays of them, of at most limit bytes.
-func Flatten(value any, limit int64) (Values, error) {
+// flatten reads a Go number, or slices or Go arrays of them. It refuses nested ones of more than limit bytes, since it copies those.
+func flatten(value any, limit int64) (Values, error) {
 	v := reflect.ValueOf(value)
 	shape, t, uniform, err := outline(v)
 	if err != nil {

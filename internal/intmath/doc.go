@@ -1,2 +1,2 @@
-// Package intmath has the rounding divisions of counts and sizes that Go lacks.
+// Package intmath has the arithmetic on counts and sizes that Go lacks.
 package intmath

@@ -61,5 +61,5 @@ func (v View) Stretch(shape []int) (View, error) {
 
 // Sorted returns the blocks in index order.
 func (p Placement) Sorted() Placement {
-	return slices.SortedStableFunc(slices.Values(p), func(a, b Home) int { return compareRegions(a.Region, b.Region) })
+	return slices.SortedStableFunc(slices.Values(p), func(a, b Home) int { return CompareStarts(a.Region, b.Region) })
 }

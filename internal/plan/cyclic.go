@@ -43,7 +43,7 @@ func (l Layout) placeCyclic(shape []int, count int) (Placement, error) {
 // lanes deals single indices to that many parts.
 func lanes(length, parts int) []Range {
 	ranges := make([]Range, parts)
-	for i, size := range evenSizes(length, parts) {
+	for i, size := range EvenSizes(length, parts) {
 		ranges[i] = Strided(min(i, length), parts, size)
 	}
 	return ranges

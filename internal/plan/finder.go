@@ -35,12 +35,12 @@ func (f *Finder) Add(r Region) {
 		if at /= fanOut; at == len(level) {
 			level = append(level, nil)
 		}
-		level[at], f.levels[n] = bound(level[at], r), level
+		level[at], f.levels[n] = Enclose(level[at], r), level
 	}
 	if top := f.level(len(f.levels)); len(top) == fanOut {
 		var box Region
 		for _, r := range top {
-			box = bound(box, r)
+			box = Enclose(box, r)
 		}
 		f.levels = append(f.levels, []Region{box})
 	}
@@ -54,8 +54,8 @@ func (f *Finder) level(n int) []Region {
 	return f.levels[n-1]
 }
 
-// bound widens a box, which is nil while it bounds nothing, to hold r.
-func bound(box, r Region) Region {
+// Enclose widens a box, in place, until it holds r, and returns it. A box has no gaps, and is nil while it holds nothing.
+func Enclose(box, r Region) Region {
 	if r == nil || r.Empty() {
 		return box
 	}

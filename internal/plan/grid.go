@@ -3,8 +3,9 @@ package plan
 import (
 	"cmp"
 	"fmt"
-	"math/bits"
 	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/intmath"
 )
 
 // Unsplit stands for the axis of a grid dimension that splits nothing, along which blocks repeat.
@@ -161,13 +162,13 @@ func (l Layout) cut(axis, length, parts int) ([]Range, error) {
 	case l.rule == cyclic:
 		return lanes(length, parts), nil
 	}
-	return spans(evenSizes(length, parts)), nil
+	return spans(EvenSizes(length, parts)), nil
 }
 
 // SplitEvenly cuts one axis of a shape over some devices.
 func SplitEvenly(shape []int, axis int, devices []int) Placement {
 	homes, all := make(Placement, len(devices)), Whole(shape)
-	for i, along := range spans(evenSizes(shape[axis], len(devices))) {
+	for i, along := range spans(EvenSizes(shape[axis], len(devices))) {
 		homes[i] = Home{devices[i], all.With(axis, along)}
 	}
 	return homes
@@ -182,8 +183,14 @@ func spans(sizes []int) []Range {
 	return ranges
 }
 
-// evenSizes cuts a length into parts that differ by at most one, the longer ones first.
-func evenSizes(length, parts int) []int {
+// EvenPart returns part i of a length that is cut as by EvenSizes.
+func EvenPart(length, parts, i int) Range {
+	start := func(i int) int { return i*(length/parts) + min(i, length%parts) }
+	return Span(start(i), start(i+1))
+}
+
+// EvenSizes cuts a length into parts that differ by at most one, the longer ones first.
+func EvenSizes(length, parts int) []int {
 	sizes := slices.Repeat([]int{length / parts}, parts)
 	for i := range length % parts {
 		sizes[i]++
@@ -191,13 +198,12 @@ func evenSizes(length, parts int) []int {
 	return sizes
 }
 
-// pencilSizes cuts a length at length*p/parts, a product that may not fit in 64 bits.
+// pencilSizes cuts a length at each length*p/parts.
 func pencilSizes(length, parts int) []int {
 	sizes, at := make([]int, parts), 0
 	for p := range sizes {
-		high, low := bits.Mul64(uint64(length), uint64(p+1))
-		stop, _ := bits.Div64(high, low, uint64(parts))
-		sizes[p], at = int(stop)-at, int(stop)
+		stop, _ := intmath.MulDiv(length, p+1, parts)
+		sizes[p], at = stop-at, stop
 	}
 	return sizes
 }

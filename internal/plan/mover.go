@@ -14,6 +14,12 @@ type Holdings interface {
 	Holding(i int) Holding
 }
 
+// Len returns the number of blocks. A placement serves as Holdings in which each block is valid at its home.
+func (p Placement) Len() int { return len(p) }
+
+// Holding returns block i.
+func (p Placement) Holding(i int) Holding { return Holding{p[i].Device, SetOf(p[i].Region)} }
+
 // Source is elements to be taken from one holding.
 type Source struct {
 	Holding int
@@ -29,7 +35,7 @@ func Cover(need Set, device int, holdings Holdings) (sources []Source, missing S
 	}
 	var taken Finder
 	left := need.Size()
-	for distance := own; distance <= host; distance++ {
+	for distance := onDevice; distance <= onHost; distance++ {
 		for i := 0; i < holdings.Len() && left > 0; i++ {
 			h := holdings.Holding(i)
 			if h.distanceFrom(device) != distance {
@@ -52,16 +58,16 @@ func Cover(need Set, device int, holdings Holdings) (sources []Source, missing S
 }
 
 // How far a holding is from a device.
-const own, peer, host = 0, 1, 2
+const onDevice, onPeer, onHost = 0, 1, 2
 
 func (h Holding) distanceFrom(device int) int {
 	switch h.Device {
 	case device:
-		return own
+		return onDevice
 	case Host:
-		return host
+		return onHost
 	}
-	return peer
+	return onPeer
 }
 
 // Cell is a region in which each of several partitions has one part.

@@ -98,11 +98,11 @@ func (p Placement) Seen(v View, base []int) (seen Placement, from []int) {
 	if len(from) == 0 {
 		return Placement{{p[0].Device, all}}, []int{0}
 	}
-	if slices.IsSortedFunc(seen, func(a, b Home) int { return compareRegions(a.Region, b.Region) }) {
+	if slices.IsSortedFunc(seen, func(a, b Home) int { return CompareStarts(a.Region, b.Region) }) {
 		return slices.Clip(seen), from
 	}
 	order := Counting(len(from))
-	slices.SortStableFunc(order, func(i, j int) int { return compareRegions(seen[i].Region, seen[j].Region) })
+	slices.SortStableFunc(order, func(i, j int) int { return CompareStarts(seen[i].Region, seen[j].Region) })
 	sorted := make(Placement, len(order))
 	for n, i := range order {
 		sorted[n], order[n] = seen[i], from[i]
@@ -110,8 +110,8 @@ func (p Placement) Seen(v View, base []int) (seen Placement, from []int) {
 	return sorted, order
 }
 
-// compareRegions orders regions by their first indices; an empty range comes before its neighbour.
-func compareRegions(r, s Region) int {
+// CompareStarts orders regions by their first indices; an empty range comes before its neighbour.
+func CompareStarts(r, s Region) int {
 	return slices.CompareFunc(r, s, func(a, b Range) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(min(a.Count, 1), min(b.Count, 1)))
 	})

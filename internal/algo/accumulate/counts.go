@@ -71,7 +71,7 @@ func countsForm(op *engine.Op, a *engine.Array, bins int) (engine.Form, error) {
 	return op.Place(kernel.Int64, []int{bins}, l)
 }
 
-var zero = engine.Constant(kernel.Int(0))
+var zero = engine.Integer(0)
 
 // count counts keys, which are computed where a lies, on each device.
 func count(op *engine.Op, a *engine.Array, keys *engine.Expr, f engine.Form) (*engine.Array, error) {

@@ -75,7 +75,7 @@ func (c *call) allGather(in buffer, rows int, row []int) buffer {
 }
 
 func (c *call) allToAll(in buffer) buffer {
-	all, counts := plan.Counting(c.size), c.evenly(in.shape[0])
+	all, counts := plan.Counting(c.size), plan.EvenSizes(in.shape[0], c.size)
 	out := c.empty(in.dtype, slices.Concat([]int{c.size * counts[c.rank]}, in.shape[1:]))
 	c.transfer(in.cut(all, counts), out.cut(all, slices.Repeat([]int{counts[c.rank]}, c.size)))
 	return out
@@ -86,17 +86,8 @@ func (c *call) scatter(a *engine.Array, root int) (out buffer) {
 		out, _ = c.deal(buffer{}, nil, nil, []int{root})
 		return out
 	}
-	out, _ = c.deal(c.copyOf(a), plan.Counting(c.size), c.evenly(a.Shape()[0]), []int{root})
+	out, _ = c.deal(c.copyOf(a), plan.Counting(c.size), plan.EvenSizes(a.Shape()[0], c.size), []int{root})
 	return out
-}
-
-// evenly returns each rank's share of some rows, the longer ones first.
-func (c *call) evenly(rows int) []int {
-	counts := make([]int, c.size)
-	for rank := range counts {
-		counts[rank] = (rows + c.size - 1 - rank) / c.size
-	}
-	return counts
 }
 
 // reduce does an AllReduce, a Reduce or a ReduceScatter.

@@ -130,17 +130,14 @@ func (r *reducer) shares() (shares []*share) {
 	for _, place := range engine.Locate(r.array, plan.Whole(r.array.Shape()), device.Host) {
 		own := byDevice[place.Access.Device]
 		if own == nil {
-			own = &share{cells: make(plan.Region, len(r.Pitch))}
+			own = &share{}
 			byDevice[place.Access.Device], shares = own, append(shares, own)
 		}
+		touched := make(plan.Region, len(r.Pitch))
 		for axis, along := range place.Extent {
-			first, last := along.Start/r.Pitch[axis], along.Last()/r.Pitch[axis]
-			if sofar := own.cells[axis]; sofar.Count > 0 {
-				first, last = min(first, sofar.Start), max(last, sofar.Last())
-			}
-			own.cells[axis] = plan.Span(first, last+1)
+			touched[axis] = plan.Span(along.Start/r.Pitch[axis], along.Last()/r.Pitch[axis]+1)
 		}
-		own.places = append(own.places, place)
+		own.cells, own.places = plan.Enclose(own.cells, touched), append(own.places, place)
 	}
 	return shares
 }

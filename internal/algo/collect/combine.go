@@ -61,7 +61,7 @@ func (b *builder) allReduce() {
 		parts = 1
 	}
 	for owner := range parts {
-		run := evenPart(all.Size(), parts, owner)
+		run := plan.EvenPart(all.Size(), parts, owner)
 		for _, slab := range all.Slabs(run.Start, run.Stop(), run.Count) {
 			b.combine(slab, b.output(owner, slab), b.output)
 			others := make([]Slot, b.n-1)

@@ -72,16 +72,10 @@ func onEach(ranks int, region plan.Region) []Block {
 func splitOver(ranks int, region plan.Region, axis int) []Block {
 	blocks, along := make([]Block, ranks), region[axis]
 	for rank := range blocks {
-		part := evenPart(along.Count, ranks, rank)
+		part := plan.EvenPart(along.Count, ranks, rank)
 		blocks[rank] = Block{rank, region.With(axis, plan.Strided(along.At(part.Start), along.Step, part.Count))}
 	}
 	return blocks
-}
-
-// evenPart returns one of the parts of a length, which differ by one at most, the longer ones first.
-func evenPart(length, parts, i int) plan.Range {
-	start := func(i int) int { return i*(length/parts) + min(i, length%parts) }
-	return plan.Span(start(i), start(i+1))
 }
 
 // join lays the blocks end to end, and returns the region of them all.
@@ -99,10 +93,7 @@ func (c Call) counts(g Group) [][]int {
 	if c.Kind == AllToAllV {
 		return c.Counts
 	}
-	row := make([]int, len(g.Devices))
-	for to := range row {
-		row[to] = evenPart(g.Inputs[0].Region[c.axis].Count, len(row), to).Count
-	}
+	row := plan.EvenSizes(g.Inputs[0].Region[c.axis].Count, len(g.Devices))
 	return slices.Repeat([][]int{row}, len(row))
 }
 

@@ -249,19 +249,11 @@ func (x *executor) placeInputs(located [][]engine.Place) {
 // fill returns the copies to places of a result, each from the nearest output that has the elements.
 func (x *executor) fill(r result, places []engine.Place) (pieces []exchange.Piece) {
 	for _, place := range places {
-		sources, _ := plan.Cover(plan.SetOf(place.Extent), place.Access.Device, holdings(r.Homes))
+		sources, _ := plan.Cover(plan.SetOf(place.Extent), place.Access.Device, r.Homes)
 		for _, source := range sources {
 			output := engine.Place{Extent: r.Homes[source.Holding].Region, Access: x.places[x.Inputs+r.outputs[source.Holding]].Access}
 			pieces = append(pieces, engine.Piece(place, output.Part(source.Region)))
 		}
 	}
 	return pieces
-}
-
-type holdings plan.Placement
-
-func (h holdings) Len() int { return len(h) }
-
-func (h holdings) Holding(i int) plan.Holding {
-	return plan.Holding{Device: h[i].Device, Valid: plan.SetOf(h[i].Region)}
 }

@@ -1,7 +1,6 @@
 package collect
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -106,7 +105,7 @@ func (l lines) frame(block int) plan.Region {
 func (l lines) resultOf(op *engine.Op, outputs plan.Placement) result {
 	r := result{Form: engine.Form{DType: l.DType, Shape: make([]int, len(outputs[0].Region))}, outputs: plan.Counting(len(outputs))}
 	if l.grid != nil {
-		slices.SortStableFunc(r.outputs, func(i, j int) int { return compareStarts(outputs[i].Region, outputs[j].Region) })
+		slices.SortStableFunc(r.outputs, func(i, j int) int { return plan.CompareStarts(outputs[i].Region, outputs[j].Region) })
 	}
 	for _, i := range r.outputs {
 		r.Homes = append(r.Homes, outputs[i])
@@ -126,13 +125,6 @@ func (l lines) resultOf(op *engine.Op, outputs plan.Placement) result {
 		}
 	}
 	return r
-}
-
-// compareStarts orders regions by their first indices; an empty range comes before its neighbour.
-func compareStarts(r, s plan.Region) int {
-	return slices.CompareFunc(r, s, func(a, b plan.Range) int {
-		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(min(a.Count, 1), min(b.Count, 1)))
-	})
 }
 
 // hints returns layouts that a result may have, and that keep the numbers of the grid's dimensions for a later Along.

@@ -71,16 +71,11 @@ func (w *work) lying(like engine.Place, t kernel.DType) device.Buffer {
 	if w.form.DType != t {
 		return 0
 	}
-	found := engine.Locate(w.array, like.Extent, like.Access.Device)
-	if len(found) != 1 || found[0].Access.Device != like.Access.Device || found[0].Access.Offset != 0 {
+	found, ok := engine.Resident(engine.Read(w.array), like.Extent, like.Access.Device, like.Access.Strides)
+	if !ok || found.Access.Offset != 0 {
 		return 0
 	}
-	for axis, along := range like.Extent {
-		if along.Count > 1 && found[0].Access.Strides[axis] != like.Access.Strides[axis] {
-			return 0
-		}
-	}
-	return found[0].Access.Buffer
+	return found.Access.Buffer
 }
 
 // block transforms a buffer into a block, which may be that buffer.

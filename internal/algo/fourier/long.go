@@ -7,6 +7,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -55,9 +56,9 @@ func (w *work) cross(m matrix, kind device.FourierKind, first, second int) {
 // padded returns a matrix of sides that devices transform quickly, with room for a convolution of the lines.
 func padded(ts teams, f engine.Form, p pass) matrix {
 	rows := 1 << (bits.Len(uint(2*p.n)) / 2)
-	columns := (2*p.n + rows - 1) / rows
+	columns := intmath.CeilDiv(2*p.n, rows)
 	unit := 1 << max(0, bits.Len(uint(columns))-4)
-	return matrix{ts, f, p.axis, rows, (columns + unit - 1) / unit * unit}
+	return matrix{ts, f, p.axis, rows, intmath.RoundUp(columns, unit)}
 }
 
 // bluestein transforms by a convolution with the conjugate chirp, between two multiplications by the chirp.

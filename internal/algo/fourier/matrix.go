@@ -5,6 +5,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
@@ -83,7 +84,7 @@ func (w *work) unfold(m matrix, transposed bool, length int) {
 func folded(places []engine.Place, axis, width int) (parts []engine.Place) {
 	for _, p := range places {
 		run, stride := p.Extent[axis], p.Access.Strides[axis]
-		rows := plan.Whole([]int{(run.Stop() + width - 1) / width, width})
+		rows := plan.Whole([]int{intmath.CeilDiv(run.Stop(), width), width})
 		for first, slab := range rows.Slabs(run.Start, run.Stop(), run.Count) {
 			part := engine.Place{Extent: slices.Replace(slices.Clone(p.Extent), axis, axis+1, slab...), Access: p.Access}
 			part.Access.Offset += (first - run.Start) * stride

@@ -11,7 +11,7 @@ import (
 
 // fromReal takes real lines that no block cuts to their half spectra.
 func (w *work) fromReal(p pass) {
-	f, t := resized(w.form, p, w.precision), partOf(w.precision)
+	f, t := resized(w.form, p, w.precision), w.precision.Component()
 	w.next(f, func(s *engine.Step, blocks []engine.Place) {
 		sources := make([]engine.Place, len(blocks))
 		var copied []engine.Place
@@ -30,7 +30,7 @@ func (w *work) fromReal(p pass) {
 // toReal takes half spectra that no block cuts to their real lines. They go through a copy, which the
 // routine may overwrite, and which is scaled, padded and made real at its ends on the way.
 func (w *work) toReal(p pass) {
-	f := resized(w.form, p, partOf(w.precision))
+	f := resized(w.form, p, w.precision.Component())
 	value := scaled(realEnds(engine.Read(w.array).Cast(w.precision), w.form.Shape, p), float(p.scale))
 	w.next(f, func(s *engine.Step, blocks []engine.Place) {
 		sources := make([]engine.Place, len(blocks))

@@ -55,7 +55,7 @@ func (ts teams) split(axis, length int) (homes plan.Placement) {
 	for _, t := range ts {
 		homes = append(homes, team{t.region.With(axis, plan.Span(0, length)), t.devices}.cut(axis)...)
 	}
-	return inIndexOrder(homes)
+	return homes.Sorted()
 }
 
 // cut gives each device a part of an axis.
@@ -74,7 +74,7 @@ func (ts teams) pencils(shape []int, axis int, later []int) (homes plan.Placemen
 	for _, t := range ts {
 		homes = append(homes, t.deal(shape, axis, later)...)
 	}
-	return inIndexOrder(homes)
+	return homes.Sorted()
 }
 
 func (t team) deal(shape []int, axis int, later []int) (homes plan.Placement) {
@@ -102,12 +102,5 @@ func (t team) deal(shape []int, axis int, later []int) (homes plan.Placement) {
 		devices := t.devices[len(t.devices)*i/len(parts) : len(t.devices)*(i+1)/len(parts)]
 		homes = append(homes, team{part.Region, devices}.deal(shape, axis, later)...)
 	}
-	return homes
-}
-
-func inIndexOrder(homes plan.Placement) plan.Placement {
-	slices.SortStableFunc(homes, func(a, b plan.Home) int {
-		return slices.CompareFunc(a.Region, b.Region, func(r, s plan.Range) int { return cmp.Compare(r.Start, s.Start) })
-	})
 	return homes
 }

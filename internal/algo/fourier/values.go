@@ -17,17 +17,9 @@ func index(shape []int, axis int) *engine.Expr {
 	return engine.Position(shape, weights)
 }
 
-// partOf returns the dtype of the two parts of a complex one.
-func partOf(t kernel.DType) kernel.DType {
-	if t == kernel.Complex64 {
-		return kernel.Float32
-	}
-	return kernel.Float64
-}
-
 // scaled multiplies each part of z by a real factor. A complex product would turn infinities into NaN.
 func scaled(z, factor *engine.Expr) *engine.Expr {
-	factor = factor.Cast(partOf(z.DType()))
+	factor = factor.Cast(z.DType().Component())
 	part := func(op *kernel.Op) *engine.Expr { return engine.Apply(kernel.Mul, engine.Apply(op, z), factor) }
 	return engine.Apply(kernel.MakeComplex, part(kernel.Real), part(kernel.Imag))
 }

@@ -76,15 +76,6 @@ func (p *Plan) group() (inboxes []inbox) {
 	return inboxes
 }
 
-// homeHoldings is the blocks of a layout, as if each were valid at home.
-type homeHoldings plan.Placement
-
-func (h homeHoldings) Len() int { return len(h) }
-
-func (h homeHoldings) Holding(i int) plan.Holding {
-	return plan.Holding{Device: h[i].Device, Valid: plan.SetOf(h[i].Region)}
-}
-
 // bucket sorts an inbox's indices by the parts of send that have their rows.
 func (p *Plan) bucket(op *engine.Op, s *engine.Step, index *engine.Array, b inbox, parts []plan.Source) buckets {
 	keys, targets := s.Vector(b.reach.Device, p.keys, b.total()), make([]engine.Place, len(b.blocks))
@@ -106,7 +97,7 @@ func (p *Plan) bucket(op *engine.Op, s *engine.Step, index *engine.Array, b inbo
 func (p *Plan) sort(op *engine.Op, s *engine.Step, index *engine.Array) error {
 	parts, sorted := make([][]plan.Source, len(p.inboxes)), make([]buckets, len(p.inboxes))
 	for i, b := range p.inboxes {
-		parts[i], _ = plan.Cover(plan.SetOf(b.reach.Region), b.reach.Device, homeHoldings(p.send.Homes))
+		parts[i], _ = plan.Cover(plan.SetOf(b.reach.Region), b.reach.Device, p.send.Homes)
 		sorted[i] = p.bucket(op, s, index, b, parts[i])
 	}
 	if err := s.Flush(); err != nil {

@@ -112,7 +112,11 @@ func (a arrival) written(keys kernel.DType) (regions []plan.Region) {
 
 func (p putter) put(s *engine.Step) error {
 	p.begin(s)
-	arrivals, err := p.send()
+	homes, err := s.Targets(p.target)
+	if err != nil {
+		return err
+	}
+	arrivals, err := p.sendTo(homes)
 	if err != nil {
 		return err
 	}
@@ -151,15 +155,8 @@ func (p putter) put(s *engine.Step) error {
 	return nil
 }
 
-// send sorts the index where it lies, and sends each home of the target its share.
-func (p putter) send() ([]arrival, error) {
-	homes, err := p.step.Targets(p.target)
-	if err != nil {
-		return nil, err
-	}
-	return p.sendTo(homes)
-}
-
+// sendTo sorts the index where it lies, and sends each of some homes of the target the indices that name its rows.
+// It flushes the step, to learn how many those are.
 func (p putter) sendTo(homes plan.Placement) ([]arrival, error) {
 	s := p.step
 	ranges := make([]plan.Range, len(homes))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
@@ -151,7 +152,7 @@ func inRounds(op *engine.Op, longest int, round func(s *engine.Step, from, to in
 	for done, limit := 0, longest; done < longest; {
 		err := op.Step(func(s *engine.Step) error { return round(s, done, done+limit) })
 		if engine.IsFull(err) && limit > max(1, longest/maxRounds) {
-			limit = (limit + 3) / 4
+			limit = intmath.CeilDiv(limit, 4)
 			continue
 		}
 		if err != nil {

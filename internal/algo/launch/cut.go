@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/gokernel"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
@@ -107,11 +108,7 @@ func (c *cutter) cut(s sweep, so cell) {
 // carry splits a leg that takes a sweep too far for the next digit to stay the same: into whole laps, or else at the first carry.
 func (c *cutter) carry(s sweep, so cell, i, room int) {
 	l, step := s.legs[i], c.steps[len(so.box)]
-	divisor := step
-	for rest := l.elements; rest != 0; {
-		divisor, rest = rest, divisor%rest
-	}
-	if lap := step / divisor; l.count >= 2*lap {
+	if lap := step / intmath.GCD(step, l.elements); l.count >= 2*lap {
 		c.split(s, so, i, l.count/lap, lap)
 	} else {
 		c.split(s, so, i, 1, max(room+l.elements*(l.count-1), 0)/l.elements+1)

@@ -3,11 +3,11 @@ package launch
 import (
 	"cmp"
 	"math"
-	"math/bits"
 	"slices"
 	"sort"
 
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
@@ -150,7 +150,6 @@ func (p *planner) appendStint(stints []stint, device, stop int) []stint {
 
 // scaled returns n·part/whole rounded up, where part is no more than whole.
 func scaled(n, part, whole int) int {
-	high, low := bits.Mul64(uint64(n), uint64(part))
-	quotient, rest := bits.Div64(high, low, uint64(whole))
-	return int(quotient + min(rest, 1))
+	quotient, rest := intmath.MulDiv(n, part, whole)
+	return quotient + min(rest, 1)
 }

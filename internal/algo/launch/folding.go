@@ -3,6 +3,7 @@ package launch
 import (
 	"slices"
 
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
@@ -44,7 +45,7 @@ func foldingOf(shape []int, rounds []round) *folding {
 	for axis, stride := range plan.RowMajor(shape) {
 		length, stride := max(shape[axis], 1), max(stride, 1)
 		if r := rounds[axis].length; r > 0 {
-			f.steps, f.radices, length = append(f.steps, stride*r), append(f.radices, (length+r-1)/r), r
+			f.steps, f.radices, length = append(f.steps, stride*r), append(f.radices, intmath.CeilDiv(length, r)), r
 		}
 		f.steps, f.radices = append(f.steps, stride), append(f.radices, length)
 	}

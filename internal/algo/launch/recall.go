@@ -2,24 +2,21 @@ package launch
 
 import (
 	"encoding/binary"
-	"sync"
 
 	"github.com/xrepl-go/xrepl/internal/gokernel"
 	"github.com/xrepl-go/xrepl/internal/gokernel/prove"
+	"github.com/xrepl-go/xrepl/internal/recent"
 )
 
 // Loops launch the same kernels in the same way again and again, and a schedule takes many proofs.
 // The limits bound what is kept alive of kernels that have been redefined.
 const (
-	recalledKernels   = 32
+	recalledKernels   = 16      // and at most twice as many
 	recalledSchedules = 512     // of a kernel
 	recalledBlocks    = 1 << 15 // in those
 )
 
-var recalled struct {
-	sync.Mutex
-	kernels map[*gokernel.Kernel]*facts
-}
+var recalled = recent.Map[*gokernel.Kernel, *facts]{Size: recalledKernels}
 
 // facts is what has been found out about a kernel.
 type facts struct {
@@ -28,22 +25,11 @@ type facts struct {
 }
 
 func factsOf(k *gokernel.Kernel) *facts {
-	recalled.Lock()
-	defer recalled.Unlock()
-	if f := recalled.kernels[k]; f != nil {
-		return f
+	f, ok := recalled.Load(k)
+	if !ok {
+		f, _ = recalled.LoadOrStore(k, &facts{matters: prove.Matters(k), schedules: map[string]*schedule{}})
 	}
-	f := &facts{matters: prove.Matters(k)}
-	remember(&recalled.kernels, k, f, recalledKernels)
 	return f
-}
-
-// remember adds to a map, which starts afresh when it is full.
-func remember[K comparable, V *facts | *schedule](m *map[K]V, key K, value V, limit int) {
-	if *m == nil || len(*m) >= limit {
-		*m = map[K]V{}
-	}
-	(*m)[key] = value
 }
 
 // recall is schedule, with the engine's lock held.
@@ -58,7 +44,10 @@ func (p *planner) recall() *schedule {
 	for _, l := range p.layouts {
 		blocks += len(l.homes)
 	}
-	remember(&f.schedules, string(key), s, min(recalledSchedules, 2+recalledBlocks/blocks))
+	if len(f.schedules) >= min(recalledSchedules, 2+recalledBlocks/blocks) {
+		clear(f.schedules)
+	}
+	f.schedules[string(key)] = s
 	return s
 }
 

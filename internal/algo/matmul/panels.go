@@ -111,18 +111,14 @@ func (p product) staging(w *workload, r plan.Region) (elements int) {
 	return elements
 }
 
-// bounds returns the least region without gaps that holds the device's terms within r.
-func (w *workload) bounds(r plan.Region) plan.Region {
-	bounds := make(plan.Region, len(r))
+// bounds returns the least region without gaps that holds the device's terms within r. It may be empty.
+func (w *workload) bounds(r plan.Region) (bounds plan.Region) {
 	for _, t := range w.terms {
-		common, ok := t.region.Intersect(r)
-		for axis := 0; ok && axis < len(r); axis++ {
-			first, last := common[axis].Start, common[axis].Last()
-			if sofar := bounds[axis]; sofar.Count > 0 {
-				first, last = min(first, sofar.Start), max(last, sofar.Last())
-			}
-			bounds[axis] = plan.Span(first, last+1)
-		}
+		common, _ := t.region.Intersect(r)
+		bounds = plan.Enclose(bounds, common)
+	}
+	if bounds == nil {
+		return make(plan.Region, len(r))
 	}
 	return bounds
 }

@@ -38,7 +38,7 @@ func (s *searcher) askSpans(step *engine.Step, queries []*query) error {
 		}
 		searches = append(searches, func() {
 			within := engine.Load(kernel.Int64, s.search(step, span, asked))
-			step.Store(found, engine.Apply(kernel.Add, within, engine.Constant(kernel.Int(int64(span.Extent[0].Start)))))
+			step.Store(found, engine.Apply(kernel.Add, within, engine.Integer(span.Extent[0].Start)))
 		})
 	}
 	step.Move(asks, s.dtype, s.op.Purpose(exchange.Elements))

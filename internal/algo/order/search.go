@@ -23,7 +23,7 @@ func SearchSorted(op *engine.Op, sorted, values *engine.Array) (*engine.Array, e
 		f = spreadLike(sorted, kernel.Int64, f.Shape)
 	}
 	if sorted.Size() == 0 || values.Size() == 0 {
-		return op.Compute(f, engine.Constant(kernel.Int(0)))
+		return op.Compute(f, engine.Integer(0))
 	}
 	if err := op.Prepare(values); err != nil {
 		return nil, err

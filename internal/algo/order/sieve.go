@@ -7,6 +7,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/algo/indexing"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
@@ -56,7 +57,7 @@ func lattice(shape []int, count int) plan.Region {
 	for i, axis := range axes {
 		points := max(1, min(shape[axis], int(math.Pow(float64(count), 1/float64(len(axes)-i)))))
 		step := shape[axis] / points
-		region[axis] = plan.Strided(0, step, (shape[axis]+step-1)/step)
+		region[axis] = plan.Strided(0, step, intmath.CeilDiv(shape[axis], step))
 		count /= region[axis].Count
 	}
 	return region

@@ -1,6 +1,8 @@
 package order
 
 import (
+	"slices"
+
 	"github.com/xrepl-go/xrepl/internal/algo/indexing"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/exchange"
@@ -28,10 +30,7 @@ func Unique(op *engine.Op, a *engine.Array) (*engine.Array, error) {
 
 // spreadLike returns the form of a result in which none of a's axes survives.
 func spreadLike(a *engine.Array, t kernel.DType, shape []int) engine.Form {
-	from := make([]int, len(shape))
-	for i := range from {
-		from[i] = plan.NoAxis
-	}
+	from := slices.Repeat([]int{plan.NoAxis}, len(shape))
 	return engine.Form{DType: t, Shape: shape, Homes: a.Form().Operand().Carried(from, shape, 0)}
 }
 

@@ -45,7 +45,7 @@ func square(op *engine.Op, vector *engine.Array, axis int, keep *kernel.Op, diag
 func masked(op *engine.Op, a *engine.Array, keep *kernel.Op, diagonal int) (*engine.Array, error) {
 	f, weights := a.Form(), make([]int, a.NDim())
 	copy(weights[len(weights)-2:], []int{-1, 1})
-	kept := engine.Apply(keep, engine.Position(f.Shape, weights), engine.Constant(kernel.Int(int64(diagonal))))
+	kept := engine.Apply(keep, engine.Position(f.Shape, weights), engine.Integer(diagonal))
 	return op.Define(f, engine.Apply(kernel.Where, kept, engine.Read(a), engine.Constant(kernel.Scalar{Type: f.DType})))
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
@@ -53,7 +54,7 @@ func (p pattern) legs(block plan.Range) (legs []leg) {
 			add(low, 1, 0)
 		}
 		// The turns in between lie within the block's bounds, and meet its indices in the same way every cycle turns.
-		common := gcd(block.Step, r.period)
+		common := intmath.GCD(block.Step, r.period)
 		cycle := block.Step / common
 		for turn := low + 1; turn < min(high, low+1+cycle); turn++ {
 			add(turn, (high-1-turn)/cycle+1, r.period/common)
@@ -77,13 +78,6 @@ func (r run) leg(turn int, block plan.Range) (leg, bool) {
 		l.first += common.Count - 1
 	}
 	return l, common.Count > 0
-}
-
-func gcd(a, b int) int {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
 }
 
 // unchanged returns the patterns of a plain copy.

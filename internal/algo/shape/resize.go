@@ -1,10 +1,10 @@
 package shape
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
@@ -46,16 +46,11 @@ func scaled(old plan.Operand, shape []int) (homes plan.Placement, ok bool) {
 			if along.Step > 1 || from == 0 {
 				return nil, false
 			}
-			region[axis] = plan.Span(scale(along.Start, from, to), scale(along.Stop(), from, to))
+			start, _ := intmath.MulDiv(to, min(along.Start, from), from)
+			stop, _ := intmath.MulDiv(to, along.StopWithin(from), from)
+			region[axis] = plan.Span(start, stop)
 		}
 		homes = append(homes, plan.Home{Device: home.Device, Region: region})
 	}
 	return homes, true
-}
-
-// scale returns bound·to/from, whose product may need 128 bits.
-func scale(bound, from, to int) int {
-	high, low := bits.Mul64(uint64(min(bound, from)), uint64(to))
-	quotient, _ := bits.Div64(high, low, uint64(from))
-	return int(quotient)
 }
