@@ -2,7 +2,6 @@ package xarray
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/xrepl-go/xrepl/internal/engine"
 )
@@ -15,20 +14,6 @@ type Array engine.Array
 func (a *Array) inner(name string) *engine.Array {
 	check(name, (*engine.Array)(a).Check())
 	return (*engine.Array)(a)
-}
-
-// argument unwraps an array among an operation's arguments, and refuses a constant of this package
-// that would otherwise pass for a number.
-func argument(name string, value any) any {
-	switch v := value.(type) {
-	case *Array:
-		return v.inner(name)
-	case DType, State, Mode:
-		check(name, fmt.Errorf("%v is not a number, a slice or an array", v))
-	case []*Array:
-		check(name, errors.New("a slice of arrays is not an array; join them with Stack, Concat or FromBlocks"))
-	}
-	return value
 }
 
 // Shape returns the length of each axis.

@@ -4,65 +4,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/algo/indexing"
 	"github.com/xrepl-go/xrepl/internal/call"
 	"github.com/xrepl-go/xrepl/internal/engine"
-	"github.com/xrepl-go/xrepl/internal/tasks"
 )
-
-// Set writes a number, a Go slice or an array, broadcast to a's shape. It may overlap a. It returns a.
-//
-// Unlike NumPy, it refuses complex values for a real dtype, as do the other writes, From, Full and Float64s.
-// AsType and Real drop the imaginary part.
-func (a *Array) Set(value any) *Array {
-	return a.write("Set", value, func(op *engine.Op, target *engine.Array, value engine.Operand) error {
-		e, err := engine.Value(value, target.DType(), target.Shape())
-		if err != nil {
-			return err
-		}
-		return op.Write(target, e)
-	})
-}
-
-// SetWhere is a[mask] = value, where value broadcasts to the shape of a.Filter(mask). It returns a.
-func (a *Array) SetWhere(mask *Array, value any) *Array {
-	selected := mask.inner("SetWhere")
-	return a.write("SetWhere", value, func(op *engine.Op, target *engine.Array, value engine.Operand) error {
-		return indexing.SetWhere(op, target, selected, value)
-	})
-}
-
-// Put is a[index] = values, along axis 0 by default. The index is as for Take; of repeats, the last
-// wins. It returns a.
-func (a *Array) Put(index, values any, axis ...int) *Array {
-	index, along := argument("Put", index), optional("Put", "axis", axis, 0)
-	return a.write("Put", values, func(op *engine.Op, target *engine.Array, values engine.Operand) error {
-		rows, err := call.Array(op, index)
-		if err != nil {
-			return err
-		}
-		return indexing.Put(op, target, rows, values, along)
-	})
-}
-
-func (a *Array) write(name string, value any, run func(*engine.Op, *engine.Array, engine.Operand) error) *Array {
-	value = argument(name, value)
-	return a.modify(name, func(op *engine.Op, target *engine.Array) error {
-		operand, err := call.Written(op, value, target.DType())
-		if err != nil {
-			return err
-		}
-		return run(op, target, operand)
-	})
-}
-
-// modify runs an operation that writes a, where the calling task writes it, and returns a.
-func (a *Array) modify(name string, run func(op *engine.Op, target *engine.Array) error) *Array {
-	target := tasks.Target(a.inner(name))
-	check(name, target.Writable())
-	check(name, engine.Do(name, func(op *engine.Op) error {
-		op.WillWrite(target)
-		return run(op, target)
-	}))
-	return a
-}
 
 // Take is a[index], along axis 0 by default. The index is an integer array, in any layout, or a Go slice
 // of integers; one out of range is an error. The result is laid out as an index array is.
@@ -84,4 +26,26 @@ func (a *Array) Take(index any, axis ...int) *Array {
 func (a *Array) Filter(mask *Array) *Array {
 	inner, selected := a.inner("Filter"), mask.inner("Filter")
 	return produce("Filter", func(op *engine.Op) (*engine.Array, error) { return indexing.Filter(op, inner, selected) })
+}
+
+// TakeAlong returns, for each element of index, the element that it names in its own line of a along an
+// axis, as numpy.take_along_axis does. The index has as many axes as a, and the other axes broadcast;
+// one out of range is an error. If a is split on other axes only, so is the result, and only indices move.
+//
+// Unlike NumPy, it refuses an index that is out of range even where the result has no elements.
+func (a *Array) TakeAlong(index *Array, axis int) *Array {
+	inner, picks := a.inner("TakeAlong"), index.inner("TakeAlong")
+	return produce("TakeAlong", func(op *engine.Op) (*engine.Array, error) { return indexing.TakeAlong(op, inner, picks, axis) })
+}
+
+// Nonzero returns, for each axis, the Int64 indices of the elements that are not zero, in row-major
+// order. NaN is not zero. They lie as the result of Filter would.
+func (a *Array) Nonzero() []*Array {
+	inner := a.inner("Nonzero")
+	found := must("Nonzero", func(op *engine.Op) ([]*engine.Array, error) { return indexing.Nonzero(op, inner) })
+	indices := make([]*Array, len(found))
+	for axis, along := range found {
+		indices[axis] = (*Array)(along)
+	}
+	return indices
 }

@@ -22,17 +22,6 @@ func Stack(arrays []*Array, axis int) *Array {
 	return produce("Stack", func(op *engine.Op) (*engine.Array, error) { return shape.Stack(op, inner, axis) })
 }
 
-// joined returns the engine's arrays, unless one is nil. The error calls it noun.
-func joined(name, noun string, arrays []*Array) []*engine.Array {
-	inner := make([]*engine.Array, len(arrays))
-	for i, a := range arrays {
-		if inner[i] = (*engine.Array)(a); inner[i].Check() != nil {
-			check(name, fmt.Errorf("%s %d is nil", noun, i))
-		}
-	}
-	return inner
-}
-
 // MapBlocks calls f with a view of each block in turn, on that block's device, and joins the results,
 // each on that device too. f may call any operation; other goroutines' operations may come in between.
 //

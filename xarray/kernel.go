@@ -37,11 +37,3 @@ type Policy struct {
 	Size    int // threads in a team, from 1 to 1024
 	Scratch int // bytes of scratch memory for each team, up to 48 KiB
 }
-
-func arguments(name string, args []any) []any {
-	inner := make([]any, len(args))
-	for i, arg := range args {
-		inner[i] = argument(name, arg)
-	}
-	return inner
-}

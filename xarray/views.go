@@ -21,14 +21,6 @@ func R(start, stop int, step ...int) Range {
 	return Range{start, stop, optional("R", "step", step, 1)}
 }
 
-// optional returns the one number that a variadic parameter may have, or else fallback.
-func optional(name, what string, given []int, fallback int) int {
-	if len(given) > 1 {
-		check(name, fmt.Errorf("it takes one %s, not %v", what, given))
-	}
-	return append(given[:len(given):len(given)], fallback)[0]
-}
-
 // Slice returns a view, and moves nothing. Each item is an integer, a Range, or a NumPy index such as
 // "1:-1, ::2", "..., 0" or ":, None". Integers alone give a view without axes.
 func (a *Array) Slice(index ...any) *Array {

@@ -58,8 +58,3 @@ func (v View) Stretch(shape []int) (View, error) {
 	}
 	return v.BroadcastTo(shape), nil
 }
-
-// Sorted returns the blocks in index order.
-func (p Placement) Sorted() Placement {
-	return slices.SortedStableFunc(slices.Values(p), func(a, b Home) int { return CompareStarts(a.Region, b.Region) })
-}

@@ -88,3 +88,35 @@ func pivot(numbers []int) int {
 	at, _ := bits.Mul64(uint64(len(numbers))*goldenRatio, uint64(len(numbers)))
 	return numbers[at]
 }
+
+// Cell is a region in which each of several partitions has one part.
+type Cell struct {
+	Region Region
+	Parts  []int // for each partition, which of its regions holds the cell
+}
+
+// Refine cuts a region along the borders of several partitions, each of which covers it exactly once.
+func Refine(region Region, partitions [][]Region) []Cell {
+	cells := []Cell{{region, make([]int, len(partitions))}}
+	for p, parts := range partitions {
+		if len(parts) == 1 {
+			continue
+		}
+		finer, finder := make([]Cell, 0, len(cells)+len(parts)), FinderOf(parts)
+		for _, cell := range cells {
+			from := len(finer)
+			for i := range finder.Overlapping(cell.Region) {
+				next := cell
+				if !parts[i].Contains(cell.Region) {
+					next.Region, _ = cell.Region.Intersect(parts[i])
+				}
+				if len(finer) > from { // the first takes over the cell's own list
+					next.Parts = slices.Clone(cell.Parts)
+				}
+				next.Parts[p], finer = i, append(finer, next)
+			}
+		}
+		cells = finer
+	}
+	return cells
+}

@@ -51,17 +51,6 @@ func Pencil(axes ...int) Layout { return Layout{rule: pencil, axes: slices.Clone
 // Replicated returns the layout in which every device holds everything.
 func Replicated() Layout { return Layout{rule: replicated} }
 
-// Same reports whether one layout is a copy of the other. Equal ones that were made apart may not be.
-func (l *Layout) Same(m *Layout) bool {
-	return l.rule == m.rule && l.run == m.run && alias(l.axes, m.axes) && alias(l.devices, m.devices) &&
-		alias(l.sizes, m.sizes) && alias(l.grid, m.grid) && alias(l.indices, m.indices) && alias(l.homes, m.homes) &&
-		alias(l.order, m.order) && alias(l.shape, m.shape)
-}
-
-func alias[S ~[]T, T any](a, b S) bool {
-	return len(a) == len(b) && (a == nil) == (b == nil) && (len(a) == 0 || &a[0] == &b[0])
-}
-
 // isGrid reports whether the layout gives each of its devices one part of each of its axes.
 func (l Layout) isGrid() bool { return l.rule == split || l.rule == pencil }
 

@@ -1,9 +1,6 @@
 package plan
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // usualBlocks is as many as a list of blocks has room for at first.
 const usualBlocks = 8
@@ -110,22 +107,6 @@ func (p Placement) Seen(v View, base []int) (seen Placement, from []int) {
 	return sorted, order
 }
 
-// CompareStarts orders regions by their first indices; an empty range comes before its neighbour.
-func CompareStarts(r, s Region) int {
-	return slices.CompareFunc(r, s, func(a, b Range) int {
-		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(min(a.Count, 1), min(b.Count, 1)))
-	})
-}
-
-// Counting returns 0 to n-1.
-func Counting(n int) []int {
-	numbers := make([]int, n)
-	for i := range numbers {
-		numbers[i] = i
-	}
-	return numbers
-}
-
 // Finder returns the finder of the blocks' regions.
 func (p Placement) Finder() *Finder {
 	f := &Finder{}
@@ -133,4 +114,9 @@ func (p Placement) Finder() *Finder {
 		f.Add(home.Region)
 	}
 	return f
+}
+
+// Sorted returns the blocks in index order.
+func (p Placement) Sorted() Placement {
+	return slices.SortedStableFunc(slices.Values(p), func(a, b Home) int { return CompareStarts(a.Region, b.Region) })
 }

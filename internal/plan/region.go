@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 	"strings"
@@ -148,4 +149,11 @@ func (r Region) join(s Region) (Region, bool) {
 		return nil, false
 	}
 	return r.With(differs, along), true
+}
+
+// CompareStarts orders regions by their first indices; an empty range comes before its neighbour.
+func CompareStarts(r, s Region) int {
+	return slices.CompareFunc(r, s, func(a, b Range) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(min(a.Count, 1), min(b.Count, 1)))
+	})
 }

@@ -169,24 +169,3 @@ func widened(t kernel.DType) kernel.DType {
 	}
 	return t
 }
-
-// sameElements reports whether two places have the same element of memory at each point.
-func sameElements(p, q engine.Place) bool {
-	if memoryOf(p) != memoryOf(q) || p.Access.Offset != q.Access.Offset || !slices.Equal(p.Extent.Shape(), q.Extent.Shape()) {
-		return false
-	}
-	for axis, along := range p.Extent {
-		if along.Count > 1 && p.Access.Strides[axis] != q.Access.Strides[axis] {
-			return false
-		}
-	}
-	return true
-}
-
-// memory names a buffer among those of all devices.
-type memory struct {
-	device int
-	buffer device.Buffer
-}
-
-func memoryOf(p engine.Place) memory { return memory{p.Access.Device, p.Access.Buffer} }

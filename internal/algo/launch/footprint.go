@@ -1,11 +1,10 @@
 package launch
 
 import (
-	"cmp"
+	"fmt"
 
 	"github.com/xrepl-go/xrepl/internal/gokernel"
-	"github.com/xrepl-go/xrepl/internal/gokernel/prove"
-	"github.com/xrepl-go/xrepl/internal/gokernel/replay"
+	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
 // footprint is the elements of a bundle that some teams can touch.
@@ -18,51 +17,47 @@ func (f footprint[S]) changed() S { return union(f.writes, f.adds) }
 
 func (f footprint[S]) all() S { return union(f.reads, f.writes, f.adds) }
 
-// proof is what is certain of some teams.
-type proof struct {
-	safe    bool
-	steps   float64            // of a thread, at most
-	bundles []footprint[spans] // by bundle
+// window is the elements of a bundle that some teams can touch.
+type window struct {
+	reads     []plan.Region
+	filled    []plan.Region // start with the array's values
+	delivered []plan.Region // go back to it
+	sums      []plan.Region // start from zero, and are added to it
+
+	hull   span    // what a buffer for teams in a run has room for
+	packed *packed // and one for lattices
 }
 
-// planner has all that a schedule depends on.
-type planner struct {
-	launch  *gokernel.Launch
-	members []replay.Array // by Kernel.Arrays
-	layouts []layout       // by bundle
-	devices int
-
-	proofs map[span]proof
-}
-
-func (p *planner) prove(teams span) proof {
-	if known, ok := p.proofs[teams]; ok {
-		return known
+func windowOf[S set[S]](f footprint[S], t traffic, regions func(S) []plan.Region) window {
+	if t.summed {
+		return window{reads: regions(f.reads), filled: regions(union(f.reads, f.writes)), delivered: regions(f.writes), sums: regions(f.adds)}
 	}
-	found := proof{safe: true, bundles: make([]footprint[spans], len(p.layouts))}
-	if teams.Len() > 0 {
-		report := prove.Analyze(p.launch, teams)
-		found.safe, found.steps = report.Safe, report.Steps
-		for i, m := range p.members {
-			f, own := &found.bundles[m.Buffer], report.Arrays[i]
-			f.reads = union(f.reads, spans(own.Reads).shifted(m.Offset))
-			f.writes = union(f.writes, spans(own.Writes).shifted(m.Offset))
-			f.adds = union(f.adds, spans(own.Adds).shifted(m.Offset))
-			f.irregular = cmp.Or(f.irregular, own.Irregular)
+	return window{reads: regions(f.reads), filled: regions(f.all()), delivered: regions(f.changed())}
+}
+
+// traffic says how the changes to a bundle come together.
+type traffic struct {
+	changed []plan.Region
+	// contended says that several devices may write one element. Each then sends all that it may have written,
+	// and the home takes what differs from the old values.
+	contended bool
+	// summed says that several devices may add to one element, and that none reads or writes those. Each then adds to zeros.
+	summed bool
+	why    string // more than halos may move
+}
+
+// trafficOf takes the footprint of each device. It also reports whether their atomic adds cannot be told from their other accesses.
+func trafficOf[S set[S]](footprints []footprint[S]) (t traffic, tangled bool) {
+	var plain, writes, adds, changed []S
+	for _, f := range footprints {
+		plain, writes, adds, changed = append(plain, f.reads, f.writes), append(writes, f.writes), append(adds, f.adds), append(changed, f.changed())
+		if e := f.irregular; e != nil {
+			t.why = fmt.Sprintf("the index of %s at %s is not affine", e.Slice, gokernel.Where(e.Pos))
 		}
 	}
-	p.proofs[teams] = found
-	return found
-}
-
-func (p *planner) league() span { return span{Stop: p.launch.Grid.League} }
-
-// name returns what the kernel calls a bundle.
-func (p *planner) name(bundle int) string {
-	for i, m := range p.members {
-		if m.Buffer == bundle {
-			return p.launch.Kernel.Arrays[i].Name
-		}
+	if !overlap(changed...) {
+		return t, false
 	}
-	return ""
+	t.contended, t.summed = overlap(writes...), union(adds...).size() > 0
+	return t, overlap(union(adds...), union(plain...))
 }
