@@ -142,7 +142,8 @@ func (r *request) described() ranks.Call {
 
 // meet waits for the other ranks, and returns this one's result.
 func (r *request) meet() *xp.Array {
-	if r.agree("algorithm", r.call.Algorithm.String()); r.call.Algorithm != collect.Fastest {
+	r.agree("algorithm", r.call.Algorithm.String())
+	if r.call.Algorithm != collect.Fastest {
 		r.show("%v", r.call.Algorithm)
 	}
 	raise(r.meeting.Name, r.comm.seat.meet(r))

@@ -45,5 +45,8 @@ func optional(name, what string, given []int, fallback int) int {
 	if len(given) > 1 {
 		check(name, fmt.Errorf("it takes one %s, not %v", what, given))
 	}
-	return append(given[:len(given):len(given)], fallback)[0]
+	if len(given) == 0 {
+		return fallback
+	}
+	return given[0]
 }

@@ -22,7 +22,8 @@ func Equal(a, b *Array) bool {
 // Unlike NumPy, it computes in 64 bits, whatever the dtypes.
 func AllClose(a, b *Array, tolerance ...float64) bool {
 	bounds := []float64{1e-5, 1e-8}
-	if copy(bounds, tolerance); len(tolerance) > len(bounds) || !(slices.Min(bounds) >= 0) {
+	copy(bounds, tolerance)
+	if len(tolerance) > len(bounds) || !(slices.Min(bounds) >= 0) {
 		check("AllClose", fmt.Errorf("the tolerances %v are not a relative and an absolute one of 0 or more", tolerance))
 	}
 	return everywhere("AllClose", a, b, func(x, y *engine.Expr) *engine.Expr {

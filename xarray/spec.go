@@ -44,7 +44,8 @@ func parseSpec(name string, items []any, random bool) spec {
 		case like:
 			s = spec{nil, v.shape, true, kernel.DType(v.dtype), true, v.layout.rule, s.seed}
 		case seeded:
-			if s.seed = (*int64)(&v); !random {
+			s.seed = (*int64)(&v)
+			if !random {
 				check(name, errors.New("a seed has no meaning here: the values are not random"))
 			}
 		case []int:

@@ -80,13 +80,15 @@ func outline(v reflect.Value) (shape []int, t kernel.DType, uniform bool, err er
 	for typ := v.Type(); len(shape) <= kernel.MaxAxes; {
 		switch typ.Kind() {
 		case reflect.Interface:
-			if uniform = false; !v.IsValid() || v.IsNil() {
+			uniform = false
+			if !v.IsValid() || v.IsNil() {
 				return shape, 0, false, plan.CheckShape(shape)
 			}
 			v = v.Elem()
 			typ = v.Type()
 		case reflect.Slice, reflect.Array:
-			if typ = typ.Elem(); v.IsValid() && v.Len() > 0 {
+			typ = typ.Elem()
+			if v.IsValid() && v.Len() > 0 {
 				shape, v = append(shape, v.Len()), v.Index(0)
 			} else {
 				shape, v = append(shape, 0), reflect.Value{}

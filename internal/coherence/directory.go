@@ -46,7 +46,8 @@ func New[B any](homes plan.Placement) *Directory[B] {
 	sets := make(plan.Set, len(homes))
 	for i, home := range homes {
 		d.Entries[i] = Entry[B]{Device: home.Device, Block: i, Region: home.Region, Version: 1}
-		if sets[i] = home.Region; !home.Region.Empty() {
+		sets[i] = home.Region
+		if !home.Region.Empty() {
 			d.Entries[i].Valid = sets[i : i+1 : i+1]
 		}
 	}
@@ -138,7 +139,8 @@ func (d *Directory[B]) validate(entry int, part plan.Region) {
 		return
 	}
 	e := d.edit(entry)
-	if e.Valid = e.Valid.Union(part); e.Whole() {
+	e.Valid = e.Valid.Union(part)
+	if e.Whole() {
 		e.Valid = plan.Set{e.Region}
 	}
 	d.fragmented = d.fragmented || len(e.Valid) > maxOwnedFragments

@@ -83,7 +83,8 @@ func (d *Directory[B]) sweep(chosen func(*Entry[B]) bool) (buffers []B) {
 	for i, e := range d.Entries {
 		if len(e.Valid) == 0 && !e.Region.Empty() && chosen(&d.Entries[i]) {
 			var none B
-			if buffers, e.Buffer = append(buffers, e.Buffer), none; i >= d.blocks {
+			buffers, e.Buffer = append(buffers, e.Buffer), none
+			if i >= d.blocks {
 				continue
 			}
 		}

@@ -22,7 +22,8 @@ func (d *Directory[B]) write(regions []plan.Region, written func(entry int) bool
 	touched := make([]int, 0, 8) // once for each region
 	for _, region := range regions {
 		for i, e := range d.Near(region) {
-			if touched = append(touched, i); !written(i) {
+			touched = append(touched, i)
+			if !written(i) {
 				d.invalidate(i, region)
 			} else if !e.Whole() {
 				part, _ := region.Intersect(e.Region)

@@ -11,7 +11,8 @@ func Describe(o Operand, count int, hint Layout) Layout {
 	if axes, err := hint.axesIn(o.Shape); err == nil && hint.axes != nil {
 		hint.axes = axes
 	}
-	if hint.order = nil; hint.rule != listed {
+	hint.order = nil
+	if hint.rule != listed {
 		if l, ok := hint.simplest(o, count); ok {
 			return l
 		}
@@ -30,7 +31,8 @@ func (l Layout) simplest(o Operand, count int) (Layout, bool) {
 		return l, false
 	}
 	bare := l
-	if bare.devices = nil; l.devices != nil && l.rule != single && l.rule != mapped && bare.gives(o, count) {
+	bare.devices = nil
+	if l.devices != nil && l.rule != single && l.rule != mapped && bare.gives(o, count) {
 		l = bare
 	}
 	l.shape = append([]int{}, o.Shape...)

@@ -63,7 +63,8 @@ func parseItem(text string) (Item, bool) {
 		if err != nil {
 			return Item{}, false
 		}
-		if numbers[i] = number; len(fields) > 1 && number == Open {
+		numbers[i] = number
+		if len(fields) > 1 && number == Open {
 			numbers[i]--
 		}
 	}

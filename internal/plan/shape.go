@@ -73,7 +73,8 @@ func Reshaped(old, given []int) ([]int, error) {
 	shape, size := append([]int{}, given...), Size(old)
 	unknown := slices.Index(shape, -1)
 	if unknown >= 0 {
-		if shape[unknown] = 1; slices.Contains(shape, -1) {
+		shape[unknown] = 1
+		if slices.Contains(shape, -1) {
 			return nil, fmt.Errorf("shape %v has more than one -1", given)
 		}
 	}

@@ -234,7 +234,8 @@ func (v View) Transpose(order []int) (View, error) {
 func (v View) AddressIn(boxStrides []int, box, extent Region, strides []int) (offset int) {
 	first := append(make([]int, 0, UsualAxes), v.Origin...)
 	for i, axis := range v.Axes {
-		if boxStrides[i] = 0; axis.Base == NoAxis {
+		boxStrides[i] = 0
+		if axis.Base == NoAxis {
 			continue
 		}
 		first[axis.Base] += axis.Step * box[i].Start

@@ -87,7 +87,8 @@ func (s *Seat[T]) Close() error {
 		return err
 	}
 	w := s.group.world
-	if s.closed = true; s == s.member.first && !w.isRun {
+	s.closed = true
+	if s == s.member.first && !w.isRun {
 		s.member.end = closedIt
 	}
 	w.departed(s.member)

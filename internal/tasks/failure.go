@@ -109,7 +109,8 @@ func (s *Scheduler) reportAll(failures []*failure) error {
 	slices.SortFunc(failures, func(a, b *failure) int { return cmp.Compare(a.of.serial, b.of.serial) })
 	var list []error
 	for _, f := range failures {
-		if s.report(f); len(list) < maxListed {
+		s.report(f)
+		if len(list) < maxListed {
 			list = append(list, f.summary())
 		}
 	}

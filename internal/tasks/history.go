@@ -57,7 +57,8 @@ func (t *Task) dependencies(earlier []*Task) []label {
 				if v.base != u.base || !u.writes() && !v.writes() || !rest.Overlaps(v.region) {
 					continue
 				}
-				if found = append(found, other.label); v.writes() {
+				found = append(found, other.label)
+				if v.writes() {
 					written = append(written, v.region)
 				}
 			}

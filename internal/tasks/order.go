@@ -121,7 +121,8 @@ func (c *claims) orderWrite(n *node, u use) {
 		x.root.search(u.region, since, func(earlier *claim) { found = append(found, earlier) })
 	}
 	for _, earlier := range found {
-		if n.follow(earlier.end, false); u.region.Contains(earlier.region) {
+		n.follow(earlier.end, false)
+		if u.region.Contains(earlier.region) {
 			c.of(earlier.use).remove(earlier)
 		}
 	}
@@ -154,7 +155,8 @@ func (s *Scheduler) release(n *node) {
 		}
 		base := c.base
 		known := s.arrays[base]
-		if known.of(c.use).remove(c); *known == (claims{}) {
+		known.of(c.use).remove(c)
+		if *known == (claims{}) {
 			delete(s.arrays, base)
 		}
 	}

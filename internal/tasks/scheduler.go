@@ -58,7 +58,8 @@ func (s *Scheduler) Spawn(f func(*Task), options []Option) (*Task, error) {
 			return nil, err
 		}
 	}
-	if t.node.task = t; t.devices == nil && t.arrays == nil {
+	t.node.task = t
+	if t.devices == nil && t.arrays == nil {
 		t.devices = []int{0}
 	}
 	t.ended.Add(1)
@@ -106,13 +107,15 @@ func (s *Scheduler) start(n *node) (started bool) {
 func (s *Scheduler) finish(t *Task, f *failure) job {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.pool.taken--; t.state != Running { // Cancel has left it behind
+	s.pool.taken--
+	if t.state != Running { // Cancel has left it behind
 		return job{}
 	}
 	if f == nil && t.trespass != nil {
 		f = t.fail(t.trespass, "")
 	}
-	switch t.node.failure = f; {
+	t.node.failure = f
+	switch {
 	case f == nil:
 		t.state = Done
 		s.pool.seeking++
@@ -132,7 +135,8 @@ func (s *Scheduler) finish(t *Task, f *failure) job {
 func (s *Scheduler) retire(t *Task) {
 	if f := t.node.failure; t.state == Waiting {
 		t.state = Skipped
-		if f.skipped++; f.inForce() {
+		f.skipped++
+		if f.inForce() {
 			s.unreported[f] = struct{}{}
 		} else if f.cancelled() {
 			t.state = Cancelled
@@ -140,7 +144,8 @@ func (s *Scheduler) retire(t *Task) {
 	}
 	t.f, t.arrays, t.children, t.awaited = nil, nil, nil, nil
 	t.ended.Done()
-	if delete(s.live, t); len(s.live) == 0 && s.idle != nil {
+	delete(s.live, t)
+	if len(s.live) == 0 && s.idle != nil {
 		close(s.idle)
 		s.idle = nil
 	}

@@ -30,7 +30,8 @@ func AddAt(op *engine.Op, a, index *engine.Array, values engine.Operand, axis in
 	if plan.Size(add.Shape) == 0 {
 		return nil
 	}
-	if add.Addend = kernel.Int64; a.DType().Kind() >= kernel.KindFloat {
+	add.Addend = kernel.Int64
+	if a.DType().Kind() >= kernel.KindFloat {
 		add.Addend = kernel.Promote(kernel.Promote(a.DType(), value.DType()), kernel.Float32)
 	}
 	homes := origins(add)

@@ -88,7 +88,8 @@ func (c *call) transfer(sends, receives []device.Message) {
 
 // deliver makes a buffer the result, or writes it to into if that is not nil.
 func (c *call) deliver(b buffer, into *engine.Array) {
-	if c.result = b.array; into != nil {
+	c.result = b.array
+	if into != nil {
 		c.result = into
 		c.do(func(op *engine.Op) error {
 			_, err := collect.Run(op, collect.Call{Kind: collect.Broadcast}, []collect.Rank{{Device: c.on, Source: b.array, Into: into}})

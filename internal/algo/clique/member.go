@@ -56,7 +56,8 @@ func NewID() (id [128]byte, err error) {
 	err = engine.Do("NewNCCLID", func(op *engine.Op) (first error) {
 		for on := range op.NumDevices() {
 			j, err := op.Joiner(on)
-			if first = cmp.Or(first, err); err == nil {
+			first = cmp.Or(first, err)
+			if err == nil {
 				joiners = append(joiners, j)
 			}
 		}

@@ -137,7 +137,8 @@ func (w *work) readable(p engine.Place, on int) engine.Place {
 }
 
 func (w *work) launch(f fold, to engine.Place, operands []device.Access) {
-	if f.count = len(operands); w.folds[f] == nil {
+	f.count = len(operands)
+	if w.folds[f] == nil {
 		w.folds[f] = f.program()
 	}
 	box := device.Box{Shape: to.Extent.Shape(), Operands: slices.Concat([]device.Access{to.Access}, operands)}

@@ -78,7 +78,8 @@ func (j job) run(op *engine.Op) ([]*engine.Array, error) {
 
 func (j job) plan(op *engine.Op) (Schedule, error) {
 	c := j.Call
-	if c.Algorithm = j.choose(j.circumstances(op)); j.suitsNCCL(op, j.groups, j.dtype()) {
+	c.Algorithm = j.choose(j.circumstances(op))
+	if j.suitsNCCL(op, j.groups, j.dtype()) {
 		c.Algorithm = byNCCL
 	}
 	schedule, err := Plan(c, j.groups...)

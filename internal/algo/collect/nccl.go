@@ -88,7 +88,8 @@ func (x *executor) leaveToNCCL() {
 		place := x.at(Slot{i, b.Region})
 		run := place
 		if _, dense := (engine.Place{Extent: plan.Whole(b.Region.Shape()), Access: place.Access}).Origin(b.Region.Shape()); !dense {
-			if run = x.borrow(b.Device, b.Region); i < x.Inputs {
+			run = x.borrow(b.Device, b.Region)
+			if i < x.Inputs {
 				packs = append(packs, engine.Piece(run, place))
 			} else {
 				unpacks = append(unpacks, engine.Piece(place, run))

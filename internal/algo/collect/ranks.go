@@ -60,13 +60,15 @@ func (c Call) groupOf(op *engine.Op, ranks []Rank) (Group, error) {
 		if err := plan.CheckDevice(rank.Device, op.NumDevices()); err != nil {
 			return Group{}, err
 		}
-		if devices[r] = rank.Device; r != c.Root && (c.Kind == Broadcast || c.Kind == Scatter) {
+		devices[r] = rank.Device
+		if r != c.Root && (c.Kind == Broadcast || c.Kind == Scatter) {
 			continue
 		}
 		if err := rank.Source.Check(); err != nil {
 			return Group{}, fmt.Errorf("rank %d: %w", r, err)
 		}
-		if shapes[r] = rank.Source.Shape(); first < 0 {
+		shapes[r] = rank.Source.Shape()
+		if first < 0 {
 			first = r
 		}
 		if t, want := rank.Source.DType(), ranks[first].Source.DType(); t != want {

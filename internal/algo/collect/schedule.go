@@ -65,7 +65,8 @@ func Plan(c Call, groups ...Group) (Schedule, error) {
 	var kept []Move
 	for i := range builders {
 		builders[i].build()
-		if kept = append(kept, builders[i].kept...); room < 0 {
+		kept = append(kept, builders[i].kept...)
+		if room < 0 {
 			return Schedule{}, fmt.Errorf("the %v schedule for %d ranks has more than the limit of %d moves", c.Algorithm, builders[i].n, maxMoves)
 		}
 	}

@@ -53,7 +53,8 @@ func (t *teller) in(s Slot) *content {
 	key := slotKey{s.Buffer, s.Region.Key()}
 	if t.slots[key] == nil {
 		c := &content{buffer: s.Buffer, written: -1}
-		if t.slots[key] = c; s.Buffer < t.Inputs {
+		t.slots[key] = c
+		if s.Buffer < t.Inputs {
 			b := t.Buffers[s.Buffer]
 			c.Chunk = &exchange.Chunk{Shape: b.Region.Bounds(), DType: t.dtype, Region: s.Region, Ranks: new(big.Int).SetBit(new(big.Int), b.Rank, 1)}
 			t.contents = append(t.contents, c)
@@ -84,7 +85,8 @@ func (t *teller) end(step int) {
 	}
 	for _, m := range t.Steps[step] {
 		result, combined := *t.in(m.From[0]).Chunk, ""
-		if result.Ranks, result.Values = new(big.Int), nil; len(m.From) > 1 {
+		result.Ranks, result.Values = new(big.Int), nil
+		if len(m.From) > 1 {
 			combined = t.how.String()
 		}
 		for _, from := range m.From {

@@ -24,7 +24,8 @@ func Complex(op *engine.Op, a *engine.Array, kind device.FourierKind, axes []int
 		return nil, err
 	}
 	w := begin(op, a)
-	if w.transform(kind, axes, nil); kind == device.Backward {
+	w.transform(kind, axes, nil)
+	if kind == device.Backward {
 		w.update(func(z *engine.Expr) *engine.Expr { return scaled(z, float(1/points(a.Shape(), axes))) })
 	}
 	return w.end()
@@ -162,7 +163,8 @@ func (w *work) along(p pass, later []int) {
 		return
 	}
 	w.move(teams.pencils(w.form.Shape, p.axis, later))
-	if w.whole(p); few {
+	w.whole(p)
+	if few {
 		w.move(teams.split(p.axis, p.length()))
 	}
 }

@@ -75,7 +75,8 @@ func (p adder) inRounds(each int) error {
 	for first, n := 0, p.index.Size(); first < n; {
 		run := plan.Span(first, min(n, first+max(1, p.room/each)))
 		part := p
-		if part.index = p.index.Part(plan.Region{run}); p.source != nil {
+		part.index = p.index.Part(plan.Region{run})
+		if p.source != nil {
 			part.source = p.source.Part(plan.Whole(p.source.Shape()).With(p.axis, run))
 		}
 		switch err := part.round(); {
@@ -98,7 +99,8 @@ func (p *adder) open(s *engine.Step) error {
 	if err != nil {
 		return err
 	}
-	if homes = slices.Concat(homes, p.parts()); p.source != nil {
+	homes = slices.Concat(homes, p.parts())
+	if p.source != nil {
 		homes = append(homes, p.source.Homes()...)
 	}
 	for _, id := range homes.Devices() {

@@ -47,7 +47,8 @@ func (t taker) fillChecking(homes []engine.Place) error {
 			return errUnchecked
 		}
 		missed := t.step.Vector(on, kernel.Int32, 1)
-		if t.step.Store(missed, engine.Number(0, kernel.Int32)); !t.gather(home, pieces, missed) {
+		t.step.Store(missed, engine.Number(0, kernel.Int32))
+		if !t.gather(home, pieces, missed) {
 			return errUnchecked
 		}
 		verdicts = append(verdicts, t.step.ReadOrZeros(missed, kernel.Int32))

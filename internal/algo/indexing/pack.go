@@ -115,7 +115,8 @@ func sameRow(row *engine.Expr) *engine.Expr { return row }
 func (p putter) carry(build func(putter, *engine.Step) error) error {
 	run := func(source *engine.Array, row renumbering) (*engine.Array, error) {
 		q := p
-		if q.source, q.sourceRow = source, row; source != nil {
+		q.source, q.sourceRow = source, row
+		if source != nil {
 			q.keys = keyType(p.target.Shape()[p.axis], source.Shape()[p.axis])
 		}
 		return nil, p.op.Step(func(s *engine.Step) error { return build(q, s) })

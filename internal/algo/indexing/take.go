@@ -31,7 +31,8 @@ func Take(op *engine.Op, a, index *engine.Array, axis int) (*engine.Array, error
 // takenForm returns the form of Take's result, which has that shape.
 func takenForm(a, index *engine.Array, axis int, shape []int) engine.Form {
 	from, f := slices.Repeat([]int{plan.NoAxis}, index.NDim()), a.Form()
-	if f.Order = nil; index.Foreign() {
+	f.Order = nil
+	if index.Foreign() {
 		f.Homes = f.Operand().Carried(splice(plan.Counting(a.NDim()), axis, 1, from...), shape, min(axis, len(shape)-1))
 	} else {
 		f.Homes, f.Hint = nil, index.Form().Hint
@@ -107,7 +108,8 @@ func take(op *engine.Op, a, index *engine.Array, axis int, f engine.Form, forese
 	return fromFewBlocks(op, a, axis, index.Size(), func(source *engine.Array, renumber renumbering) (*engine.Array, error) {
 		p := puller{op: op, source: source, axis: axis, keys: keyType(source.Shape()[axis], index.Size()), inRounds: true}
 		named := func(index *engine.Array) *engine.Expr { return renumber(fromFront(index, a.Shape()[axis])) }
-		if p.foresee = foresee; foresee != nil && source != a {
+		p.foresee = foresee
+		if foresee != nil && source != a {
 			d, _ := dealOf(a.Form(), axis)
 			p.foresee = func(place int) int { return d.packedNumber(foresee(place)) }
 		}

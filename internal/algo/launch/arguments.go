@@ -23,15 +23,16 @@ func (f function) bind(args []any) (arrays []*engine.Array, scalars []kernel.Sca
 			return nil, nil, mismatch(param, a, "declare it as a slice, or pass a number")
 		case param.Array == nil:
 			number, err := numberFor(param, args[i])
-			if scalars = append(scalars, number); err != nil {
+			if err != nil {
 				return nil, nil, err
 			}
+			scalars = append(scalars, number)
 		case !isArray:
 			return nil, nil, mismatch(param, args[i], "pass an array, such as xp.From makes")
+		case a.DType() != param.DType():
+			return nil, nil, otherDType(param, a)
 		default:
-			if arrays = append(arrays, a); a.DType() != param.DType() {
-				return nil, nil, otherDType(param, a)
-			}
+			arrays = append(arrays, a)
 		}
 	}
 	return arrays, append(scalars, f.captured...), nil

@@ -39,7 +39,8 @@ func bundle(k *gokernel.Kernel, arrays []*engine.Array) (b bundles, err error) {
 			if other >= 0 {
 				first, ok = arrays[j].Run()
 			}
-			if b.members[j] = (replay.Array{Buffer: len(b.arrays), Offset: first}); !ok {
+			b.members[j] = replay.Array{Buffer: len(b.arrays), Offset: first}
+			if !ok {
 				return b, fmt.Errorf("%s and %s share elements in different orders, and the kernel writes to one; pass a Copy, or their array once",
 					k.Arrays[i].Name, k.Arrays[other].Name)
 			}

@@ -84,11 +84,13 @@ func (c *cutter) cut(s sweep, so cell) {
 		switch {
 		case l.count == 1:
 		case l.elements%step == 0:
-			if own = append(own, l); shortest < 0 || l.count < s.legs[shortest].count {
+			own = append(own, l)
+			if shortest < 0 || l.count < s.legs[shortest].count {
 				shortest = i
 			}
 		default:
-			if rest.legs, room = append(rest.legs, l), room-l.elements*(l.count-1); widest < 0 || l.elements > s.legs[widest].elements {
+			rest.legs, room = append(rest.legs, l), room-l.elements*(l.count-1)
+			if widest < 0 || l.elements > s.legs[widest].elements {
 				widest = i
 			}
 		}
@@ -99,7 +101,10 @@ func (c *cutter) cut(s sweep, so cell) {
 	case len(own) > 1:
 		c.split(s, so, shortest, 1, 1)
 	default:
-		l := append(own, leg{count: 1})[0]
+		l := leg{count: 1}
+		if len(own) == 1 {
+			l = own[0]
+		}
 		along := plan.Strided((s.element-rest.element)/step, l.elements/step, l.count)
 		c.cut(rest, cell{box: append(slices.Clip(so.box), along), pace: append(slices.Clip(so.pace), l.teams)})
 	}

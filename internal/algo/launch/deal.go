@@ -50,7 +50,8 @@ func (p *planner) inLattices(stints []stint) *schedule {
 		if next == nil || slices.ContainsFunc(tried, func(s []shift) bool { return reflect.DeepEqual(s, next.shifts) }) {
 			continue
 		}
-		if tried = append(tried, next.shifts); !d.examine(next) {
+		tried = append(tried, next.shifts)
+		if !d.examine(next) {
 			continue
 		}
 		// Teams that each span many blocks have all gone to the one in the middle. That is worth no small gain.
@@ -162,7 +163,8 @@ func along(c prove.Course, box plan.Region) (s sweep, still []gokernel.Stride) {
 		if l.elements < 0 {
 			first, l.elements, l.teams = digits.Last(), -l.elements, -l.teams
 		}
-		if s.element, s.team = s.element+first*c.Gains[n], s.team+first*c.Steps[n]; l.elements == 0 {
+		s.element, s.team = s.element+first*c.Gains[n], s.team+first*c.Steps[n]
+		if l.elements == 0 {
 			still = append(still, gokernel.Stride{Step: l.teams, Count: l.count})
 		} else {
 			s.legs = append(s.legs, l)

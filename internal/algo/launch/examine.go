@@ -30,7 +30,8 @@ func (d *dealer) examine(dealt *deal) bool {
 	}
 	for _, footprints := range dealt.footprints {
 		t, tangled := trafficOf(footprints)
-		if dealt.bundles = append(dealt.bundles, t); tangled {
+		dealt.bundles = append(dealt.bundles, t)
+		if tangled {
 			return false
 		}
 	}

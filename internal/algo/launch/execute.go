@@ -69,10 +69,12 @@ func (x *execution) share(bundle int, keep bool) (reason string) {
 			}
 		}
 	}
-	if reason = x.reason("operand", bundle); lacking > 0 && 2*lacking < needed && x.schedule.bundles[bundle].why == "" {
+	reason = x.reason("operand", bundle)
+	if lacking > 0 && 2*lacking < needed && x.schedule.bundles[bundle].why == "" {
 		reason = x.reason("halo", bundle)
 	}
-	if x.step.Share(a, wanted, reason); changes {
+	x.step.Share(a, wanted, reason)
+	if changes {
 		return x.reasonOfWrites(bundle)
 	}
 	return reason

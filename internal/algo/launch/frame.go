@@ -45,7 +45,8 @@ func (x *execution) open(bundle int, reason string) (frames [][]frame) {
 		own := make([]frame, len(sh.windows[bundle]))
 		for n, w := range sh.windows[bundle] {
 			f := &own[n]
-			if *f = (frame{window: w, device: sh.device}); w.packed != nil {
+			*f = frame{window: w, device: sh.device}
+			if w.packed != nil {
 				f.packing = w.packed.dense
 			}
 			if w.hull.Len() == 0 || x.inPlace(bundle, f) {

@@ -67,9 +67,10 @@ func (f function) operands(op *engine.Op, args []any) (operands []engine.Operand
 		} else if operand.Array, err = call.Array(op, args[i]); err == nil && operand.Array.DType() != param.DType() {
 			err = otherDType(param, operand.Array)
 		}
-		if operands = append(operands, operand); err != nil {
+		if err != nil {
 			return nil, err
 		}
+		operands = append(operands, operand)
 	}
 	for _, number := range f.captured {
 		operands = append(operands, engine.Operand{Number: number})
@@ -94,12 +95,10 @@ func (m *mapping) run(op *engine.Op) (err error) {
 		if operand.Array == nil {
 			continue
 		}
-		if inputs = append(inputs, values[i]); err == nil {
-			err = op.Ready(values[i], m.shape)
+		if err := op.Ready(values[i], m.shape); err != nil {
+			return err
 		}
-	}
-	if err != nil {
-		return err
+		inputs = append(inputs, values[i])
 	}
 	m.form.DType, m.form.Order = m.function.kernel.ResultType(), nil
 	return op.Step(func(s *engine.Step) error {

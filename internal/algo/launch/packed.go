@@ -32,7 +32,8 @@ func (f *folding) pack(b boxes) (p *packed, room int) {
 		room, wraps = room*box[n].Count, wraps || box[n].Last() >= radix
 	}
 	for axis, r := range f.rounds {
-		if p.axes = append(p.axes, axis); r.length > 0 {
+		p.axes = append(p.axes, axis)
+		if r.length > 0 {
 			p.axes = append(p.axes, axis)
 		}
 	}

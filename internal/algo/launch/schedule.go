@@ -60,7 +60,8 @@ func (p *planner) traffic(stints []stint) (all []traffic, tangled int) {
 		if t.why == "" && l.interleaved {
 			t.why = "the blocks of " + p.name(i) + " are not runs of rows"
 		}
-		if all = append(all, t); mixed {
+		all = append(all, t)
+		if mixed {
 			tangled = i
 		}
 	}

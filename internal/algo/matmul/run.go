@@ -30,7 +30,8 @@ func (r *run) cutsInner() bool {
 
 // fill returns the product as a new array of that form.
 func (r *run) fill(f engine.Form) (result *engine.Array, err error) {
-	if r.out = f.DType; r.deal.Partial {
+	r.out = f.DType
+	if r.deal.Partial {
 		result, r.places, r.out, err = r.op.AllocateSum(f)
 	} else {
 		result, r.places, err = r.op.Allocate(f)

@@ -47,7 +47,8 @@ func (t *table) fill(a *engine.Array, l lading, partsOf partition, sorted bool) 
 				copied = append(copied, parts...)
 			}
 		}
-		if deliver(t.op, s, a, copied); l == withIndices {
+		deliver(t.op, s, a, copied)
+		if l == withIndices {
 			t.number(s, partsOf)
 		}
 		for block := 0; sorted && block < len(sorts); block++ {
@@ -72,7 +73,8 @@ func bufferOf(a *engine.Array, p engine.Place) device.Buffer {
 // number makes the payload the index along the axis of each element, in the narrowest dtype.
 func (t *table) number(s *engine.Step, partsOf partition) {
 	dtype, weights := kernel.Int64, make([]int, len(t.form.Shape))
-	if weights[t.axis] = 1; t.form.Shape[t.axis] <= math.MaxInt32 {
+	weights[t.axis] = 1
+	if t.form.Shape[t.axis] <= math.MaxInt32 {
 		dtype = kernel.Int32
 	}
 	t.payload = t.newColumn(s, dtype)

@@ -111,7 +111,8 @@ func (r ranking) between(op *engine.Op, low, high int, blend func(low, high *eng
 	elements := make([]*engine.Expr, len(ranks))
 	for i := range ranks {
 		items := slices.Repeat([]plan.Item{{Kind: plan.Slice, Start: plan.Open, Stop: plan.Open, Step: 1}}, picked.keys.NDim())
-		if items[picked.axis] = (plan.Item{Kind: plan.Pick, Start: i}); r.keepDims {
+		items[picked.axis] = plan.Item{Kind: plan.Pick, Start: i}
+		if r.keepDims {
 			items[picked.axis] = plan.Item{Kind: plan.Slice, Start: i, Stop: i + 1, Step: 1}
 		}
 		view, err := picked.keys.Index(items...)

@@ -19,7 +19,8 @@ func SearchSorted(op *engine.Op, sorted, values *engine.Array) (*engine.Array, e
 		return nil, fmt.Errorf("the sorted array has shape %v, but must have one axis", sorted.Shape())
 	}
 	f := values.Form()
-	if f.DType = kernel.Int64; values.Foreign() {
+	f.DType = kernel.Int64
+	if values.Foreign() {
 		f = spreadLike(sorted, kernel.Int64, f.Shape)
 	}
 	if sorted.Size() == 0 || values.Size() == 0 {
@@ -178,7 +179,8 @@ func (s *searcher) askHolders(step *engine.Step, queries []*query) {
 	holders := make([]engine.Place, len(queries))
 	for i, q := range queries {
 		own := slices.IndexFunc(s.spans, func(p engine.Place) bool { return p.Access.Device == q.device })
-		if holders[i] = s.spans[max(own, 0)]; own < 0 {
+		holders[i] = s.spans[max(own, 0)]
+		if own < 0 {
 			there := step.Vector(holders[i].Access.Device, s.dtype, q.size)
 			pieces, q.values = append(pieces, copyOf(there, q.values)), there
 		}

@@ -27,7 +27,8 @@ func ArgSort(op *engine.Op, a *engine.Array, axis int) (*engine.Array, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.DType = kernel.Int64; t == nil {
+	f.DType = kernel.Int64
+	if t == nil {
 		return blank(op, f)
 	}
 	defer t.free()

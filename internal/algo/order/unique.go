@@ -21,7 +21,8 @@ func Unique(op *engine.Op, a *engine.Array) (*engine.Array, error) {
 	}
 	defer t.free()
 	// Each device drops its own repeats first, so that they need not move.
-	if t.dropRepeats(); len(t.splitRows()) > 0 {
+	t.dropRepeats()
+	if len(t.splitRows()) > 0 {
 		t.merge()
 		t.dropRepeats()
 	}

@@ -160,7 +160,8 @@ func (c chain) begin(s *engine.Step, l *link, inTurn bool) {
 	switch {
 	case last:
 	case inTurn:
-		if l.total = l.carry; first {
+		l.total = l.carry
+		if first {
 			s.Store(l.carry, engine.Constant(c.how.Neutral(c.wide())))
 		}
 	default:

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -85,5 +86,5 @@ func splitAxis(f engine.Form) (int, error) {
 	if len(axes) > 1 {
 		return 0, fmt.Errorf("the axes %v are all split, so each result must have its block's shape; to change it, Reshard to one split axis", axes)
 	}
-	return append(axes, 0)[0], nil
+	return cmp.Or(axes...), nil
 }

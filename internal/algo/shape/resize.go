@@ -14,15 +14,18 @@ func resized(op *engine.Op, f engine.Form, shape []int) engine.Form {
 	var recut []int
 	for axis, length := range old.Shape {
 		if length != shape[axis] {
-			if from[axis] = plan.NoAxis; old.Homes.Splits(axis, length) {
+			from[axis] = plan.NoAxis
+			if old.Homes.Splits(axis, length) {
 				recut = append(recut, axis)
 			}
 		}
 	}
-	f.Shape, f.Homes = shape, old.Carried(from, shape, append(recut, 0)[0])
+	f.Shape = shape
 	if recut == nil {
+		f.Homes = old.Carried(from, shape, 0)
 		return f
 	}
+	f.Homes = old.Carried(from, shape, recut[0])
 	before, _ := f.Hint.Place(old.Shape, op.NumDevices())
 	if after, err := f.Hint.Place(shape, op.NumDevices()); err == nil && before.Equal(old.Homes) {
 		f.Homes = after

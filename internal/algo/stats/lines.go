@@ -33,7 +33,8 @@ func argOfLines(op *engine.Op, a *engine.Array, how kernel.Reduction, o Over) (r
 		return nil, err
 	}
 	from, shape := plan.Counting(a.NDim()), a.Shape()
-	if from[axis], shape[axis] = plan.NoAxis, 1; !o.KeepDims {
+	from[axis], shape[axis] = plan.NoAxis, 1
+	if !o.KeepDims {
 		from, shape = slices.Delete(from, axis, axis+1), slices.Delete(shape, axis, axis+1)
 	}
 	p := f.Operand().Reduced(from, shape)
