@@ -14,6 +14,47 @@ func ExampleAllReduce() {
 	// Output: [12 16] replicated
 }
 
+func ExampleReduce() {
+	greatest := collective.Reduce(xp.Arange(8), "max", 1)
+	fmt.Println(greatest, greatest.Layout())
+	// Output: [6 7] on(1)
+}
+
+func ExampleReduceScatter() {
+	sum := collective.ReduceScatter(xp.Arange(16), "sum") // each device gets one element of the sum of the blocks
+	fmt.Println(sum, sum.Layout())
+	// Output: [24 28 32 36] split(0)
+}
+
+func ExampleBroadcast() {
+	third := collective.Broadcast(xp.Arange(8), 2)
+	fmt.Println(third, third.Layout())
+	// Output: [4 5] replicated
+}
+
+func ExampleAllGather() {
+	all := collective.AllGather(xp.Arange(8))
+	fmt.Println(all, all.Layout())
+	// Output: [0 1 2 3 4 5 6 7] replicated
+}
+
+func ExampleGather() {
+	all := collective.Gather(xp.Arange(8), 3)
+	fmt.Println(all, all.Layout())
+	// Output: [0 1 2 3 4 5 6 7] on(3)
+}
+
+func ExampleScatter() {
+	parts := collective.Scatter(xp.Arange(8, xp.On(0)))
+	fmt.Println(parts.Layout(), parts.Block(3))
+	// Output: split(0) [6 7]
+}
+
+func ExampleShift() {
+	fmt.Println(collective.Shift(xp.Arange(8), -1))
+	// Output: [2 3 4 5 6 7 0 1]
+}
+
 func ExampleScan() {
 	fmt.Println(collective.Scan(xp.Arange(8), "sum").Ints())
 	// Output: [0 1 2 4 6 9 12 16]

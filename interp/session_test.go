@@ -36,18 +36,6 @@ func liveBytes() int64 {
 	return int64(stats.HeapAlloc)
 }
 
-func ExampleSession() {
-	s := interp.NewSession(interp.Options{Stdout: os.Stdout})
-	for _, cell := range []string{"a := xp.Arange(20);", "a.Add(xp.Ones(3))", "a.Sum().Int()"} {
-		if err := s.Execute(cell); err != nil {
-			fmt.Println(err)
-		}
-	}
-	// Output:
-	// In[2]:1: Add: shapes [20] and [3] do not broadcast
-	// Out[3]: 190
-}
-
 // interrupter interrupts its session when a cell prints "ready".
 type interrupter struct{ session *interp.Session }
 

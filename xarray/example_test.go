@@ -8,6 +8,18 @@ import (
 
 // The examples run on four devices.
 
+// Elementwise operations fuse into one kernel for each block, and devices fetch the halos that they lack.
+func Example() {
+	a := xp.Arange(8).Eval()
+	var middles *xp.Array
+	s := xp.Measure(func() { middles = a.Slice("1:").Add(a.Slice(":-1")).Div(2) })
+	fmt.Println(middles)
+	fmt.Println(s.Kernels, "kernels,", s.Moved, "bytes moved")
+	// Output:
+	// [0.5 1.5 2.5 3.5 4.5 5.5 6.5]
+	// 4 kernels, 24 bytes moved
+}
+
 func ExampleArray_Blocks() {
 	a := xp.Arange(10, xp.Int32).Eval()
 	for _, b := range a.Blocks() {

@@ -6,6 +6,26 @@ import (
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
 
+// The rows lie on different devices, so the sums of the columns are contributions until something needs their value.
+func ExampleArray_Sum() {
+	m := xp.Arange(12).Reshape(4, 3)
+	rows, columns := m.Sum(1), m.Sum(0)
+	fmt.Println(rows.Ints(), rows.Mode())
+	fmt.Println(columns.Ints(), columns.Mode())
+	fmt.Println(m.Sum().Int())
+	// Output:
+	// [3 12 21 30] replica
+	// [18 22 26] sum
+	// 66
+}
+
+// KeepDims lets a reduction broadcast against its operand.
+func ExampleArray_Mean() {
+	m := xp.From([][]float64{{1, 3}, {10, 20}})
+	fmt.Println(m.Sub(m.Mean(1, xp.KeepDims)).Float64s())
+	// Output: [-1 1 -5 5]
+}
+
 func ExampleArray_Std() {
 	m := xp.From([][]float64{{1, 1e9}, {5, 1e9 + 1}})
 	fmt.Println(m.Std(0).Float64s(), m.Var(0).Float64s())
