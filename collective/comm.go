@@ -17,7 +17,7 @@ type Comm struct {
 	device int
 }
 
-// Any other negative rank is an error.
+// Self and NoRank are the two special ranks. Any other negative rank is an error.
 const (
 	Self   = -1<<31 + iota // as a root: the calling rank
 	NoRank                 // as a peer: nothing is sent, and nil is received
@@ -73,7 +73,8 @@ func (c *Comm) held(method string) seat {
 	return c.seat
 }
 
-// resolve returns the rank that an argument names. The special one that suits its role stands for meaning.
+// resolve checks a root or a peer, as role says, and returns its number. special is the one special rank that the role takes,
+// and meaning is the number that it stands for.
 func (c *Comm) resolve(role string, rank, special, meaning int) (int, error) {
 	switch size := c.seat.Size(); {
 	case rank == special:
@@ -97,6 +98,7 @@ func rankName(rank int) string {
 	return fmt.Sprint(rank)
 }
 
+// raise panics if a call has failed.
 func raise(method string, err error) {
 	if err != nil {
 		panic(&xp.Error{Op: method, Err: err})

@@ -32,11 +32,13 @@ type request struct {
 	arguments []string
 }
 
+// begin starts a request, or panics if the communicator can make no call now.
 func (c *Comm) begin(method string) *request {
 	raise(method, c.held(method).Check())
 	return &request{share: share{Rank: collect.Rank{Device: c.device}}, comm: c, meeting: ranks.Call{Name: method}}
 }
 
+// request is begin for a collective, which has options.
 func (c *Comm) request(kind collect.Kind, options []Option) *request {
 	r := c.begin(kind.String())
 	s, err := settingsOf(options)
@@ -56,6 +58,7 @@ func (r *request) refuse(err error) {
 	}
 }
 
+// show adds an argument to the call as an error would print it.
 func (r *request) show(format string, args ...any) {
 	r.arguments = append(r.arguments, fmt.Sprintf(format, args...))
 }
@@ -121,7 +124,7 @@ func (r *request) peer(role string, rank int) int {
 	return peer
 }
 
-// gives checks the destination against a result of that shape, so that a fault is laid to this rank.
+// gives checks the destination against a result of that shape before the ranks meet, so that only the rank at fault is refused.
 func (r *request) gives(shape []int) *request {
 	r.refuse(plan.CheckShape(shape))
 	if dest, t := r.Into, r.Source.DType(); dest != nil && (dest.DType() != t || !slices.Equal(dest.Shape(), shape)) {

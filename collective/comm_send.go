@@ -40,10 +40,11 @@ func (r *request) exchange(to, from int) *xp.Array {
 	return (*xp.Array)(r.result)
 }
 
-// deliver gives the ledger the same reason whichever of the two ranks comes last.
+// deliver copies what one rank sends to the other's device. It is always named Send, so that the ledger's reason does not depend
+// on which of the two came last.
 func deliver(sender, receiver *share) error {
 	return engine.Do("Send", func(op *engine.Op) error {
-		if own := receiver.Source; own != nil { // or else its kernel would queue behind what arrives, and hold up the next rank
+		if own := receiver.Source; own != nil { // computed now, or it would queue behind what arrives, and hold up the next rank
 			_ = op.Eval(own) // its own delivery tries again, and reports a failure
 		}
 		op.SetDuplex(exchange.Duplex{From: sender.halfway, To: receiver.halfway})

@@ -63,8 +63,8 @@ func Into(dest *xp.Array) Option {
 }
 
 // Along makes each line of a's grid, along that grid dimension, a group of its own, whose ranks are counted along
-// the line. The axis that the dimension splits takes the part of axis 0, and the other axes keep their splits.
-// It is for the calls on a whole array.
+// the line. Calls that would cut or join along axis 0 do so along the axis that the dimension splits. The other axes
+// keep their splits. It is for the calls on a whole array.
 func Along(gridDimension int) Option {
 	return Option{func(s *settings) error {
 		if s.along != nil {

@@ -66,6 +66,7 @@ func Shift(a *xp.Array, by int, options ...Option) *xp.Array {
 	return onBlocks(collect.Call{Kind: collect.Shift, By: by}, a, options)
 }
 
+// combineBlocks is onBlocks for a call that has an op.
 func combineBlocks(c collect.Call, a *xp.Array, op string, options []Option) *xp.Array {
 	how, err := parseOp(op)
 	raise(c.Kind.String(), err)
@@ -73,6 +74,7 @@ func combineBlocks(c collect.Call, a *xp.Array, op string, options []Option) *xp
 	return onBlocks(c, a, options)
 }
 
+// onBlocks carries out a call whose ranks are the blocks of a, or panics.
 func onBlocks(c collect.Call, a *xp.Array, options []Option) *xp.Array {
 	source, result := (*engine.Array)(a), (*engine.Array)(nil)
 	s, err := settingsOf(options)

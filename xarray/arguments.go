@@ -21,6 +21,7 @@ func argument(name string, value any) any {
 	return value
 }
 
+// arguments is argument for each of several.
 func arguments(name string, args []any) []any {
 	inner := make([]any, len(args))
 	for i, arg := range args {
@@ -29,8 +30,8 @@ func arguments(name string, args []any) []any {
 	return inner
 }
 
-// joined returns the engine's arrays, unless one is nil. The error calls it noun.
-func joined(name, noun string, arrays []*Array) []*engine.Array {
+// innerArrays returns the engine's arrays, and refuses a nil one. The error calls it noun.
+func innerArrays(name, noun string, arrays []*Array) []*engine.Array {
 	inner := make([]*engine.Array, len(arrays))
 	for i, a := range arrays {
 		if inner[i] = (*engine.Array)(a); inner[i].Check() != nil {

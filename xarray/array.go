@@ -10,7 +10,7 @@ import (
 // each operation is atomic.
 type Array engine.Array
 
-// inner returns the engine's array, unless a is nil.
+// inner returns the engine's array. If a is nil, it panics in the name of an operation.
 func (a *Array) inner(name string) *engine.Array {
 	check(name, (*engine.Array)(a).Check())
 	return (*engine.Array)(a)

@@ -24,6 +24,7 @@ func (a *Array) Acquire(device int) *Array { return a.byHand("Acquire", (*engine
 // to its home. Evicting a slice makes it Invalid there; a buffer is freed once nothing in it is valid.
 func (a *Array) Evict(device int) *Array { return a.byHand("Evict", (*engine.Op).Evict, device) }
 
+// byHand runs Fetch, Acquire or Evict, and tells the calling task that a has moved.
 func (a *Array) byHand(name string, act func(*engine.Op, *engine.Array, int) error, device int) *Array {
 	inner := a.inner(name)
 	check(name, engine.Do(name, func(op *engine.Op) error { return act(op, inner, device) }))

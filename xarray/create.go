@@ -123,6 +123,6 @@ func From(values any, spec ...any) *Array {
 
 // FromBlocks joins copies of arrays along an axis, each staying on its device (or on Host) as one block.
 func FromBlocks(blocks []*Array, axis int) *Array {
-	inner := joined("FromBlocks", "block", blocks)
+	inner := innerArrays("FromBlocks", "block", blocks)
 	return produce("FromBlocks", func(op *engine.Op) (*engine.Array, error) { return op.Join(inner, axis) })
 }

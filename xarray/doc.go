@@ -2,7 +2,8 @@
 // It is imported as xp, and needs no import at xrepl's prompt.
 //
 // Where a comment is silent, values, shapes and dtypes are NumPy 2's. Negative axes and indices count
-// from the end. The same program on the same devices gives the same bits, but for a kernel's [AtomicAdd] of floats.
+// from the end. The same program on the same devices gives the same bits, except where floats are added
+// atomically: by a kernel's [AtomicAdd], and on a GPU by [Array.AddAt].
 //
 // # Errors
 //
@@ -31,8 +32,9 @@
 //
 // # Aliasing
 //
-// Slice, T, Transpose and Block return views, through which writes show on both sides. Everything
-// else returns a new array, Reshape too.
+// Slice, T, Transpose, ExpandDims, Squeeze, Flip, Block and [Task.Local] return views, through which writes show on
+// both sides. BroadcastTo returns a view that cannot be written. Writes, Eval, Fetch, Acquire and Evict return their
+// receiver. Everything else returns a new array, Reshape too.
 //
 // # Specs
 //

@@ -38,7 +38,7 @@ func (a *Array) Clip(low, high any) *Array {
 		return bound == nil || ok && t.IsInteger() && number.Type.IsInteger() && !engine.Holds(t, number) && sign*number.Float64() > 0
 	}
 	clipped := a
-	if common := a.meeting(low, high); common != t {
+	if common := a.clipDType(low, high); common != t {
 		clipped = a.AsType(DType(common))
 	}
 	if !open(low, -1) {
@@ -53,8 +53,8 @@ func (a *Array) Clip(low, high any) *Array {
 	return clipped
 }
 
-// meeting returns the dtype in which a meets the bounds of Clip.
-func (a *Array) meeting(bounds ...any) kernel.DType {
+// clipDType returns the dtype in which a meets the bounds of Clip.
+func (a *Array) clipDType(bounds ...any) kernel.DType {
 	strong, weak := []kernel.DType{a.inner("Clip").DType()}, kernel.Bool.Kind()
 	for _, bound := range bounds {
 		if number, ok := call.Number(bound); ok {

@@ -11,14 +11,14 @@ import (
 // Concat returns the arrays joined along an axis, in the dtype that they promote to. The result is split
 // as the largest split array is, and afresh if that is along the axis. FromBlocks joins without moving.
 func Concat(arrays []*Array, axis int) *Array {
-	inner := joined("Concat", "array", arrays)
+	inner := innerArrays("Concat", "array", arrays)
 	return produce("Concat", func(op *engine.Op) (*engine.Array, error) { return shape.Concat(op, inner, axis) })
 }
 
 // Stack returns arrays of one shape joined along a new axis, which is that axis of the result.
 // Arrays that are laid out alike move nothing.
 func Stack(arrays []*Array, axis int) *Array {
-	inner := joined("Stack", "array", arrays)
+	inner := innerArrays("Stack", "array", arrays)
 	return produce("Stack", func(op *engine.Op) (*engine.Array, error) { return shape.Stack(op, inner, axis) })
 }
 

@@ -26,8 +26,8 @@ func (a *Array) Format(f fmt.State, verb rune) {
 	_, _ = fmt.Fprint(f, text) // a Formatter has nobody to tell
 }
 
-// unprintable carries the lack of values out through package fmt, which prints a Formatter's panic as if it were
-// the text, unless printing that panics too.
+// unprintable lets a panic for the lack of values, as on dry devices, escape from package fmt. That recovers from a
+// Formatter's panic and prints its value in place of the text, unless printing the value panics too.
 type unprintable struct{ err error }
 
 func (u unprintable) Format(fmt.State, rune) { panic(u.err) }

@@ -85,12 +85,12 @@ func (a *Array) arg(name string, how kernel.Reduction, axis []int) *Array {
 }
 
 // Any reports whether some element along the axes, or of all, is not zero.
-func (a *Array) Any(axes ...int) *Array { return a.test("Any", kernel.Max, axes) }
+func (a *Array) Any(axes ...int) *Array { return a.logical("Any", kernel.Max, axes) }
 
 // All reports whether every element along the axes, or of all, is not zero.
-func (a *Array) All(axes ...int) *Array { return a.test("All", kernel.Min, axes) }
+func (a *Array) All(axes ...int) *Array { return a.logical("All", kernel.Min, axes) }
 
-func (a *Array) test(name string, how kernel.Reduction, axes []int) *Array {
+func (a *Array) logical(name string, how kernel.Reduction, axes []int) *Array {
 	inner, r := a.reduction(name, how, axes)
 	r.DType, r.Logical = kernel.Bool, true
 	return produce(name, func(op *engine.Op) (*engine.Array, error) {

@@ -126,4 +126,5 @@ func (s spec) create(name string, shape []int, fallback kernel.DType, build buil
 	})
 }
 
+// A builder makes an array of a form.
 type builder func(op *engine.Op, f engine.Form) (*engine.Array, error)

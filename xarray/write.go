@@ -42,6 +42,7 @@ func (a *Array) Put(index, values any, axis ...int) *Array {
 	})
 }
 
+// write is modify for an operation that writes a value, which must fit a's dtype.
 func (a *Array) write(name string, value any, run func(*engine.Op, *engine.Array, engine.Operand) error) *Array {
 	value = argument(name, value)
 	return a.modify(name, func(op *engine.Op, target *engine.Array) error {

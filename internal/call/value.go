@@ -104,6 +104,7 @@ func outline(v reflect.Value) (shape []int, t kernel.DType, uniform bool, err er
 	return nil, 0, false, fmt.Errorf("the slices are nested deeper than the limit of %d axes", kernel.MaxAxes)
 }
 
+// flattener collects the numbers in nested slices. They are uniform if Go's types say that all have one dtype.
 type flattener struct {
 	shape   []int
 	uniform bool

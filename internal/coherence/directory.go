@@ -86,8 +86,8 @@ func (d *Directory[B]) Near(region plan.Region) iter.Seq2[int, *Entry[B]] {
 	}
 }
 
-// Holder returns an entry on a device in which all of a region, which is not empty, is valid. It tries the
-// likely one first, which spares a search where arrays lie alike. It overlooks entries that are valid in fragments.
+// Holder returns an entry on a device in which all of a region, which is not empty, is valid. It tries the home of block
+// likely first, which spares a search where arrays lie alike. It overlooks entries that are valid in fragments.
 func (d *Directory[B]) Holder(device int, region plan.Region, likely int) (entry int, ok bool) {
 	if likely < d.blocks && d.Entries[likely].holds(device, region) {
 		return likely, true

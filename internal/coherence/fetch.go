@@ -36,7 +36,7 @@ func (d *Directory[B]) Sources(need plan.Set, device int) []plan.Source {
 	return d.sources(need, device, d.Entries)
 }
 
-// sources is Sources by what was valid earlier, when the entries were those.
+// sources is Sources by an earlier list of the entries, so that no transfer reads what another of its batch brings.
 func (d *Directory[B]) sources(need plan.Set, device int, entries []Entry[B]) (sources []plan.Source) {
 	for _, region := range need {
 		near := make([]int, 0, 8)

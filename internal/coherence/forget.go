@@ -58,7 +58,8 @@ func (d *Directory[B]) Trim() []B {
 	return d.sweep(func(e *Entry[B]) bool { return older[e] })
 }
 
-// Crowded returns what the homes must fetch so that the directory can shrink, if it has to, and expects that.
+// Crowded returns nil unless the directory has too many copies or fragments that it cannot forget. Then it returns what the homes
+// must fetch so that it can, and the caller must fetch that.
 func (d *Directory[B]) Crowded() (needs []Need) {
 	if !d.fragmented && len(d.Copies()) <= maxOwnedPerBlock*d.blocks {
 		return nil

@@ -44,7 +44,7 @@ func (l Layout) gives(o Operand, count int) bool {
 	return err == nil && homes.Equal(o.Homes)
 }
 
-// candidates guesses layouts from the blocks, the simplest first, but one with the rule of hint before.
+// candidates guesses layouts from the blocks. One with the rule of hint comes first, and then the simplest.
 func (o Operand) candidates(hint Layout) []Layout {
 	g, ok := o.guessGrid()
 	switch {

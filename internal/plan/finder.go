@@ -78,6 +78,7 @@ func (f *Finder) Meets(r Region) bool {
 	return !f.search(r, len(f.levels), 0, func(int) bool { return false })
 }
 
+// search yields the overlapping regions under the boxes of a level from first on. It returns false once yield has.
 func (f *Finder) search(r Region, level, first int, yield func(int) bool) bool {
 	boxes := f.level(level)
 	for i := first; i < min(first+fanOut, len(boxes)); i++ {

@@ -118,6 +118,7 @@ func OutOfRange[I int | int64 | uint64](index I, axis, length int) error {
 	return fmt.Errorf("index %d is out of range for axis %d with length %d", index, axis, length)
 }
 
+// unnamedAxes returns how many axes of a shape an index leaves out, for which its "..." stands.
 func unnamedAxes(items []Item, shape []int) (int, error) {
 	named, ellipses := 0, 0
 	for _, item := range items {

@@ -12,6 +12,7 @@ const Host = -1
 // MaxBlocks bounds the blocks of an array, each of which has a buffer and an entry in the directory.
 const MaxBlocks = 1 << 18
 
+// rule is a kind of layout.
 type rule uint8
 
 const (

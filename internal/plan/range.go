@@ -116,7 +116,8 @@ func solve(a, b, m int) (residue, period int, ok bool) {
 
 func modulo(a, m int) int { return (a%m + m) % m }
 
-// without appends disjoint ranges that hold what r has beyond inner, a part of it that is not empty.
+// without appends disjoint ranges that hold the indices of r that inner lacks. inner is a part of r, and is not empty.
+// What lies between its indices is listed gap by gap, or as strided lanes across all gaps, whichever takes fewer ranges.
 func (r Range) without(rest []Range, inner Range) []Range {
 	add := func(start, step, count int) {
 		if count > 0 {

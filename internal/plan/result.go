@@ -24,7 +24,7 @@ func Elementwise(shape []int, operands []Operand) (Placement, int) {
 	return homes, best
 }
 
-// claim ranks an operand's right to place an elementwise result.
+// claim ranks an operand's right to decide where an elementwise result lies. The highest wins.
 func (o Operand) claim(shape []int) int {
 	const replicated, onOneDevice, stretched, actual = 0, 1, 2, 3
 	if len(o.Homes) == 1 {

@@ -11,6 +11,7 @@ var ErrInterrupted = errors.New("interrupted")
 // afterInterrupt is how long an interrupted Run waits for its ranks to end.
 const afterInterrupt = 20 * time.Millisecond
 
+// interruptible is something that ranks wait in: a world, a clique that is forming, or a wait for other processes.
 type interruptible interface {
 	interrupt()
 	onTheClock() bool

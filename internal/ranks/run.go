@@ -36,6 +36,7 @@ func Run[T any](size int, f func(*Seat[T])) *Failure {
 	return w.doom
 }
 
+// await waits until all ranks have ended. After a failure or an interrupt, it waits only for a while.
 func (w *world[T]) await(ended <-chan struct{}) {
 	select {
 	case <-ended:
@@ -83,7 +84,8 @@ func (s *Seat[T]) end(how, last string, own *Failure) {
 	defer mu.Unlock()
 	w := s.group.world
 	s.member.end, s.member.last = how, last
-	// Until the world has failed, no panic is an echo. It also explains an earlier doom: its deferred Close, say.
+	// Once the world has failed, ranks panic with its failure. Until then a panic is the rank's own, and is the better
+	// cause to report even if the world is doomed already, as it may be by the Close that the panicking rank had deferred.
 	if own != nil && !isClosed(w.failed) && (w.doom == nil || own.panicked && !w.doom.panicked) {
 		w.condemn("")
 		w.doom = own

@@ -19,7 +19,7 @@ type world[T any] struct {
 	members []*member[T]
 	isRun   bool
 	calls   int  // in progress
-	refused bool // some call
+	refused bool // whether any call ever was
 
 	doom    *Failure      // without its report, until failed is closed
 	timer   *time.Timer   // ends the hearing

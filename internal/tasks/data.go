@@ -20,7 +20,7 @@ func (t *Task) prepare(arrays []*engine.Array) error {
 	}
 	return engine.Do(t.String(), func(op *engine.Op) error {
 		if t.devices == nil {
-			t.settle(fullest(op, arrays))
+			t.placeOn(fullest(op, arrays))
 		}
 		for i, a := range arrays {
 			if err := bring(op, a, t.uses[i].access, t.devices[0]); err != nil {
@@ -44,7 +44,7 @@ func bring(op *engine.Op, a *engine.Array, access Access, device int) error {
 	return op.Claim(a, device)
 }
 
-func (t *Task) settle(device int) {
+func (t *Task) placeOn(device int) {
 	t.scheduler.mu.Lock()
 	defer t.scheduler.mu.Unlock()
 	t.devices = []int{device}

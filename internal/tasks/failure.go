@@ -18,7 +18,7 @@ var ErrCancelled = errors.New("cancelled")
 // maxListed is how many failures one error spells out.
 const maxListed = 5
 
-// never is the serial from which a failure that is not yet reported no longer holds tasks back.
+// never is the value of lapses for a failure that has not been reported, and so holds back every later task that depends on it.
 const never = math.MaxInt
 
 // A failure is what went wrong in one task. The tasks that it keeps from running share it.
@@ -28,7 +28,7 @@ type failure struct {
 	cause error
 
 	lapses  int     // the serial of the first task that was spawned after its report
-	renewal *label  // the task that After has tied to it since then, if it is a copy for that
+	renewal *label  // set in a copy that renewed has made: the task that it keeps from running
 	skipped int     // tasks that it kept from running
 	holders []*node // that have ended with it, and whose claims stay until it is reported
 }

@@ -153,6 +153,7 @@ func merge(below, above *claim) *claim {
 	return above.rebound()
 }
 
+// rebound works a claim's bounds out afresh from its children's, and returns it.
 func (c *claim) rebound() *claim {
 	c.latest = c.serial
 	for axis, along := range c.region {

@@ -12,7 +12,7 @@ import (
 // Access is what a task does to an array.
 type Access uint8
 
-// Out writes without reading the old values.
+// The accesses. In reads, Out writes without reading the old values, and InOut does both.
 const (
 	In Access = iota
 	Out

@@ -99,7 +99,8 @@ func (s *Scheduler) order(t *Task) {
 	}
 }
 
-// gate returns what a read must wait for. Earlier reads of the same region have gathered the most of it.
+// gate returns a node that ends when all the writes before a read have. If the same region has been read before, that read's gate
+// stands for the writes up to then.
 func (c *claims) gate(u use) *node {
 	var writers []*node
 	since := 0
@@ -128,6 +129,7 @@ func (c *claims) orderWrite(n *node, u use) {
 	}
 }
 
+// claim records a task's use in the index of its array.
 func (s *Scheduler) claim(t *Task, u use, gate *node) {
 	known := s.arrays[u.base]
 	if known == nil {

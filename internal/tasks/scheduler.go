@@ -8,7 +8,7 @@ import (
 // State is how far a task has come.
 type State uint8
 
-// A task is Skipped if one that it depends on has failed.
+// The states. A task is Skipped if one that it depends on has failed.
 const (
 	Waiting State = iota
 	Running

@@ -13,7 +13,7 @@ import (
 // AddAt adds values to the rows of a, across an axis, that index names, once for each time that it names them.
 func AddAt(op *engine.Op, a, index *engine.Array, values engine.Operand, axis int) (err error) {
 	add := indexing.Addition{Target: a, Index: index, Values: values}
-	if add.Axis, add.Shape, err = indexing.Named(op, a, index, axis); err != nil {
+	if add.Axis, add.Shape, err = indexing.CheckIndex(op, a, index, axis); err != nil {
 		return err
 	}
 	value, err := engine.Value(values, a.DType(), add.Shape)

@@ -41,6 +41,7 @@ func (c *call) do(f func(op *engine.Op) error) {
 	}
 }
 
+// buffer returns a new buffer, whose array fill makes. The call frees it at its end, unless it is the result.
 func (c *call) buffer(t kernel.DType, shape []int, fill func(op *engine.Op, f engine.Form) (*engine.Array, error)) buffer {
 	b := buffer{dtype: t, shape: shape}
 	c.do(func(op *engine.Op) error {

@@ -51,6 +51,7 @@ func (m *Member) Collect(asked collect.Call, own collect.Rank, counts []int) (re
 	return result, arrived, err
 }
 
+// allIf returns all the ranks, or none.
 func (c *call) allIf(wanted bool) []int {
 	if wanted {
 		return plan.Counting(c.size)

@@ -109,6 +109,7 @@ func (c *call) upload(data []byte) buffer {
 	})
 }
 
+// parse reads the dtype and the shape in a header.
 func parse(header []byte) (b buffer, ok bool) {
 	name, lengths, _ := strings.Cut(string(bytes.TrimRight(header, "\x00")), " ")
 	for b.dtype < kernel.NumDTypes && b.dtype.String() != name {

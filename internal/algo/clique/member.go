@@ -103,6 +103,7 @@ func joiner(on int) (j device.Joiner, err error) {
 	return j, err
 }
 
+// add makes a call that gives a new member: a Join or a Split.
 func (f *family) add(call device.CliqueCall) (*Member, error) {
 	m := &Member{family: f, handle: handles.Add(1)}
 	reply, err := m.perform(call)
@@ -122,6 +123,7 @@ func (m *Member) Size() int { return m.size }
 // Check refuses a member from which no call can be made now.
 func (m *Member) Check() error { return m.hold(func() error { return m.err }) }
 
+// hold calls f while no other goroutine uses the member's family.
 func (m *Member) hold(f func() error) error {
 	if !m.busy.TryLock() {
 		return fmt.Errorf("two goroutines use the communicator of rank %d at once", m.rank)

@@ -35,6 +35,7 @@ func Reduce(op *engine.Op, a *engine.Array, most []int) (c snapshot.Coarse, err 
 	return c, err
 }
 
+// reducer fills in the cells of one array. After a failure its passes do nothing.
 type reducer struct {
 	*snapshot.Coarse
 	op    *engine.Op
@@ -95,7 +96,8 @@ func (r *reducer) pass(how kernel.Reduction, weight float64, finite bool) []floa
 	return cells
 }
 
-// program folds its operand times its first scalar into the output. With finite, its second stands for the other values.
+// program returns the kernel that multiplies its operand by its first scalar, and reduces that into the output.
+// With finite, NaN and the infinities are replaced by its second scalar.
 func program(t kernel.DType, how kernel.Reduction, finite bool) *kernel.Program {
 	var b kernel.Builder
 	apply := func(op *kernel.Op, args ...kernel.Ref) kernel.Ref {
@@ -151,6 +153,7 @@ func (own *share) cellAt(i int, counts []int) (cell int) {
 	return cell
 }
 
+// reduce adds the launches of one share to a step, and the download of its cells.
 func (own *share) reduce(s *engine.Step, launch device.Launch, identity kernel.Scalar, pitch []int) {
 	on := own.places[0].Access.Device
 	cells := s.Temporary(on, kernel.Float64.Size(), own.cells)

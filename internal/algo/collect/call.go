@@ -62,7 +62,7 @@ type Call struct {
 	By        int     // of Shift
 	Counts    [][]int // of AllToAllV: at [i][j], the rows that rank i sends to rank j; the caller checks them
 
-	axis int // that takes the part of axis 0
+	axis int // that is cut and joined: 0, unless Along names another
 }
 
 func (c Call) checkRoot(ranks int) error {

@@ -73,6 +73,7 @@ func (b *builder) allReduce() {
 	}
 }
 
+// scan gives each rank the combination of the inputs up to its own.
 func (b *builder) scan() {
 	all, sofar := b.Inputs[0].Region, make([]Slot, b.n)
 	if b.idle(all) {

@@ -100,6 +100,7 @@ type work struct {
 	staged   []engine.Place
 }
 
+// add adds a move: a copy, or else kernels that combine at most foldWidth operands each.
 func (w *work) add(m Move) {
 	to := w.at(m.To)
 	if len(m.From) == 1 {

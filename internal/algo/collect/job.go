@@ -76,6 +76,7 @@ func (j job) run(op *engine.Op) ([]*engine.Array, error) {
 	return j.roundabout(op, schedule)
 }
 
+// plan chooses the algorithm, and returns its schedule.
 func (j job) plan(op *engine.Op) (Schedule, error) {
 	c := j.Call
 	c.Algorithm = j.choose(j.circumstances(op))
@@ -150,6 +151,7 @@ func (j job) roundabout(op *engine.Op, schedule Schedule) ([]*engine.Array, erro
 	return arrays, err
 }
 
+// carryOut runs the schedule as one step, into the results.
 func (j job) carryOut(op *engine.Op, schedule Schedule, results []result) (arrays []*engine.Array, err error) {
 	for _, r := range results {
 		if err := r.settle(op); err != nil {

@@ -48,7 +48,7 @@ func linesOf(op *engine.Op, a *engine.Array, along *int) (lines, error) {
 // repeats reports whether the lines run along a dimension that splits nothing.
 func (l lines) repeats() bool { return l.grid != nil && l.grid.Axes[l.dimension] == plan.Unsplit }
 
-// axis returns the axis that takes the part of axis 0.
+// axis returns the axis along which the ranks of a line cut and join: the one that the line splits, or else 0.
 func (l lines) axis() int {
 	if l.grid == nil || l.repeats() {
 		return 0

@@ -53,8 +53,8 @@ func (c Call) fitsNCCL(g Group) bool {
 	return true
 }
 
-// seating returns a group's devices as NCCL's ranks. Where their order is of no account it is that of their IDs,
-// so that fewer communicators serve.
+// seating returns a group's devices in the order of NCCL's ranks, or nil for all devices in rising order. Where the order does
+// not matter it is rising, so that fewer communicators are needed.
 func (k Kind) seating(g Group, devices int) device.Group {
 	seats := g.Devices
 	if k != ReduceScatter && k != AllGather {

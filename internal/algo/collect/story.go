@@ -9,8 +9,8 @@ import (
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
-// A teller follows the moves that an executor adds, and tells their story. Nil tells nothing.
-// A move reads a part of an input, or else exactly a slot that an earlier one has written.
+// A teller follows the moves that an executor adds, and records for each step who holds what and who sends what, for the
+// prompt to show. A nil teller records nothing. A move reads a part of an input, or else exactly a slot that an earlier one has written.
 type teller struct {
 	*executor
 	slots    map[slotKey]*content
@@ -49,6 +49,7 @@ func (x *executor) teller() *teller {
 	return t
 }
 
+// in returns what a slot holds now.
 func (t *teller) in(s Slot) *content {
 	key := slotKey{s.Buffer, s.Region.Key()}
 	if t.slots[key] == nil {
@@ -109,6 +110,7 @@ func (t *teller) end(step int) {
 	t.story.After = t.holders(step)
 }
 
+// holders lists what each rank holds after a step.
 func (t *teller) holders(step int) (holders []exchange.Holder) {
 	slices.SortStableFunc(t.contents, func(a, b *content) int {
 		byRank := cmp.Compare(a.Ranks.BitLen(), b.Ranks.BitLen())

@@ -183,6 +183,7 @@ func (w *whole) add(g Group, line []int, homes []Block) {
 	}
 }
 
+// run carries the call out by a schedule, with the blocks of a as its sources.
 func (w *whole) run(op *engine.Op, a *engine.Array, r result) (*engine.Array, error) {
 	if err := checkRanks(len(w.lines.blocks[0])); err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
+// position returns each element's number in row-major order.
 func position(shape []int) *engine.Expr { return engine.Position(shape, plan.RowMajor(shape)) }
 
 // Progression is the values First, Second, and so on at equal steps: Count of them.

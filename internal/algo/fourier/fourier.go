@@ -104,6 +104,7 @@ func checkAxes(a *engine.Array, given []int) ([]int, error) {
 	return axes, nil
 }
 
+// points returns the product of the lengths of some axes.
 func points(shape, axes []int) float64 {
 	product := 1.0
 	for _, axis := range axes {

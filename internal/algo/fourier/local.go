@@ -65,8 +65,8 @@ func (w *work) local(kind device.FourierKind, axes []int) {
 	})
 }
 
-// lying returns the buffer that begins with the elements of a dense place, in its order, on its device
-// and with that dtype, or zero.
+// lying returns a buffer of the array that a routine can read in place of a dense copy: it is on that place's device, has dtype t,
+// and begins with the place's elements in its order. It returns zero if there is none.
 func (w *work) lying(like engine.Place, t kernel.DType) device.Buffer {
 	if w.form.DType != t {
 		return 0

@@ -36,6 +36,7 @@ func (w *work) long(p pass, ts teams) {
 	}
 }
 
+// fourStep transforms each line as a matrix: first its columns and then its rows, with twiddle factors between.
 func (w *work) fourStep(p pass, m matrix, value *engine.Expr) {
 	w.fold(m, value)
 	w.cross(m, direction(p.kind), m.axis, m.axis+1)

@@ -77,6 +77,8 @@ func (ts teams) pencils(shape []int, axis int, later []int) (homes plan.Placemen
 	return homes.Sorted()
 }
 
+// deal gives the team's devices whole lines along an axis, by cutting another. It prefers one that is whole and is not transformed
+// later, then one that is cut already, then one that is transformed later, and last one that is shorter than the team is large.
 func (t team) deal(shape []int, axis int, later []int) (homes plan.Placement) {
 	others := slices.DeleteFunc(plan.Counting(len(shape)), func(other int) bool { return other == axis || t.region[other].Count == 1 })
 	if len(others) == 0 || len(t.devices) == 1 {

@@ -21,6 +21,7 @@ type work struct {
 	err       error
 }
 
+// begin starts the work on an operand, which it computes.
 func begin(op *engine.Op, a *engine.Array) *work {
 	w := &work{op: op, precision: kernel.Complex128, array: a, err: op.Settle(a)}
 	if t := a.DType(); t.IsHalf() || t == kernel.Float32 || t == kernel.Complex64 {
@@ -30,6 +31,7 @@ func begin(op *engine.Op, a *engine.Array) *work {
 	return w
 }
 
+// end returns the result, or the first failure.
 func (w *work) end() (*engine.Array, error) {
 	if w.err != nil {
 		w.free()

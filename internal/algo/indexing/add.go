@@ -20,9 +20,9 @@ type Addition struct {
 	Room          int   // the bytes of scratch to aim for on a device
 }
 
-// Named checks an index of a's rows, and returns the axis counted from the front and the shape of those rows.
-func Named(op *engine.Op, a, index *engine.Array, axis int) (int, []int, error) {
-	axis, shape, err := taken(a, index, axis)
+// CheckIndex refuses a bad index of a's rows. It returns the axis counted from the front, and the shape of the rows that the index names.
+func CheckIndex(op *engine.Op, a, index *engine.Array, axis int) (int, []int, error) {
+	axis, shape, err := takenShape(a, index, axis)
 	if err != nil {
 		return 0, nil, err
 	}
@@ -31,7 +31,7 @@ func Named(op *engine.Op, a, index *engine.Array, axis int) (int, []int, error) 
 
 // Add sends each index and its value to the first block that has the row. That block adds up the repeats,
 // and sends the new rows to its replicas. The work grows with the index, and not with the target.
-// The index has been through Named, and Shape has elements.
+// The index has been through CheckIndex, and Shape has elements.
 func Add(op *engine.Op, add Addition) (err error) {
 	p := putter{target: add.Target, index: add.Index, repeats: true}
 	p.puller = puller{op: op, axis: add.Axis, keys: keyType(add.Target.Shape()[add.Axis], add.Index.Size())}
@@ -138,6 +138,7 @@ func (p adder) round() error {
 	})
 }
 
+// add is the step of one round. It sends the indices to the bands, pulls their values there, and writes the sums.
 func (p adder) add(s *engine.Step) error {
 	p.begin(s)
 	homes, err := s.Targets(p.target)
@@ -177,7 +178,8 @@ func (p adder) add(s *engine.Step) error {
 	return nil
 }
 
-// addRepeats strikes out all but the last of equal ordinals, and returns wide rows in which that one has their sum.
+// addRepeats strikes out all but the last of equal ordinals, and returns rows of the accumulator's dtype in which that one has their sum.
+// With name, it also reads the ordinals back if they are few, so that only those rows count as written.
 func (p adder) addRepeats(a *arrival, name bool) engine.Place {
 	s, n, wide := p.step, a.total(), kernel.Sum.Accumulator(p.addend)
 	sums, each := s.Temporary(a.Device, wide.Size(), a.rows.region), rows{a.ordinals.Extent, 0}
@@ -252,7 +254,7 @@ func (p adder) write(arrivals []arrival, places []engine.Place) {
 	}
 }
 
-// renumber turns ordinals of a range into those of a part of it. What the part lacks gets none that it has.
+// renumber turns ordinals of a range into those of a part of it. A row that the part lacks gets one out of range, which a scatter skips.
 func renumber(ordinals *engine.Expr, from, to plan.Range) *engine.Expr {
 	if from == to {
 		return ordinals

@@ -83,6 +83,7 @@ type bundle struct {
 	sorted buckets
 }
 
+// fill fills the homes of the result, in as few rounds as there is scratch for.
 func (p picker) fill(homes []engine.Place) error {
 	longest := 0
 	for _, home := range homes {

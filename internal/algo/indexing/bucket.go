@@ -30,6 +30,7 @@ type run struct {
 // buckets is keys sorted by the ranges that hold them. A key is in one range of each layer at most.
 type buckets []layer
 
+// A layer is some ranges that are disjoint, and the keys sorted by them.
 type layer struct {
 	ranges           []plan.Range
 	last             int // the highest index in them
@@ -43,7 +44,7 @@ func bucket(s *engine.Step, keys engine.Place, t kernel.DType, ranges []plan.Ran
 	return bucketBy(s.ReadBack, s, keys, t, ranges)
 }
 
-// bucketBy is bucket with another way to the counts.
+// bucketBy is bucket, with read to bring the counts to Go.
 func bucketBy(read func(engine.Place, kernel.DType) []byte, s *engine.Step, keys engine.Place, t kernel.DType, ranges []plan.Range) buckets {
 	on, n := keys.Access.Device, keys.Extent.Size()
 	layers := layersOf(ranges)

@@ -69,8 +69,8 @@ func (p puller) carryOutInBulk(orders []order) {
 	}
 }
 
-// scatterBox writes some of the values of a whole request, whose order o is, at their places. It takes both
-// from their buffers at an offset, over a shape with those strides.
+// scatterBox writes some values of the request that o belongs to at their places. It reads the values and the places
+// alike: from an offset on, over a shape with those strides.
 func (p puller) scatterBox(o order, values engine.Place, offset int, shape, strides []int) {
 	box := func(buffer engine.Place) engine.Place {
 		buffer.Extent, buffer.Access.Offset, buffer.Access.Strides = plan.Whole(shape), offset, strides

@@ -38,6 +38,7 @@ func takeChecking(op *engine.Op, a, index *engine.Array, f engine.Form) (result 
 	return result
 }
 
+// fillChecking gathers into each home, and waits to learn whether any index was out of range.
 func (t taker) fillChecking(homes []engine.Place) error {
 	var verdicts [][]byte
 	for _, home := range homes {

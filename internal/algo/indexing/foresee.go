@@ -48,7 +48,7 @@ func (l *layer) holder(key int) int {
 	return at
 }
 
-// bounded adds to an error for want of values that no more can move than fills the homes of a result.
+// bounded improves the error of a dry run that cannot know the indices: at most all of the result could move. Other errors pass.
 func bounded(err error, f engine.Form) error {
 	unknown, ok := err.(*engine.Unknown) //nolint:errorlint // one that is wrapped is about something else
 	if !ok {

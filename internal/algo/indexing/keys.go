@@ -19,6 +19,7 @@ func check(op *engine.Op, index *engine.Array, axis, length int) error {
 	return checkRange(op, index, axis, length)
 }
 
+// prepare refuses an index that is not of integers, and readies any other to be read.
 func prepare(op *engine.Op, index *engine.Array) error {
 	if index.DType() == kernel.Bool {
 		return errors.New("the index is of bools; for a mask, use Filter or SetWhere")
@@ -29,6 +30,7 @@ func prepare(op *engine.Op, index *engine.Array) error {
 	return op.Prepare(index)
 }
 
+// checkRange refuses an index with a value that the axis lacks, and names the first.
 func checkRange(op *engine.Op, index *engine.Array, axis, length int) error {
 	if index.Size() == 0 {
 		return nil

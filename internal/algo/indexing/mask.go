@@ -10,8 +10,8 @@ import (
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
-// slabsOf returns blocks whose first axes, taken together, are runs of the row-major order, which are
-// equal or disjoint, and rising. They are the array's own blocks if those will do.
+// slabsOf returns the blocks in which a mask over the first axes is read. Each is a run of rows along axis 0, and whole on the mask's
+// other axes. They rise, and two are equal or disjoint. They are the array's own blocks if those will do.
 func slabsOf(f engine.Form, axes int) plan.Placement {
 	fit, last := true, plan.Span(0, 0)
 	for _, home := range f.Homes {
@@ -77,7 +77,7 @@ type selection struct {
 	region plan.Region
 }
 
-// compact writes the element first + i·stride of in for each selected row i, or without a buffer that number.
+// compact writes, for each selected row i, element number first + i·stride of the buffer in. If in is zero, it writes that number itself.
 func (c selection) compact(s *engine.Step, to engine.Place, t kernel.DType, in device.Buffer, first, stride int) {
 	s.Call(to.Access.Device, device.Compact{
 		Marks: c.Marks.Marks, Type: t, In: in, First: first, Stride: stride, Out: to.Access.Buffer, Count: c.count,

@@ -88,9 +88,9 @@ func onlyAtHome(op *engine.Op, a *engine.Array, f engine.Form) bool {
 	return true
 }
 
-// fromFewBlocks returns what take makes of a source and of a function that turns a's rows into the source's.
-// A pull costs a few launches for each block that it asks, so where that many rows are wanted of thousands of
-// dealt runs, the source is a packed copy, if there is room for one. Otherwise it is a, which is computed.
+// fromFewBlocks calls take with the array to pull a's rows from, and with the numbers that they have there. That is usually a,
+// which is computed. But a pull costs a few launches for each block, so if many rows are wanted of thousands of cyclic runs,
+// it is a packed copy with one block on each device, if there is room for one.
 func fromFewBlocks(op *engine.Op, a *engine.Array, axis, wanted int, take func(*engine.Array, renumbering) (*engine.Array, error)) (*engine.Array, error) {
 	f := a.Form()
 	if d, ok := dealOf(f, axis); ok && wanted >= len(f.Homes) && onlyAtHome(op, a, f) {
@@ -107,11 +107,12 @@ func fromFewBlocks(op *engine.Op, a *engine.Array, axis, wanted int, take func(*
 	return take(a, sameRow)
 }
 
+// A renumbering turns the rows of an array into those of its packed copy.
 type renumbering func(row *engine.Expr) *engine.Expr
 
 func sameRow(row *engine.Expr) *engine.Expr { return row }
 
-// carry runs the step of a write, whose values come from few blocks.
+// carry runs the step of a write, with its values packed if fromFewBlocks finds that better.
 func (p putter) carry(build func(putter, *engine.Step) error) error {
 	run := func(source *engine.Array, row renumbering) (*engine.Array, error) {
 		q := p
@@ -161,6 +162,7 @@ func (p putter) intoFewBlocks(write func(putter) error) error {
 	return write(p)
 }
 
+// intoPacked packs the target, calls write with that copy and a renumbered index, and unpacks it.
 func (p putter) intoPacked(d deal, f engine.Form, write func(putter) error) (err error) {
 	q := p
 	if q.target, err = d.pack(p.op, p.target, f, p.axis); err != nil {

@@ -60,6 +60,7 @@ func NewPlan(op *engine.Op, send, index, recv *engine.Array) (*Plan, error) {
 	return p, op.Confirm()
 }
 
+// group sorts recv's blocks into inboxes.
 func (p *Plan) group() (inboxes []inbox) {
 	known := map[plan.HomeKey]int{}
 	for block, home := range p.recv.Homes {

@@ -21,7 +21,7 @@ type puller struct {
 	source *engine.Array
 	axis   int
 	keys   kernel.DType
-	found  map[plan.HomeKey][]engine.Place // by pieces, in this step
+	found  map[plan.HomeKey][]engine.Place // what the method pieces has found in this step
 	// inRounds says that a step which finds a device full is tried again with fewer rows, so scratch may be used freely.
 	inRounds bool
 	foresee  foresight // on dry devices, if the keys are known all the same
@@ -119,6 +119,7 @@ func (p puller) join(group []request) (joined request, keys, outs []exchange.Pie
 	return joined, keys, outs
 }
 
+// serve sorts requests into orders, and carries those out.
 func (p puller) serve(requests []request) error {
 	orders, err := p.sort(requests)
 	switch {

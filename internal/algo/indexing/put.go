@@ -10,7 +10,7 @@ import (
 
 // Put writes values to the rows of a, across an axis, that index names. Of repeats, the last wins.
 func Put(op *engine.Op, a, index *engine.Array, values engine.Operand, axis int) error {
-	axis, shape, err := taken(a, index, axis)
+	axis, shape, err := takenShape(a, index, axis)
 	if err != nil {
 		return err
 	}
@@ -75,6 +75,7 @@ func (p *putter) arrange(values *engine.Array, shape []int) (err error) {
 	return err
 }
 
+// put is the step of a Put. It sends the indices to the homes, pulls the values of those that win, and scatters them.
 func (p putter) put(s *engine.Step) error {
 	p.begin(s)
 	homes, err := s.Targets(p.target)

@@ -9,7 +9,7 @@ import (
 // Beyond about this many rounds, a device counts as full.
 const maxRounds = 256
 
-// inRounds has steps do the work on the items 0 to longest-1, in as few of them as there is scratch for.
+// inRounds calls round, in a step each time, for runs of the items 0 to longest-1. It tries all at once, and shorter runs while a device is full.
 func inRounds(op *engine.Op, longest int, round func(s *engine.Step, from, to int) error) error {
 	for done, limit := 0, longest; done < longest; {
 		err := op.Step(func(s *engine.Step) error { return round(s, done, done+limit) })
@@ -25,7 +25,7 @@ func inRounds(op *engine.Op, longest int, round func(s *engine.Step, from, to in
 	return nil
 }
 
-// filled returns a new array. fill gets each element of a device once, though its homes may overlap.
+// filled returns a new array, which fill writes. Where homes on one device overlap, fill is given each element once, and the others get copies.
 func filled(op *engine.Op, f engine.Form, fill func(homes []engine.Place) error) (*engine.Array, error) {
 	result, homes, err := op.Allocate(f)
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 
 // Take returns the rows of a, across an axis, that index names. The result lies as the index does.
 func Take(op *engine.Op, a, index *engine.Array, axis int) (*engine.Array, error) {
-	axis, shape, err := taken(a, index, axis)
+	axis, shape, err := takenShape(a, index, axis)
 	if err != nil {
 		return nil, err
 	}
@@ -48,8 +48,8 @@ func takenForm(a, index *engine.Array, axis int, shape []int) engine.Form {
 	return f
 }
 
-// taken returns the axis counted from the front, and the shape of the rows that index names.
-func taken(a, index *engine.Array, axis int) (int, []int, error) {
+// takenShape returns the axis counted from the front, and the shape of the rows that index names.
+func takenShape(a, index *engine.Array, axis int) (int, []int, error) {
 	axis, err := plan.AxisOf(axis, a.Shape())
 	if err != nil {
 		return 0, nil, err
@@ -74,7 +74,7 @@ func TakeInto(op *engine.Op, send, index, recv *engine.Array) error {
 
 // checkExchange refuses the operands of an exchange along axis 0, or returns the shape that arrives. recv may be nil.
 func checkExchange(op *engine.Op, send, index, recv *engine.Array) ([]int, error) {
-	_, shape, err := taken(send, index, 0)
+	_, shape, err := takenShape(send, index, 0)
 	if err != nil {
 		return nil, err
 	}

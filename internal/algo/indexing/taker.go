@@ -8,6 +8,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
+// taker fills the result of a Take.
 type taker struct {
 	puller
 	index *engine.Array
@@ -60,8 +61,8 @@ func (t taker) round(s *engine.Step, homes []engine.Place, from, to int) error {
 	return err
 }
 
-// gather fills a part of the result whose device has every row, with one kernel and no array of keys.
-// See Step.Gather for missed and the result.
+// gather fills a part of the result whose device has every row, with one kernel and no array of keys. If missed has a buffer, it asks
+// the device to note there whether an index was out of range, and reports whether the device will.
 func (t taker) gather(part engine.Place, pieces []engine.Place, missed engine.Place) bool {
 	slab, checked := t.indices(part.Extent), true
 	index := t.named(t.index.Spread(t.shape, t.axis))

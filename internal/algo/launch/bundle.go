@@ -9,16 +9,17 @@ import (
 	"github.com/xrepl-go/xrepl/internal/gokernel/replay"
 )
 
-// bundles says what a kernel's arrays are parts of. An array is a bundle of its own, unless it shares elements with another
-// and one of them is written. Then a thread must see through one what it wrote through the other, as in Go, so both get one window.
+// bundles groups a kernel's arrays. An array is a bundle of its own, unless it shares elements with another and one of them
+// is written. Then a thread must see through one what it wrote through the other, as in Go, so both get one window.
 type bundles struct {
 	arrays  []*engine.Array
 	members []replay.Array // by Kernel.Arrays, without Map's result
 	shape   []int          // of Map's result, to which the arrays broadcast
 }
 
+// bundle groups the arrays. Different views in one bundle must each be a run of their base, which then stands for them.
 func bundle(k *gokernel.Kernel, arrays []*engine.Array) (b bundles, err error) {
-	firsts := kin(arrays, k.Uses)
+	firsts := firstsOfBundles(arrays, k.Uses)
 	b.members = make([]replay.Array, len(arrays))
 	for i, a := range arrays {
 		if firsts[i] != i {
@@ -50,8 +51,8 @@ func bundle(k *gokernel.Kernel, arrays []*engine.Array) (b bundles, err error) {
 	return b, nil
 }
 
-// kin returns, for each array, the first one of its bundle.
-func kin(arrays []*engine.Array, uses []gokernel.Use) []int {
+// firstsOfBundles returns, for each array, the number of the first one in its bundle.
+func firstsOfBundles(arrays []*engine.Array, uses []gokernel.Use) []int {
 	firsts := make([]int, len(arrays))
 	for i, a := range arrays {
 		firsts[i] = i

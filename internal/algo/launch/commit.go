@@ -32,7 +32,7 @@ func (x *execution) commit(bundle int) {
 	x.step.Move(pieces, t, exchange.Purpose{Reason: x.reasonOfWrites(bundle)})
 }
 
-// deliveries lists some of the elements of each window.
+// deliveries pairs the chosen regions of each window that is in scratch with the homes that have them.
 func (x *execution) deliveries(bundle int, chosen func(window) []plan.Region) (all []delivery) {
 	shape := x.launch.arrays[bundle].Shape()
 	for _, f := range slices.Concat(x.frames[bundle]...) {
@@ -61,8 +61,8 @@ func (x *execution) arrive(deliveries []delivery, t kernel.DType, reason string)
 	return deliveries
 }
 
-// merge writes the elements whose bits differ from the old ones. To skip the write of an equal value changes nothing,
-// so no window needs to record which elements were written.
+// merge takes to the homes what several devices may have written. Only elements whose bits differ from the old ones are stored:
+// to skip the write of an equal value changes nothing, so no window needs to record which elements were written.
 func (x *execution) merge(deliveries []delivery, t kernel.DType) {
 	olds, pieces := make([]engine.Place, len(deliveries)), []exchange.Piece(nil)
 	for i, d := range deliveries {

@@ -8,16 +8,16 @@ import (
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
-// maxCuts bounds the work on a lattice. One that needs more runs across the digits, as a diagonal does.
+// maxCuts bounds the work on one lattice. One that needs more does not follow the digits, as a diagonal does not, and is given up.
 const maxCuts = 512
 
-// sweep is a lattice of elements, with the team that touches each.
+// A sweep is a lattice of elements, with the team that touches each. element and team are those of its first point.
 type sweep struct {
 	element, team int
 	legs          []leg
 }
 
-// leg is an axis of a sweep. Its step in elements is positive.
+// A leg is an axis of a sweep: count points, so many elements and so many teams apart. Its step in elements is positive.
 type leg struct{ count, elements, teams int }
 
 // sweepOf returns a lattice with no negative step as a sweep without teams.
@@ -29,7 +29,7 @@ func sweepOf(l lattice) sweep {
 	return s
 }
 
-// part returns the sweep with some indices of one leg, in groups that are a leg of their own.
+// part returns the sweep with only groups·group points of leg i, from first on. That leg becomes two: the groups, and the points in one.
 func (s sweep) part(i, first, groups, group int) sweep {
 	l := s.legs[i]
 	legs := slices.Replace(slices.Clone(s.legs), i, i+1, leg{groups, l.elements * group, l.teams * group}, leg{group, l.elements, l.teams})
@@ -62,13 +62,16 @@ func cut(s sweep, steps []int) (cells []cell, ok bool) {
 	return c.cells, c.work <= maxCuts
 }
 
+// cutter collects the cells of one sweep.
 type cutter struct {
 	steps []int
 	cells []cell
 	work  int
 }
 
-// cut goes on with what the digits so far have left of a sweep.
+// cut finds the next digit of a sweep. so has the earlier digits, and s is what they have left over.
+// Legs whose steps are multiples of the digit's move that digit, and the others must together stay short of the next multiple.
+// If they do not, or if several legs move the digit, the sweep is split and each part is tried again.
 func (c *cutter) cut(s sweep, so cell) {
 	if c.work++; c.work > maxCuts || slices.ContainsFunc(s.legs, func(l leg) bool { return l.count == 0 }) {
 		return
@@ -110,7 +113,8 @@ func (c *cutter) cut(s sweep, so cell) {
 	}
 }
 
-// carry splits a leg that takes a sweep too far for the next digit to stay the same: into whole laps, or else at the first carry.
+// carry splits leg i, which takes the sweep beyond a multiple of the digit's step: by -room elements too far.
+// A long leg is split into laps, after each of which it has moved by a whole multiple. A short one is split where it first carries.
 func (c *cutter) carry(s sweep, so cell, i, room int) {
 	l, step := s.legs[i], c.steps[len(so.box)]
 	if lap := step / intmath.GCD(step, l.elements); l.count >= 2*lap {
@@ -120,6 +124,7 @@ func (c *cutter) carry(s sweep, so cell, i, room int) {
 	}
 }
 
+// split cuts the first groups·group points of leg i, and then the rest.
 func (c *cutter) split(s sweep, so cell, i, groups, group int) {
 	c.cut(s.part(i, 0, groups, group), so)
 	c.cut(s.part(i, groups*group, 1, s.legs[i].count-groups*group), so)

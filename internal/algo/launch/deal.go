@@ -10,7 +10,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
-// The bounds of a search for a deal.
+// The bounds of a search for a deal, beyond which the teams stay in runs.
 const (
 	maxDeals = 8  // that are tried
 	maxBoxes = 32 // of a device in a bundle, and its lattices of teams
@@ -27,11 +27,11 @@ type dealer struct {
 // deal is the teams of each device, and what is proven of them.
 type deal struct {
 	schedule
-	footprints [][]footprint[boxes] // by bundle and shift
+	footprints [][]footprint[boxes] // by bundle and workload
 }
 
-// inLattices returns a schedule that moves less than some stints do, or nil.
-func (p *planner) inLattices(stints []stint) *schedule {
+// inLattices returns a schedule that deals the teams in lattices, if it finds one that moves less than the assignments of runs do, or else nil.
+func (p *planner) inLattices(assignments []assignment) *schedule {
 	if !slices.ContainsFunc(p.layouts, func(l layout) bool { return l.interleaved && len(l.devices) > 1 }) {
 		return nil
 	}
@@ -40,17 +40,17 @@ func (p *planner) inLattices(stints []stint) *schedule {
 		return nil
 	}
 	var best *deal
-	var tried [][]shift
-	least := d.costOfRuns(stints)
+	var tried [][]workload
+	least := d.costOfRuns(assignments)
 	for _, c := range courses {
 		if least == 0 || len(tried) == maxDeals {
 			break
 		}
 		next := d.follow(c)
-		if next == nil || slices.ContainsFunc(tried, func(s []shift) bool { return reflect.DeepEqual(s, next.shifts) }) {
+		if next == nil || slices.ContainsFunc(tried, func(s []workload) bool { return reflect.DeepEqual(s, next.workloads) }) {
 			continue
 		}
-		tried = append(tried, next.shifts)
+		tried = append(tried, next.workloads)
 		if !d.examine(next) {
 			continue
 		}
@@ -59,7 +59,7 @@ func (p *planner) inLattices(stints []stint) *schedule {
 		for bundle := range p.layouts {
 			cost += d.cost(next, bundle)
 		}
-		if busy := 2*len(next.shifts) > min(len(stints), len(d.held[lead])); cost < least && (busy || d.cost(next, lead) == 0) {
+		if busy := 2*len(next.workloads) > min(len(assignments), len(d.held[lead])); cost < least && (busy || d.cost(next, lead) == 0) {
 			best, least = next, cost
 		}
 	}
@@ -69,7 +69,7 @@ func (p *planner) inLattices(stints []stint) *schedule {
 	return d.complete(best)
 }
 
-// courses lists those worth following: the writes first, and then by the weight of their bundles.
+// courses lists the accesses whose elements the teams could be dealt by: the writes first, and then those to the largest bundles.
 func (p *planner) courses() []prove.Course {
 	rank := func(c prove.Course) (bool, int) {
 		l := p.layouts[p.members[c.Array].Buffer]
@@ -91,7 +91,8 @@ func (p *planner) courses() []prove.Course {
 	return courses
 }
 
-// fold finds each bundle's digits, and who holds what. One that is not dealt in turn takes the rounds of a like one that is.
+// fold finds each bundle's digits, and the boxes that each device holds. It reports whether those are few enough.
+// A bundle that is not dealt in turn takes the rounds of one with its shape that is, so that their digits match.
 func (d *dealer) fold() bool {
 	rounds := make([][]round, len(d.layouts))
 	for i, l := range d.layouts {
@@ -115,7 +116,7 @@ func (d *dealer) fold() bool {
 	return true
 }
 
-// follow gives each team to the first device that holds its element. One beyond the array counts as if the array came again.
+// follow gives each team to the first device that holds the element which an access takes it to. An index beyond the array wraps around.
 // It returns nil if the teams of a device are too scattered.
 func (d *dealer) follow(c prove.Course) *deal {
 	m := d.members[c.Array]
@@ -142,20 +143,21 @@ func (d *dealer) follow(c prove.Course) *deal {
 		}
 	}
 	for _, on := range d.layouts[m.Buffer].devices {
-		sh := shift{device: on, lattices: lattices[on]}
-		for _, teams := range sh.lattices {
-			sh.teams, dealt.depth = sh.teams+teams.Size(), max(dealt.depth, len(teams.Axes))
+		load := workload{device: on, lattices: lattices[on]}
+		for _, teams := range load.lattices {
+			load.teams, dealt.depth = load.teams+teams.Size(), max(dealt.depth, len(teams.Axes))
 		}
-		if len(sh.lattices) > maxBoxes || dealt.depth > maxDepth {
+		if len(load.lattices) > maxBoxes || dealt.depth > maxDepth {
 			return nil
-		} else if sh.teams > 0 {
-			dealt.shifts = append(dealt.shifts, sh)
+		} else if load.teams > 0 {
+			dealt.workloads = append(dealt.workloads, load)
 		}
 	}
 	return dealt
 }
 
-// along returns the elements of the teams whose digits lie in a box, and the axes along which those teams share one.
+// along returns the elements that an access reaches in the teams whose digits lie in a box.
+// still is the axes of the teams along which the element stays the same.
 func along(c prove.Course, box plan.Region) (s sweep, still []gokernel.Stride) {
 	s.element = c.Origin
 	for n, digits := range box {

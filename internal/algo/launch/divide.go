@@ -11,14 +11,15 @@ import (
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
-// stint is the teams that one device runs.
-type stint struct {
+// An assignment is a run of teams, and the device that runs them.
+type assignment struct {
 	device int
 	teams  span
 }
 
-// divide deals out the league, by rising teams. It follows the blocks of the heaviest bundle that lets each device keep to its own.
-func (p *planner) divide() []stint {
+// divide cuts the league into a run for each device. It follows the blocks of the heaviest bundle in which the devices then
+// mostly touch their own elements. If there is none, the runs are equally long.
+func (p *planner) divide() []assignment {
 	leads := p.leads()
 	for _, lead := range leads {
 		best := p.inProportion(p.layouts[lead])
@@ -39,7 +40,8 @@ func (p *planner) divide() []stint {
 	return p.evenly()
 }
 
-// leads lists the bundles whose blocks the teams could follow, the heaviest first. What is written would travel twice.
+// leads lists the bundles whose blocks the teams could follow, the heaviest first.
+// Written bytes weigh double, since they would travel there and back.
 func (p *planner) leads() (leads []int) {
 	footprints := p.prove(p.league()).bundles
 	weights := make([]int, len(footprints))
@@ -56,8 +58,9 @@ func (p *planner) leads() (leads []int) {
 	})
 }
 
-// telling returns the elements by which a footprint is placed: those written, if the bundle is.
-func (p *planner) telling(bundle int, teams span) spans {
+// deciding returns the elements of a bundle that decide where some teams belong:
+// those that they write if the bundle is written, and else all that they touch.
+func (p *planner) deciding(bundle int, teams span) spans {
 	f := p.prove(teams).bundles[bundle]
 	if p.prove(p.league()).bundles[bundle].writes != nil {
 		return f.writes
@@ -65,12 +68,12 @@ func (p *planner) telling(bundle int, teams span) spans {
 	return f.all()
 }
 
-// strays counts the telling elements of a bundle that devices touch outside their own blocks. If two may write
+// strays counts the deciding elements of a bundle that devices touch outside their own blocks. If two may write
 // one element, all that they write counts, since it must then be merged.
-func (p *planner) strays(bundle int, stints []stint) (n int) {
+func (p *planner) strays(bundle int, assignments []assignment) (n int) {
 	var writes []spans
-	for _, s := range stints {
-		n += p.telling(bundle, s.teams).outside(p.layouts[bundle].own(s.device))
+	for _, s := range assignments {
+		n += p.deciding(bundle, s.teams).outside(p.layouts[bundle].own(s.device))
 		writes = append(writes, p.prove(s.teams).bundles[bundle].writes)
 	}
 	if overlap(writes...) {
@@ -79,19 +82,20 @@ func (p *planner) strays(bundle int, stints []stint) (n int) {
 	return n
 }
 
-func (p *planner) inProportion(l layout) (stints []stint) {
+// inProportion gives each device the share of the league that it has of an array.
+func (p *planner) inProportion(l layout) (assignments []assignment) {
 	for _, r := range l.runs {
-		stints = p.appendStint(stints, r.device, scaled(p.league().Stop, r.elements.Stop, l.size))
+		assignments = p.assign(assignments, r.device, scaled(p.league().Stop, r.elements.Stop, l.size))
 	}
-	return stints
+	return assignments
 }
 
 // atBorders cuts the league where the elements that the teams touch pass from one block to the next.
 // It returns nil unless they rise with the teams, or fall.
-func (p *planner) atBorders(bundle int, falling bool) (stints []stint) {
+func (p *planner) atBorders(bundle int, falling bool) (assignments []assignment) {
 	league := p.league().Stop
 	least := func(teams span) int {
-		if touched := p.telling(bundle, teams); len(touched) > 0 {
+		if touched := p.deciding(bundle, teams); len(touched) > 0 {
 			return touched[0].Start
 		}
 		return math.MaxInt
@@ -108,18 +112,18 @@ func (p *planner) atBorders(bundle int, falling bool) (stints []stint) {
 		slices.Reverse(runs)
 	}
 	for _, r := range runs[:len(runs)-1] {
-		stints = p.appendStint(stints, r.device, sort.Search(league, func(t int) bool {
+		assignments = p.assign(assignments, r.device, sort.Search(league, func(t int) bool {
 			if falling {
 				return least(span{Stop: t + 1}) < r.elements.Start
 			}
 			return least(span{Start: t, Stop: league}) >= r.elements.Stop
 		}))
 	}
-	return p.appendStint(stints, runs[len(runs)-1].device, league)
+	return p.assign(assignments, runs[len(runs)-1].device, league)
 }
 
 // evenly divides the league among the devices that the arrays lie on, or else among all.
-func (p *planner) evenly() (stints []stint) {
+func (p *planner) evenly() (assignments []assignment) {
 	var devices []int
 	for _, l := range p.layouts {
 		devices = append(devices, l.devices...)
@@ -131,21 +135,21 @@ func (p *planner) evenly() (stints []stint) {
 		devices = devices[1:]
 	}
 	for i, id := range devices {
-		stints = p.appendStint(stints, id, scaled(p.league().Stop, i+1, len(devices)))
+		assignments = p.assign(assignments, id, scaled(p.league().Stop, i+1, len(devices)))
 	}
-	return stints
+	return assignments
 }
 
-// appendStint gives a device the next teams up to stop, if there are any.
-func (p *planner) appendStint(stints []stint, device, stop int) []stint {
+// assign gives a device the next teams up to stop, if there are any.
+func (p *planner) assign(assignments []assignment, device, stop int) []assignment {
 	teams := span{Stop: stop}
-	if len(stints) > 0 {
-		teams.Start = stints[len(stints)-1].teams.Stop
+	if len(assignments) > 0 {
+		teams.Start = assignments[len(assignments)-1].teams.Stop
 	}
 	if teams.Len() == 0 {
-		return stints
+		return assignments
 	}
-	return append(stints, stint{device, teams})
+	return append(assignments, assignment{device, teams})
 }
 
 // scaled returns n·part/whole rounded up, where part is no more than whole.

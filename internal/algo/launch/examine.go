@@ -8,12 +8,12 @@ import (
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
-// examine proves what it can of a deal, and reports whether that can be run.
+// examine proves the footprints of a deal, and reports whether the deal can be run.
 func (d *dealer) examine(dealt *deal) bool {
 	dealt.footprints = make([][]footprint[boxes], len(d.layouts))
-	for _, sh := range dealt.shifts {
+	for _, load := range dealt.workloads {
 		own := make([]footprint[boxes], len(d.layouts))
-		for _, teams := range sh.lattices {
+		for _, teams := range load.lattices {
 			report, sweeps := prove.Sweeps(d.launch, teams)
 			dealt.safe, dealt.steps = dealt.safe && report.Safe, max(dealt.steps, report.Steps)
 			for _, s := range sweeps {
@@ -47,7 +47,8 @@ func (d *dealer) examine(dealt *deal) bool {
 // maxFootprint bounds the boxes of a footprint, whose unions take quadratic time.
 const maxFootprint = 128
 
-// elements leaves out any lattice that the digits do not suit.
+// elements returns boxes that hold all that an access touches. Each of its lattices does, so their intersection does,
+// and a lattice that cannot be cut into boxes may be left out.
 func (d *dealer) elements(s prove.Sweep) (common boxes) {
 	m := d.members[s.Array]
 	for i, l := range s.Lattices {
@@ -64,12 +65,13 @@ func (d *dealer) elements(s prove.Sweep) (common boxes) {
 // cost returns the bytes of a bundle that a deal moves, if its elements lie only at their homes.
 func (d *dealer) cost(dealt *deal, bundle int) (bytes int) {
 	for n, f := range dealt.footprints[bundle] {
-		bytes += d.costOf(bundle, dealt.shifts[n].device, f)
+		bytes += d.costOf(bundle, dealt.workloads[n].device, f)
 	}
 	return bytes
 }
 
-func (d *dealer) costOfRuns(stints []stint) (bytes int) {
+// costOfRuns is cost, over all bundles, for teams that are assigned in runs.
+func (d *dealer) costOfRuns(assignments []assignment) (bytes int) {
 	for bundle, folding := range d.foldings {
 		fold := func(s spans) (all boxes) {
 			for _, part := range s {
@@ -78,7 +80,7 @@ func (d *dealer) costOfRuns(stints []stint) (bytes int) {
 			}
 			return all
 		}
-		for _, s := range stints {
+		for _, s := range assignments {
 			f := d.prove(s.teams).bundles[bundle]
 			bytes += d.costOf(bundle, s.device, footprint[boxes]{reads: fold(f.reads), writes: fold(f.writes), adds: fold(f.adds)})
 		}
@@ -86,6 +88,7 @@ func (d *dealer) costOfRuns(stints []stint) (bytes int) {
 	return bytes
 }
 
+// costOf returns the bytes that a device fetches for its footprint, and that its changes take to other devices' blocks.
 func (d *dealer) costOf(bundle, on int, f footprint[boxes]) int {
 	all, changed := f.all(), f.changed()
 	elements := all.size() - all.meet(d.held[bundle][on]).size()
@@ -109,7 +112,7 @@ func (d *dealer) complete(dealt *deal) *schedule {
 				return folding.regions(b)
 			})
 			w.packed, w.hull.Stop = folding.pack(used)
-			s.shifts[n].windows, changed = append(s.shifts[n].windows, []window{w}), union(changed, f.changed())
+			s.workloads[n].windows, changed = append(s.workloads[n].windows, []window{w}), union(changed, f.changed())
 		}
 		s.bundles[i].changed = folding.regions(changed)
 	}

@@ -13,10 +13,10 @@ type execution struct {
 	schedule *schedule
 	op       *engine.Op
 	step     *engine.Step
-	proven   bool
+	proven   bool // no device needs a verdict
 
 	targets []targets   // by bundle: where its changes go
-	frames  [][][]frame // by bundle, shift and window
+	frames  [][][]frame // by bundle, workload and window
 }
 
 // build adds the whole launch to the step. With keep, what devices lack of what they read stays there as Shared copies.
@@ -29,16 +29,16 @@ func (x *execution) build(keep bool) error {
 	for i, reason := range reasons {
 		x.frames = append(x.frames, x.open(i, reason))
 	}
-	orders := make([]order, 0, len(x.schedule.shifts))
-	for n := range x.schedule.shifts {
+	orders := make([]order, 0, len(x.schedule.workloads))
+	for n := range x.schedule.workloads {
 		orders = append(orders, x.orders(n)...)
 	}
 	if x.proven {
 		for _, o := range orders {
 			x.step.Call(o.on, o.routine)
 		}
-		for _, sh := range x.schedule.shifts {
-			x.step.Weigh(sh.device, x.schedule.steps*float64(sh.teams*x.launch.Grid.Size))
+		for _, load := range x.schedule.workloads {
+			x.step.Weigh(load.device, x.schedule.steps*float64(load.teams*x.launch.Grid.Size))
 		}
 	} else if err := x.launch.await(x.op, x.step, orders); err != nil {
 		return err
@@ -58,13 +58,13 @@ func (x *execution) share(bundle int, keep bool) (reason string) {
 	a, changes := x.launch.arrays[bundle], x.schedule.bundles[bundle].changed != nil
 	var wanted plan.Placement
 	needed, lacking := 0, 0
-	for _, sh := range x.schedule.shifts {
-		for _, w := range sh.windows[bundle] {
+	for _, load := range x.schedule.workloads {
+		for _, w := range load.windows[bundle] {
 			for _, region := range w.reads {
-				missing := engine.Lacks(a, sh.device, region)
+				missing := engine.Lacks(a, load.device, region)
 				needed, lacking = needed+region.Size(), lacking+missing
 				if missing > 0 && keep && len(w.reads) <= maxKept || changes { // a home that is written in place must also hold what is read there
-					wanted = append(wanted, plan.Home{Device: sh.device, Region: region})
+					wanted = append(wanted, plan.Home{Device: load.device, Region: region})
 				}
 			}
 		}
@@ -87,6 +87,7 @@ func (x *execution) reasonOfWrites(bundle int) string {
 	return x.reason("writes", bundle)
 }
 
+// reason returns the ledger's reason for moving a bundle's operand, halo or writes.
 func (x *execution) reason(cargo string, bundle int) string {
 	if why := x.schedule.bundles[bundle].why; why != "" {
 		return cargo + " of " + x.launch.name + ": " + why
@@ -109,34 +110,35 @@ func (x *execution) modify() {
 	}
 }
 
-// orders returns what the device of a shift runs.
-func (x *execution) orders(shift int) (orders []order) {
-	sh := x.schedule.shifts[shift]
-	if sh.lattices == nil {
-		return []order{{on: sh.device, routine: x.routine(shift)}}
+// orders returns what the device of a workload runs.
+func (x *execution) orders(workload int) (orders []order) {
+	load := x.schedule.workloads[workload]
+	if load.lattices == nil {
+		return []order{{on: load.device, routine: x.routine(workload)}}
 	}
 	packings, windows := make([]gokernel.Packing, len(x.launch.members)), make([]device.Window, len(x.launch.members))
 	for i, m := range x.launch.members {
-		f := x.frames[m.Buffer][shift][0]
+		f := x.frames[m.Buffer][workload][0]
 		packings[i], windows[i] = f.packing, device.Window{Elements: f.hull, Buffer: f.buffer, Offset: f.hull.Start}
 		packings[i].Offset = m.Offset
 	}
-	for _, teams := range sh.lattices {
+	for _, teams := range load.lattices {
 		parts := []device.Part{{Teams: span{Stop: teams.Size()}, Windows: windows}}
 		if n := len(teams.Axes); n > 0 {
 			parts[0].Row = teams.Axes[n-1].Count
 		}
-		orders = append(orders, order{sh.device, device.Threads{Launch: x.launch.Packed(teams, x.schedule.depth, packings), Parts: parts}, &teams})
+		orders = append(orders, order{load.device, device.Threads{Launch: x.launch.Packed(teams, x.schedule.depth, packings), Parts: parts}, &teams})
 	}
 	return orders
 }
 
-func (x *execution) routine(shift int) device.Threads {
+// routine returns the one routine of a workload whose teams are a run.
+func (x *execution) routine(workload int) device.Threads {
 	r := device.Threads{Launch: x.launch.Launch}
-	for n, teams := range x.schedule.shifts[shift].parts {
+	for n, teams := range x.schedule.workloads[workload].parts {
 		part := device.Part{Teams: teams, Windows: make([]device.Window, len(x.launch.members))}
 		for i, m := range x.launch.members {
-			frames := x.frames[m.Buffer][shift]
+			frames := x.frames[m.Buffer][workload]
 			f := frames[min(n, len(frames)-1)]
 			elements := span{Start: max(f.hull.Start-m.Offset, 0), Stop: min(f.hull.Stop-m.Offset, r.Lens[i])}
 			if elements.Len() > 0 {

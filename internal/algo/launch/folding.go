@@ -10,6 +10,7 @@ import (
 // boxes is a set of elements, by their digits in a folding.
 type boxes plan.Set
 
+// With returns the union with other sets.
 func (b boxes) With(others []boxes) boxes {
 	for _, box := range slices.Concat(others...) {
 		b = boxes(plan.Set(b).Union(box))
@@ -37,7 +38,7 @@ type folding struct {
 // round says how an axis is dealt. Its length is zero if it is not.
 type round struct {
 	length  int
-	strided bool // so are the blocks, or else each lies within a round or two
+	strided bool // each block takes one place of every round; otherwise each lies within a round or two
 }
 
 func foldingOf(shape []int, rounds []round) *folding {
@@ -52,7 +53,7 @@ func foldingOf(shape []int, rounds []round) *folding {
 	return f
 }
 
-// rounds guesses how each axis is dealt. Any guess is right, as long as it makes no more regions than there are blocks.
+// rounds guesses how each axis is dealt. A wrong guess costs traffic and never a value, but none may make more regions than there are blocks.
 func (l layout) rounds() []round {
 	rounds, latest := make([]round, len(l.shape)), map[int]plan.Region{}
 	for _, home := range l.homes {
@@ -76,7 +77,7 @@ func (f *folding) cells(s sweep) ([]cell, bool) {
 	return cut(s, append([]int{plan.Size(f.shape)}, f.steps...))
 }
 
-// boxes returns the elements that a lattice has. If it cannot, it returns false, which it does not for a span.
+// boxes returns the elements of a lattice as boxes, or false if those would be too many. They never are for a span.
 func (f *folding) boxes(l lattice) (all boxes, ok bool) {
 	cells, ok := f.cells(sweepOf(l))
 	for i := 0; ok && i < len(cells); i++ {

@@ -10,7 +10,7 @@ import (
 // footprint is the elements of a bundle that some teams can touch.
 type footprint[S set[S]] struct {
 	reads, writes, adds S
-	irregular           *gokernel.Element
+	irregular           *gokernel.Element // an access whose index is not affine, or nil
 }
 
 func (f footprint[S]) changed() S { return union(f.writes, f.adds) }
@@ -25,7 +25,7 @@ type window struct {
 	sums      []plan.Region // start from zero, and are added to it
 
 	hull   span    // what a buffer for teams in a run has room for
-	packed *packed // and one for lattices
+	packed *packed // the same for teams in lattices
 }
 
 func windowOf[S set[S]](f footprint[S], t traffic, regions func(S) []plan.Region) window {
@@ -43,10 +43,11 @@ type traffic struct {
 	contended bool
 	// summed says that several devices may add to one element, and that none reads or writes those. Each then adds to zeros.
 	summed bool
-	why    string // more than halos may move
+	why    string // for the ledger: why more than halos may move
 }
 
-// trafficOf takes the footprint of each device. It also reports whether their atomic adds cannot be told from their other accesses.
+// trafficOf compares the devices' footprints in one bundle. They are tangled if several devices change the same elements, and some
+// atomic add may meet a plain read or write. Adding up the devices' own sums would then be wrong, so one device must run all teams.
 func trafficOf[S set[S]](footprints []footprint[S]) (t traffic, tangled bool) {
 	var plain, writes, adds, changed []S
 	for _, f := range footprints {

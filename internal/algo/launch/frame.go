@@ -9,7 +9,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
-// frame is the memory of a window. If that is packed, its hull is places in the buffer.
+// A frame is the memory of a window. The hull of a packed window counts places in the buffer, and not the array's elements.
 type frame struct {
 	window
 	device  int
@@ -41,23 +41,23 @@ func (x *execution) open(bundle int, reason string) (frames [][]frame) {
 	t, shape := a.DType(), a.Shape()
 	var pieces []exchange.Piece
 	story := x.step.Story()
-	for _, sh := range x.schedule.shifts {
-		own := make([]frame, len(sh.windows[bundle]))
-		for n, w := range sh.windows[bundle] {
+	for _, load := range x.schedule.workloads {
+		own := make([]frame, len(load.windows[bundle]))
+		for n, w := range load.windows[bundle] {
 			f := &own[n]
-			*f = frame{window: w, device: sh.device}
+			*f = frame{window: w, device: load.device}
 			if w.packed != nil {
 				f.packing = w.packed.dense
 			}
 			if w.hull.Len() == 0 || x.inPlace(bundle, f) {
 				continue
 			}
-			f.buffer, f.origin = x.step.Scratch(sh.device, int64(w.hull.Len()*t.Size())).Buffer, -w.hull.Start
+			f.buffer, f.origin = x.step.Scratch(load.device, int64(w.hull.Len()*t.Size())).Buffer, -w.hull.Start
 			for _, region := range w.sums {
 				x.step.Store(f.place(region, shape), engine.Constant(kernel.Sum.Neutral(t)))
 			}
 			for _, region := range w.filled {
-				for _, from := range engine.Locate(a, region, sh.device) {
+				for _, from := range engine.Locate(a, region, load.device) {
 					pieces = append(pieces, engine.Carry(story, a, f.place(region, shape), from))
 				}
 			}
@@ -68,7 +68,8 @@ func (x *execution) open(bundle int, reason string) (frames [][]frame) {
 	return frames
 }
 
-// inPlace completes a frame, if a buffer of its device holds the window as the kernel expects it, and may serve as it.
+// inPlace makes one of the array's own buffers the frame, and reports whether it could. The buffer must be on the frame's device
+// and hold the window as the kernel expects it. To be written, it also needs a launch that cannot fail, and no other device that writes there.
 func (x *execution) inPlace(bundle int, f *frame) bool {
 	t, changes := x.schedule.bundles[bundle], f.delivered != nil || f.sums != nil
 	if changes && (!x.proven || t.contended || t.summed) {

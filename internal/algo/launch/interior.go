@@ -10,9 +10,10 @@ import (
 // MinInterior is the fewest bytes of a block whose copy would take longer than the launches for its edges. Only tests change it.
 var MinInterior = 256 << 10
 
-// shift splits a stint into edges and an interior, where that spares the copy of a large block. It adds to what is changed, by bundle.
-func (p *planner) shift(own stint, all []traffic, changed []spans) shift {
-	s, interior := shift{device: own.device, teams: own.teams.Len()}, own.teams
+// workload splits an assignment into edges and an interior, where that spares the copy of a large block.
+// It adds the elements that the teams may change to changed, by bundle.
+func (p *planner) workload(own assignment, all []traffic, changed []spans) workload {
+	s, interior := workload{device: own.device, teams: own.teams.Len()}, own.teams
 	split := make([]bool, len(all))
 	for i, t := range all {
 		if !t.contended && !t.summed {
@@ -53,8 +54,8 @@ func divides(parts []footprint[spans], whole footprint[spans]) bool {
 	return !overlap(changed...) && union(append(changed, whole.changed())...).size() == whole.changed().size()
 }
 
-// interior narrows some teams of a stint to those that keep to the device's block of a bundle, and reports whether the bundle gains by that.
-func (p *planner) interior(own stint, bundle int, teams span) (span, bool) {
+// interior narrows some teams of an assignment to those that keep to the device's block of a bundle, and reports whether the bundle gains by that.
+func (p *planner) interior(own assignment, bundle int, teams span) (span, bool) {
 	block := p.layouts[bundle].own(own.device)
 	keeps := func(start, stop int) bool {
 		return p.prove(span{Start: start, Stop: stop}).bundles[bundle].all().outside(block) == 0

@@ -34,7 +34,7 @@ type launch struct {
 	Host
 	gokernel.Launch
 	bundles
-	name string
+	name string // of the public call
 }
 
 // do runs the stages of a launch as one operation, unless a debugger comes between them. It tells the host of a fault.
@@ -83,6 +83,7 @@ func (l *launch) ready(op *engine.Op, arrays []*engine.Array) (err error) {
 	return op.Settle(arrays...)
 }
 
+// run checks the launch if that is asked for, plans it, and carries it out.
 func (l *launch) run(op *engine.Op) error {
 	if l.Grid.League == 0 {
 		return nil
@@ -108,8 +109,9 @@ func (l *launch) run(op *engine.Op) error {
 	return err
 }
 
+// carryOut runs a schedule as one step. If a device is full, it tries again without keeping copies.
 func (l *launch) carryOut(op *engine.Op, s *schedule) error {
-	proven := !slices.ContainsFunc(s.shifts, func(sh shift) bool { return l.needsVerdict(op, s, sh.device, sh.teams) })
+	proven := !slices.ContainsFunc(s.workloads, func(load workload) bool { return l.needsVerdict(op, s, load.device, load.teams) })
 	attempt := func(keep bool) error {
 		return op.Step(func(step *engine.Step) error {
 			return (&execution{launch: l, schedule: s, op: op, step: step, proven: proven}).build(keep)

@@ -20,6 +20,7 @@ type layout struct {
 	interleaved bool
 }
 
+// A run is a block whose elements follow each other in row-major order.
 type run struct {
 	device   int
 	elements span

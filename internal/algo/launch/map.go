@@ -36,6 +36,7 @@ func Map(f any, args []any) (*engine.Array, error) {
 	return m.result, err
 }
 
+// ready makes the operands, and describes the launch over their common shape.
 func (m *mapping) ready(op *engine.Op) (err error) {
 	if m.operands, err = m.function.operands(op, m.args); err != nil {
 		return err
@@ -78,6 +79,7 @@ func (f function) operands(op *engine.Op, args []any) (operands []engine.Operand
 	return operands, nil
 }
 
+// run leaves the result pending if the function can neither fault nor take long. Otherwise it computes it, and waits for the verdicts.
 func (m *mapping) run(op *engine.Op) (err error) {
 	values := make([]*engine.Expr, len(m.operands))
 	for i, operand := range m.operands {

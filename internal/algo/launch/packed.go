@@ -9,8 +9,8 @@ import (
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
-// packed is the room for a set: the least box around it. On all digits but the first, that may run over the end to the start,
-// as the neighbours of a first column do.
+// packed is the room for a window of lattices: the least box of digits around its elements. On all digits but the first, the box
+// may wrap from the end to the start, as the neighbours of a first column do.
 type packed struct {
 	dense  gokernel.Packing // in a buffer of its own
 	counts []int            // by digit
@@ -19,7 +19,7 @@ type packed struct {
 	axes  []int // by digit
 }
 
-// pack takes boxes that may overlap. It also returns how many elements there is room for.
+// pack returns the room for some boxes, which may overlap, and how many elements fit in it.
 func (f *folding) pack(b boxes) (p *packed, room int) {
 	p = &packed{dense: gokernel.Packing{Digits: make([]gokernel.Digit, len(f.steps))}, counts: make([]int, len(f.steps))}
 	if len(b) == 0 {
@@ -43,7 +43,7 @@ func (f *folding) pack(b boxes) (p *packed, room int) {
 	return p, room
 }
 
-// arc returns the values of a digit that a set has, and all between them but the widest gap.
+// arc returns the shortest range, which may wrap around, that has every value of one digit among the boxes.
 func arc(b boxes, digit, radix int) plan.Range {
 	var used spans
 	for _, box := range b {

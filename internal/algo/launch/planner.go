@@ -25,6 +25,7 @@ type proof struct {
 	bundles []footprint[spans] // by bundle
 }
 
+// prove analyses the kernel for a run of teams, once for each run.
 func (p *planner) prove(teams span) proof {
 	if known, ok := p.proofs[teams]; ok {
 		return known

@@ -20,7 +20,7 @@ var recalled = recent.Map[*gokernel.Kernel, *facts]{Size: recalledKernels}
 
 // facts is what has been found out about a kernel.
 type facts struct {
-	matters   []bool // by Kernel.Params
+	matters   []bool // by Kernel.Params: whether the proofs depend on its value
 	schedules map[string]*schedule
 }
 
@@ -32,7 +32,7 @@ func factsOf(k *gokernel.Kernel) *facts {
 	return f
 }
 
-// recall is schedule, with the engine's lock held.
+// recall returns the schedule of an earlier launch that was alike, or else a new one. The engine's lock guards the schedules.
 func (p *planner) recall() *schedule {
 	f := factsOf(p.launch.Kernel)
 	key := p.key(make([]byte, 0, 256), f.matters)
@@ -51,6 +51,7 @@ func (p *planner) recall() *schedule {
 	return s
 }
 
+// key appends all that a schedule depends on, beside its kernel.
 func (p *planner) key(key []byte, matters []bool) []byte {
 	add := func(numbers ...int) {
 		for _, n := range numbers {

@@ -37,7 +37,7 @@ func (s *Saved) Input() (input *replay.Input, err error) {
 	return input, err
 }
 
-// fetch gives an array that has no bundle, which is Map's result, a buffer of zeros.
+// fetch brings a launch's arrays into Go memory. Map's result, which has no bundle, gets a buffer of zeros.
 func fetch(op *engine.Op, l gokernel.Launch, b bundles) (*replay.Input, error) {
 	if op.Dry() {
 		return nil, &engine.Unknown{Reason: "the checker and the debugger replay a launch on its data"}

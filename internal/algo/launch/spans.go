@@ -25,6 +25,7 @@ type set[S any] interface {
 
 func union[S set[S]](sets ...S) S { return S(nil).With(sets) }
 
+// With returns the union with other sets.
 func (s spans) With(others []spans) spans {
 	all := append(slices.Concat(others...), s...)
 	slices.SortFunc(all, func(a, b span) int { return cmp.Compare(a.Start, b.Start) })

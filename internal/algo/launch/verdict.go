@@ -27,11 +27,11 @@ func (l *launch) needsVerdict(op *engine.Op, s *schedule, on, teams int) bool {
 	return !s.safe || !plain && (s.steps > longestSteps || s.steps*float64(threads) > longestRun*info.Steps)
 }
 
-// order is a routine for a device.
+// An order is a routine for a device to run.
 type order struct {
 	on      int
 	routine device.Threads
-	teams   *lattice // of the launch, which the routine's count; nil if those are the same
+	teams   *lattice // the launch's teams, which the routine numbers from 0; nil if it has the launch's numbers
 }
 
 // thread returns the launch's number for a thread of the routine.

@@ -86,6 +86,7 @@ func (p product) arrange(own plan.Reduction, f engine.Form) (*engine.Array, erro
 	return p.compute(direct, f.Hint)
 }
 
+// lacking counts the elements of the factors that a deal makes devices fetch.
 func (p product) lacking(deal plan.Reduction) (elements int) {
 	for _, w := range p.workloads(deal) {
 		elements += w.lacking
@@ -109,6 +110,7 @@ func (p product) delivery(deal plan.Reduction, homes plan.Placement) (elements i
 	return elements - plan.Size(p.result())
 }
 
+// computeAs carries a deal out, and reshards the result into a form.
 func (p product) computeAs(deal plan.Reduction, f engine.Form) (*engine.Array, error) {
 	result, err := p.compute(deal, f.Hint)
 	if err != nil {
@@ -128,6 +130,7 @@ func (p product) compute(deal plan.Reduction, hint plan.Layout) (*engine.Array, 
 	return result, err
 }
 
+// computeInPanels is compute with panels that take at most one in share parts of a device.
 func (p product) computeInPanels(deal plan.Reduction, f engine.Form, share int) (*engine.Array, error) {
 	r := run{product: p, deal: deal}
 	if p.roundsTwice(deal) {

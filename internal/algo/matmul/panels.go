@@ -11,7 +11,7 @@ import (
 type term struct {
 	block  int
 	region plan.Region
-	add    bool // to zeros, since the block's other terms may come first
+	add    bool // the block has other terms too, so it starts from zeros and each is added
 }
 
 // workload is what one device computes.

@@ -52,6 +52,7 @@ func (r *run) fill(f engine.Form) (result *engine.Array, err error) {
 	return result, nil
 }
 
+// round stages the factors of each device's next panel, and multiplies them.
 func (r *run) round(s *engine.Step, round int) {
 	if round == 0 {
 		r.clear(s)
@@ -102,6 +103,7 @@ type stage struct {
 	pieces []exchange.Piece // for the step to move, all at once
 }
 
+// request names a region of a factor on a device.
 type request struct {
 	device, side int
 	region       string
@@ -119,6 +121,7 @@ func (s *stage) operand(side int, region plan.Region, on int) device.Access {
 	return f.access(place, region)
 }
 
+// bring returns where a factor lies if the device can multiply it there, and else scratch to which it is to be copied.
 func (s *stage) bring(side int, region plan.Region, on int) engine.Place {
 	f := s.factors[side]
 	read := f.read(region)

@@ -60,6 +60,7 @@ func newSpace(a, b *engine.Array) (space, error) {
 	return s, nil
 }
 
+// batchAxes returns the space's axis for each batch axis of an operand, or NoAxis where that is broadcast.
 func batchAxes(own, batch []int) []int {
 	axes := make([]int, len(own))
 	for i, length := range own {

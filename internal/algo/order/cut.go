@@ -11,7 +11,8 @@ import (
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
-// cut finds how many of the first rank elements of a row each of its runs has: from low to high, until those agree.
+// A cut is the search for the first rank elements of a split row in sorted order. Run i has from low[i] to high[i] of them,
+// and rounds of samples narrow those bounds until they agree.
 type cut struct {
 	runs      []int // blocks
 	rank      int
@@ -25,13 +26,14 @@ type sample struct {
 	run, place int
 }
 
-// samplesForRun returns how many samples a round takes for each run of a cut, on average; at most about two in so many
+// samplesForRun returns how many samples a round takes from each run of a cut, on average. With n of them, about 2/n of the
 // elements stay in doubt. Each round waits for the host, so a long row gets more, if it has few runs and so few cuts.
 func samplesForRun(runs, length int) int {
 	const least, most, forAllCuts, elementsForSample = 16, 128, 1 << 11, 1 << 14
 	return max(least, min(most, forAllCuts/(runs*runs), length/elementsForSample))
 }
 
+// cutAt begins a cut, with the bounds that follow from the lengths of the runs.
 func (t *table) cutAt(runs []int, rank int) *cut {
 	c := &cut{runs: runs, rank: rank, samples: len(runs) * samplesForRun(len(runs), t.form.Shape[t.axis])}
 	for _, block := range runs {
@@ -63,8 +65,8 @@ func (c *cut) sampled(run, pitch int) plan.Range {
 	return plan.Strided(c.low[run]+pitch-1, pitch, (c.high[run]-c.low[run])/pitch)
 }
 
-// narrow learns what a round's samples tell. Of the elements in doubt, those up to the nth sample are n
-// pitches, and less than one more from each other run. With a pitch of 1, that leaves no doubt.
+// narrow tightens the bounds by a round's samples. Each sample stands for pitch elements, so at least n·pitch of those in doubt
+// lie at or before the nth in sorted order, and at most pitch-1 more from each other run. A pitch of 1 leaves no doubt.
 func (c *cut) narrow(samples []sample) {
 	slices.SortFunc(samples, func(a, b sample) int {
 		if a.key[0] != b.key[0] { // which mostly decides, while the devices wait

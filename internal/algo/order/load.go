@@ -8,32 +8,32 @@ import (
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
-// lading says what a table takes from an array.
-type lading bool
+// contents says what a table takes from an array.
+type contents bool
 
 const (
-	keysAlone   lading = false
-	withIndices lading = true // along the axis, as the payload
+	keysAlone   contents = false
+	withIndices contents = true // along the axis, as the payload
 )
 
-// partition cuts a block's place into places in an array's indices.
+// A partition says which elements of an array fill a table's block: it returns parts of the block's place, in the array's indices.
 type partition func(block int, place engine.Place) []engine.Place
 
 // load fills an empty table from a computed array, and sorts each block.
-func (t *table) load(a *engine.Array, l lading, partsOf partition) {
+func (t *table) load(a *engine.Array, what contents, partsOf partition) {
 	if t.err != nil {
 		return
 	}
-	if t.fill(a, l, partsOf, true); engine.IsFull(t.err) {
-		// The sorts may find room once the copy's scratch is gone, and a too if nothing else refers to it.
+	if t.fill(a, what, partsOf, true); engine.IsFull(t.err) {
+		// In a step of their own, the sorts can use the room of the copy's scratch, and of a if nothing else refers to it.
 		t.err = nil
-		t.fill(a, l, partsOf, false)
+		t.fill(a, what, partsOf, false)
 		t.sortBlocks()
 	}
 }
 
 // fill makes the columns in one step. If that also sorts them, it reads the keys where they lie if it can.
-func (t *table) fill(a *engine.Array, l lading, partsOf partition, sorted bool) {
+func (t *table) fill(a *engine.Array, what contents, partsOf partition, sorted bool) {
 	t.step(func(s *engine.Step) error {
 		t.keys = t.newColumn(s, a.DType())
 		var copied []engine.Place
@@ -48,7 +48,7 @@ func (t *table) fill(a *engine.Array, l lading, partsOf partition, sorted bool) 
 			}
 		}
 		deliver(t.op, s, a, copied)
-		if l == withIndices {
+		if what == withIndices {
 			t.number(s, partsOf)
 		}
 		for block := 0; sorted && block < len(sorts); block++ {

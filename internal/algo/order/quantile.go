@@ -51,7 +51,7 @@ func Quantile(op *engine.Op, a *engine.Array, q float64, axes []int, keepDims bo
 	below, t := min(int(rank), r.length-1), r.form.DType
 	fraction := rank - float64(below)
 	if below == r.length-1 {
-		fraction = float64(min(r.length, 2)) // NumPy's, as far as the sign of a zero shows it
+		fraction = float64(min(r.length, 2)) // any would do, but this one gives a zero the sign that NumPy does
 	}
 	return r.between(op, below, min(below+1, r.length-1), func(low, high *engine.Expr) *engine.Expr {
 		gap := engine.Apply(kernel.Sub, high, low)

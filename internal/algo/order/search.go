@@ -49,12 +49,13 @@ func SearchSorted(op *engine.Op, sorted, values *engine.Array) (*engine.Array, e
 	return result, nil
 }
 
+// searcher answers one SearchSorted.
 type searcher struct {
 	op     *engine.Op
 	values *engine.Array
 	dtype  kernel.DType   // in which the elements are compared
 	spans  []engine.Place // of the sorted vector, each a dense buffer: rising, or else each all of it
-	whole  bool
+	whole  bool           // each span is all of it
 }
 
 // spansOf says where the sorted vector is searched for a result: where it lies, unless it is so short that
@@ -141,6 +142,7 @@ func (q *query) parts(v engine.Place) (parts []engine.Place) {
 	return parts
 }
 
+// answer is the step of one round.
 func (s *searcher) answer(step *engine.Step, queries []*query) error {
 	var parts []engine.Place
 	for _, q := range queries {

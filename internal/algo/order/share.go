@@ -8,7 +8,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
-// band is rows that lie alike.
+// A band is rows that are spread over the devices in the same way.
 type band struct {
 	rows    plan.Region // whole along the axis
 	holders []int       // the devices that have all of the rows

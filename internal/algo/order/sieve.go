@@ -63,7 +63,7 @@ func lattice(shape []int, count int) plan.Region {
 	return region
 }
 
-// likelyRank returns the rank among some samples that lies so many deviations from where a fraction of all elements ends.
+// likelyRank returns where a quantile is expected among some sorted samples, moved by so many standard deviations.
 func likelyRank(fraction float64, samples int, deviations float64) int {
 	mean := fraction * float64(samples)
 	return int(math.Floor(mean + deviations*(math.Sqrt(mean*(1-fraction))+2)))

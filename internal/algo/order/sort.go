@@ -39,13 +39,13 @@ func ArgSort(op *engine.Op, a *engine.Array, axis int) (*engine.Array, error) {
 }
 
 // rowsOf returns a table with a's rows, each block in order, unless a is empty.
-func rowsOf(op *engine.Op, a *engine.Array, axis int, l lading) (*table, error) {
+func rowsOf(op *engine.Op, a *engine.Array, axis int, what contents) (*table, error) {
 	axis, err := plan.AxisOf(axis, a.Shape())
 	if err != nil || a.Size() == 0 {
 		return nil, err
 	}
 	t := &table{op: op, form: sortingForm(a.Form(), axis), axis: axis, err: op.Settle(a)}
-	t.load(a, l, func(_ int, place engine.Place) []engine.Place { return []engine.Place{place} })
+	t.load(a, what, func(_ int, place engine.Place) []engine.Place { return []engine.Place{place} })
 	return t, t.err
 }
 

@@ -111,6 +111,7 @@ func best(op *engine.Op, a *engine.Array, k int) *table {
 	return t
 }
 
+// wholeBlocks counts the blocks that have whole rows.
 func wholeBlocks(bands []band) (count int) {
 	for _, b := range bands {
 		count += len(b.holders)
@@ -123,7 +124,7 @@ func (b band) interleaved() bool {
 	return slices.ContainsFunc(b.shares, func(s share) bool { return len(s.ranges) > 1 || s.ranges[0][0].Step > 1 })
 }
 
-// byPayload has the payload take the place of the keys, in rising order, during a sort.
+// byPayload calls sort with the payload as the keys, in rising order. A later stable sort then breaks ties by index.
 func (t *table) byPayload(sort func(*table)) {
 	falling := t.falling
 	t.keys, t.payload, t.falling = t.payload, t.keys, false

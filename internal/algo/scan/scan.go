@@ -92,11 +92,12 @@ type link struct {
 	along        plan.Range
 }
 
+// run adds the scan of all blocks to a step, and returns the result.
 func (c chain) run(s *engine.Step) *engine.Array {
 	result, homes := s.NewArray(c.form)
 	stages := c.stages(s, homes)
-	// In turn, a scan hands on its own last value. Otherwise all totals come first, and all scans run at once.
-	// A block's own product may overflow where the running one does not, and many blocks gain nothing from that.
+	// Usually each block's total is found first, so that all blocks can then be scanned at once. Or else they take turns, and
+	// each hands on its last value: where they are many, and for products, since a block's own may overflow where the running one does not.
 	inTurn := c.how == kernel.Prod || len(stages) > c.op.NumDevices()+1
 	ends := map[int][]*link{}
 	for _, stage := range stages {

@@ -29,6 +29,7 @@ func JoinBlocks(op *engine.Op, f engine.Form, results []*engine.Array) (_ *engin
 	return paste(op, f, patches)
 }
 
+// inPlace returns the patches of results that take their blocks' places.
 func inPlace(homes plan.Placement, results []*engine.Array) (patches []patch) {
 	for i, owned := range homes.Owned() {
 		whole := patch{Array: results[i], region: homes[i].Region}

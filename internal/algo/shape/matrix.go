@@ -42,6 +42,7 @@ func square(op *engine.Op, vector *engine.Array, axis int, keep *kernel.Op, diag
 	return masked(op, vector.Spread(shape, axis), keep, diagonal)
 }
 
+// masked is Triangle for an array with two axes or more.
 func masked(op *engine.Op, a *engine.Array, keep *kernel.Op, diagonal int) (*engine.Array, error) {
 	f, weights := a.Form(), make([]int, a.NDim())
 	copy(weights[len(weights)-2:], []int{-1, 1})

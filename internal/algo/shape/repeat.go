@@ -43,6 +43,7 @@ func Tile(op *engine.Op, a *engine.Array, repeats []int) (*engine.Array, error) 
 	return weave(op, a, resized(op, a.Form(), shape), patterns, plan.Whole(shape))
 }
 
+// afterOnes returns the numbers with ones in front, up to that many in all.
 func afterOnes(numbers []int, rank int) []int {
 	return append(slices.Repeat([]int{1}, rank-len(numbers)), numbers...)
 }
