@@ -16,7 +16,7 @@ var subjects = []subject{
 	{"Layouts", "xarray/layout.go"},
 	{"Placement and coherence", "xarray/blocks.go xarray/coherence.go xarray/mode.go"},
 	{"Reading and printing", "xarray/read.go xarray/compare.go xarray/print.go"},
-	{"Indexing and writing", "xarray/index.go xarray/along.go"},
+	{"Indexing and writing", "xarray/index.go xarray/write.go"},
 	{"Views and shapes", "xarray/views.go xarray/copies.go xarray/shapes.go xarray/join.go"},
 	{"Elementwise operations", "xarray/elementwise_gen.go xarray/elementwise.go"},
 	{"Reductions and statistics", "xarray/reduce.go xarray/scan.go xarray/accumulate.go"},
