@@ -2,7 +2,6 @@ package interp_test
 
 import (
 	"errors"
-	"fmt"
 	"log"
 	"os"
 	"runtime"
