@@ -18,9 +18,9 @@ import (
 // maxDigested is how many parts of one variable are looked at for a change.
 const maxDigested = 1 << 16
 
-// watch returns the function that tells a guest what a cell did with the session's names, if it succeeds.
+// watchForGuest returns the function that tells a guest what a cell did with the session's names, if it succeeds.
 // Writes are found by comparing values, since a view, a task or a function can make one under any name.
-func (s *Session) watch(cell *linked, text string) (report func()) {
+func (s *Session) watchForGuest(cell *linked, text string) (report func()) {
 	if s.ran == nil {
 		return func() {}
 	}

@@ -81,9 +81,9 @@ func (s *Session) backUp(own []effects.Write, except ...*types.Var) []*backup {
 	return backups
 }
 
-// keep copies the variables that a cell declares again in their old memory. Unlike backups, the copies stay when a
+// keepShared copies the variables that a cell declares again in their old memory. Unlike backups, the copies stay when a
 // device is full, since a declaration is taken back however the cell fails.
-func (s *Session) keep(variables []*types.Var) (putBack func()) {
+func (s *Session) keepShared(variables []*types.Var) (putBack func()) {
 	var places, values []reflect.Value
 	for _, variable := range variables {
 		place := s.linker.Value(variable)
@@ -98,14 +98,14 @@ func (s *Session) keep(variables []*types.Var) (putBack func()) {
 	}
 }
 
-func (s *Session) discard(backups []*backup) {
+func (s *Session) dropBackups(backups []*backup) {
 	for _, b := range backups {
 		s.spares.withdraw(&b.spare)
 	}
 }
 
-// restore puts the old values back. It returns the names that had changed, and those that it cannot restore.
-func (s *Session) restore(backups []*backup) (restored, lost []string) {
+// restoreBackups puts the old values back. It returns the names that had changed, and those that it cannot restore.
+func (s *Session) restoreBackups(backups []*backup) (restored, lost []string) {
 	busy := s.machine.Busy()
 	for _, b := range backups {
 		switch kept := s.reclaim(b); {
@@ -145,7 +145,7 @@ func (s *Session) takeBack(backups []*backup, err error) error {
 	if errors.Is(err, ErrInterrupted) || asksToExit(err) {
 		return err
 	}
-	restored, lost := s.restore(backups)
+	restored, lost := s.restoreBackups(backups)
 	if restored != nil {
 		err = fmt.Errorf("%w\nthe cell's assignments to %s are undone", err, strings.Join(restored, ", "))
 	}

@@ -43,19 +43,19 @@ func (s *Session) runGo(source syntax.Cell, watch *stopwatch) error {
 	var backups []*backup
 	unshare := func() {}
 	if !s.script || s.depth > 0 { // a script on its own ends at an error, and would keep old arrays for nothing
-		backups, unshare = s.backUp(cell.Writes, cell.Shared...), s.keep(cell.Shared)
+		backups, unshare = s.backUp(cell.Writes, cell.Shared...), s.keepShared(cell.Shared)
 	}
-	defer s.discard(backups)
+	defer s.dropBackups(backups)
 
-	report := s.watch(cell, source.Text)
+	report := s.watchForGuest(cell, source.Text)
 	result := &result{Session: s, source: source, cell: cell.Cell, output: s.nextOutput(), before: s.survey()}
 	if err := s.run(cell, result, watch); err != nil {
 		cell.restoreFunctions()
 		cell.Discard()
 		unshare()
-		return s.takeBack(backups, s.explain(err))
+		return s.takeBack(backups, s.userError(err))
 	}
-	s.steps = append(s.steps, result.step(cell.Mentions))
+	s.succeeded = append(s.succeeded, result.forSave(cell.Mentions))
 	s.commit(cell, result)
 	for _, output := range result.shown {
 		s.show(output)
@@ -89,7 +89,7 @@ func (s *Session) run(cell *linked, result *result, watch *stopwatch) error {
 }
 
 func (s *Session) commit(cell *linked, result *result) {
-	kept := result.values != nil && !s.aside
+	kept := result.values != nil && !s.unnumbered
 	if !kept {
 		delete(cell.Names(), result.output)
 	}
@@ -129,5 +129,5 @@ func (s *Session) evaluate(source syntax.Cell) (value reflect.Value, err error) 
 	if len(cell.Values) != 1 {
 		return value, nil
 	}
-	return s.linker.Value(cell.Values[0]), s.explain(s.runUnits(cell))
+	return s.linker.Value(cell.Values[0]), s.userError(s.runUnits(cell))
 }

@@ -27,7 +27,7 @@ func (s *Session) checkpointPath(c command, operand string) (string, error) {
 	if path == "" {
 		return "", fmt.Errorf("%s needs the name of a file, as in %[1]s state.xrepl", c.name)
 	}
-	return path, asPlaced(s.explain(s.awaitTasks()))
+	return path, asPlaced(s.userError(s.awaitTasks()))
 }
 
 // checkpointError is fileError, unless Ctrl-C was the cause.
@@ -107,7 +107,7 @@ func (s *Session) restoreCheckpoint(c command) error {
 		return s.checkpointError("restore", path, err)
 	}
 	loaded.Commit()
-	s.keepStep("%restore " + shell.Escape(path))
+	s.keepForSave("%restore " + shell.Escape(path))
 	s.print(fmt.Sprintf("restored %s from %s", display.Counted(len(loaded.Names), "name"), path))
 	for _, change := range loaded.Changes {
 		s.print(s.style().Wrap(change))
@@ -126,7 +126,7 @@ func (s *Session) adopt(stored *checkpoint.Contents, file string) error {
 		cell.Discard()
 		return err
 	}
-	unshare := s.keep(cell.Shared)
+	unshare := s.keepShared(cell.Shared)
 	if err = s.runUnits(cell); err == nil {
 		err = cmp.Or(session.Fill(program, stored), s.cancelled.Err())
 	}

@@ -44,7 +44,7 @@ func (s *Session) debugStatement(source syntax.Cell) error {
 	outer := s.launches.trap.Swap(t)
 	err := s.dispatch(source)
 	if err == nil { // a script's tasks may not have begun
-		err = s.explain(s.awaitTasks())
+		err = s.userError(s.awaitTasks())
 	}
 	s.launches.trap.Store(outer)
 	t.mu.Lock() // a goroutine that outlives the statement must not read from under the prompt

@@ -27,9 +27,9 @@ func asksToExit(err error) bool {
 	return ok
 }
 
-// explain turns the end of a run into the error that the user sees.
-func (s *Session) explain(err error) error {
-	err = locate(err)
+// userError turns the end of a run into the error that the user sees.
+func (s *Session) userError(err error) error {
+	err = withLine(err)
 	if crowded, ok := errors.AsType[*engine.Crowded](err); ok {
 		named := *crowded
 		named.Occupants = s.occupants(crowded)
@@ -38,8 +38,8 @@ func (s *Session) explain(err error) error {
 	return err
 }
 
-// locate is the part of explain that does not read the session, and so suits any goroutine.
-func locate(err error) error {
+// withLine is the part of userError that does not read the session, and so suits any goroutine.
+func withLine(err error) error {
 	switch ended := err.(type) { //nolint:errorlint // what the user's panic wraps does not count
 	case host.Exit:
 		return &ExitError{Code: int(ended)}

@@ -37,7 +37,7 @@ func (s *Session) explainStatement(c command) error {
 		return fmt.Errorf("%%explain takes Go, not %s", inner.name)
 	}
 	if err := s.awaitTasks(); err != nil {
-		return s.explain(err)
+		return s.userError(err)
 	}
 	if !s.idleWithin(lingerTime) {
 		return errBusy
@@ -105,7 +105,7 @@ func (x *explanation) follow(r *engine.Rehearsal, cell *linked) {
 	if x.ending == nil {
 		x.noteEffects()
 	}
-	x.ending = x.explain(x.ending)
+	x.ending = x.userError(x.ending)
 }
 
 func (x *explanation) add(part []exchange.Entry) {

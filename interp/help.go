@@ -30,7 +30,7 @@ func (s *Session) help(c command) error {
 		if _, ok := s.findMagic("%" + c.text); ok {
 			c.text = "%" + c.text
 		}
-		return s.explainName(c)
+		return s.lookUp(c)
 	}
 	s.print(s.style().Wrap("A cell is Go, with operators and NumPy's indices on arrays. xp, collective and " +
 		"the standard library need no import: try a := xp.Arange(20), and then a[1:] * 2.\n" +

@@ -14,7 +14,7 @@ type input struct {
 
 func (s *Session) showHistory(c command) error {
 	earlier := s.history
-	if n := len(earlier); n > 0 && earlier[n-1].number == s.count && !s.aside {
+	if n := len(earlier); n > 0 && earlier[n-1].number == s.count && !s.unnumbered {
 		earlier = earlier[:n-1]
 	}
 	if c.text != "" {

@@ -46,8 +46,8 @@ func (s *Session) inspectCode(text string) string {
 	return s.pageAt(site, cursor.At(site.Callee), site.Callee)
 }
 
-// explainName is ?name.
-func (s *Session) explainName(c command) error {
+// lookUp is ?name.
+func (s *Session) lookUp(c command) error {
 	name := strings.TrimSpace(strings.Trim(withoutComment(c.text), "?;"))
 	if name == "" {
 		return s.help(command{})

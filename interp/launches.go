@@ -69,7 +69,7 @@ func (s *Session) setCheck(c command) error {
 	err := c.onOrOff(&on)
 	if err == nil {
 		s.launches.checked.Store(on)
-		s.keepStep(c.name + " " + c.text) // it decides what Try returns
+		s.keepForSave(c.name + " " + c.text) // it decides what Try returns
 	}
 	return err
 }

@@ -36,7 +36,7 @@ func ownMagics() []magic {
 	return []magic{
 		{"%help", "[NAME]", wordsOperand, "list the magics, or describe one", "", (*Session).help},
 		{"?", "NAME", codeOperand, "show the signature and documentation; also NAME?",
-			"NAME may be a package, a magic, or any expression, such as a.Sum or xp.Array.Sum. Nothing runs.", (*Session).explainName},
+			"NAME may be a package, a magic, or any expression, such as a.Sum or xp.Array.Sum. Nothing runs.", (*Session).lookUp},
 		{"%who", "", noOperand, "list the names, and arrays' bytes on each device", "", (*Session).who},
 		{"%time", "CODE", codeOperand, "run the code once, and show how long it took",
 			"The time includes computing what the code leaves Pending, and waiting for the devices. Names and values are kept as in any cell.", (*Session).time},
@@ -52,7 +52,7 @@ func ownMagics() []magic {
 			"NAME is nvlink, pcie, cluster or a file, and holds from then on. With -p it only prints that topology's file, to start your own from.", (*Session).topology},
 		{"%tasks", "", noOperand, "list the latest tasks, with their devices, states and dependencies", "", (*Session).showTasks},
 		{"%steps", "STATEMENT", codeOperand, "run it, and walk through its transfers",
-			"Each step says who sends which elements to whom, and what each device then holds. At the prompt any key shows the next step, and q leaves.", (*Session).walk},
+			"Each step says who sends which elements to whom, and what each device then holds. At the prompt any key shows the next step, and q leaves.", (*Session).showSteps},
 		{"%trace", "[-o FILE] CODE", codeOperand, "run it, and draw a modelled timeline",
 			"Its times come from the cost model and %topology, and are no measurement. FILE gets Chrome's trace format, which Perfetto opens.", (*Session).trace},
 		{"%plot", "[-o FILE] ARRAY", codeOperand, "draw a line or a heat map, with the blocks",

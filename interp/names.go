@@ -27,11 +27,11 @@ type workspace struct {
 	writes      []effects.Write         // of functions, to names
 	definitions map[string]definition   // by "Name" or "Type.Method"
 	typeSources persist.TypeSources     // for %checkpoint
-	steps       []step                  // what %save writes
+	succeeded   []savedCell             // what %save writes
 	usedMain    *types.Func             // see noteUseOfMain
 }
 
-func (s *Session) clear() {
+func (s *Session) newWorkspace() {
 	checker := check.New()
 	s.workspace = workspace{
 		checker: checker, linker: lower.NewLinker(checker, s.machine, s.library), spares: newSpares(),
@@ -43,13 +43,13 @@ func (s *Session) reset(command) error {
 	s.machine.Stop(errReset)
 	s.library.Tasks().Forget()
 	s.library.SetArgs(s.library.Args())
-	s.clear()
+	s.newWorkspace()
 	s.launches.failed.Store(nil)
 	if s.lazy {
-		s.keepStep("%lazy on")
+		s.keepForSave("%lazy on")
 	}
 	if s.launches.checked.Load() {
-		s.keepStep("%check on")
+		s.keepForSave("%check on")
 	}
 	return xarray.Try(xarray.Collect)
 }

@@ -39,7 +39,7 @@ func (s *Session) plot(c command) error {
 		return errors.New("%plot draws one array against its indices, not one against another; give each a %plot of its own")
 	}
 	if err == nil { // a script's tasks may be writing the array
-		err = s.explain(s.awaitTasks())
+		err = s.userError(s.awaitTasks())
 	}
 	if err != nil {
 		return placed{err}
@@ -53,7 +53,7 @@ func (s *Session) plot(c command) error {
 		return err
 	})
 	if err != nil {
-		return s.explain(err)
+		return s.userError(err)
 	}
 	s.show(shown)
 	if traffic := meter.Read(); s.status && traffic.Moved > 0 {

@@ -191,7 +191,7 @@ func (r *result) text(value reflect.Value) string {
 // showValues shows the last expression, but no array whose table stands above already.
 func (r *result) showValues(tabled []*engine.Array) error {
 	label, prefix := r.output, r.output+": "
-	if r.options.Show != nil || r.aside {
+	if r.options.Show != nil || r.unnumbered {
 		label, prefix = "", ""
 	}
 	var texts []string

@@ -67,7 +67,7 @@ func (s *Session) runPath(path string, args []string) error {
 	}
 	s.depth++
 	defer func() { s.depth-- }()
-	first, program := len(s.steps), syntax.HasPackageClause(syntax.Clean(string(source)))
+	first, program := len(s.succeeded), syntax.HasPackageClause(syntax.Clean(string(source)))
 	if program {
 		err = s.runApart(path, source, args)
 	} else {
@@ -78,8 +78,8 @@ func (s *Session) runPath(path string, args []string) error {
 		return placed{err}
 	}
 	if program || len(args) > 0 { // their cells alone would not give the same results
-		s.steps = s.steps[:min(first, len(s.steps))]
-		s.keepStep(runLine(path, args))
+		s.succeeded = s.succeeded[:min(first, len(s.succeeded))]
+		s.keepForSave(runLine(path, args))
 	}
 	return nil
 }

@@ -19,8 +19,8 @@ import (
 // savedHeading starts each script that %save writes.
 const savedHeading = "// Cells of an xrepl session. Run them with xrepl run, or with %run.\n"
 
-// A step is a cell that has succeeded, with what it takes to write it into a script.
-type step struct {
+// A savedCell is a cell that has succeeded, with what it takes to write it into a script.
+type savedCell struct {
 	text   string
 	uses   []outputUse
 	number int
@@ -29,7 +29,7 @@ type step struct {
 	prints bool  // whether a script can and should print them
 }
 
-// An outputUse is _ or Out[n] in a step's text.
+// An outputUse is _ or Out[n] in a cell's text.
 type outputUse struct {
 	outline.Span
 	number int
@@ -37,10 +37,13 @@ type outputUse struct {
 
 var outputText = regexp.MustCompile(`^(_|Out\s*\[\s*\d+\s*\])`)
 
-func (s *Session) keepStep(text string) { s.steps = append(s.steps, step{text: text, number: s.count}) }
+// keepForSave adds a magic to what %save writes.
+func (s *Session) keepForSave(text string) {
+	s.succeeded = append(s.succeeded, savedCell{text: text, number: s.count})
+}
 
-func (r *result) step(mentions []effects.Mention) step {
-	made := step{
+func (r *result) forSave(mentions []effects.Mention) savedCell {
+	made := savedCell{
 		text: r.source.Text, number: r.count, values: uint8(len(r.cell.Values)), shown: uint8(len(r.values)),
 		prints: r.values != nil && !r.writes() && !hidesFmt(r.checker.Names()) && !hidesFmt(r.cell.Names()),
 	}
@@ -67,48 +70,49 @@ func hidesFmt(names map[string]types.Object) bool {
 	return names["fmt"] != nil && (!ok || imported.Imported().Path() != "fmt")
 }
 
-// scriptOf writes steps as a script. A script keeps no outputs and shows none, so those that are used get
+// scriptOf writes cells as a script. A script keeps no outputs and shows none, so those that are used get
 // names, and those that were shown are printed.
-func scriptOf(steps []step) string {
+func scriptOf(cells []savedCell) string {
 	used, prefix := map[int]bool{}, "out"
-	for _, step := range steps {
-		for _, use := range step.uses {
+	for _, cell := range cells {
+		for _, use := range cell.uses {
 			used[use.number] = true
 		}
 	}
-	for slices.ContainsFunc(steps, declaresLike(prefix)) {
+	for slices.ContainsFunc(cells, declaresLike(prefix)) {
 		prefix += "_"
 	}
 	name := func(number int) string { return fmt.Sprint(prefix, number) }
 	var script strings.Builder
-	for _, step := range steps {
-		text := step.text
-		for _, use := range slices.Backward(step.uses) {
+	for _, cell := range cells {
+		text := cell.text
+		for _, use := range slices.Backward(cell.uses) {
 			text = text[:use.Start] + name(use.number) + text[use.End:]
 		}
-		if step.shown > 0 {
-			text = step.withOutput(text, name(step.number), used[step.number])
+		if cell.shown > 0 {
+			text = cell.withOutput(text, name(cell.number), used[cell.number])
 		}
-		fmt.Fprintf(&script, "\n// In[%d]\n%s\n", step.number, strings.TrimSpace(text))
+		fmt.Fprintf(&script, "\n// In[%d]\n%s\n", cell.number, strings.TrimSpace(text))
 	}
 	return script.String()
 }
 
-// declaresLike returns a test for whether a step has a name that is the prefix and a number.
-func declaresLike(prefix string) func(step) bool {
+// declaresLike returns a test for whether a cell has a name that is the prefix and a number.
+func declaresLike(prefix string) func(savedCell) bool {
 	like := regexp.MustCompile(`\b` + prefix + `\d+\b`)
-	return func(s step) bool { return like.MatchString(s.text) }
+	return func(c savedCell) bool { return like.MatchString(c.text) }
 }
 
-func (s step) withOutput(text, name string, used bool) string {
+// withOutput rewrites the last expression so that a script prints its value, and gives it a name if later cells use it.
+func (c savedCell) withOutput(text, name string, used bool) string {
 	statements := outline.Statements(text)
 	last := statements[len(statements)-1]
 	expression := last.Of(text)
-	naming := name + strings.Repeat(", _", int(s.values)-1) + " := " + expression
+	naming := name + strings.Repeat(", _", int(c.values)-1) + " := " + expression
 	switch {
-	case s.prints && (used || s.shown < s.values):
+	case c.prints && (used || c.shown < c.values):
 		expression = naming + "; fmt.Println(" + name + ")"
-	case s.prints:
+	case c.prints:
 		expression = "fmt.Println(" + expression + ")"
 	case used:
 		expression = naming
@@ -122,18 +126,18 @@ func (s *Session) save(c command) error {
 	if path == "" {
 		return c.needsFile()
 	}
-	if len(s.steps) == 0 {
+	if len(s.succeeded) == 0 {
 		return errors.New("there is nothing to save: no cell has succeeded since the start or %reset")
 	}
 	if _, err := os.Stat(path); err == nil && !force && !s.savedBefore(path) {
 		return fmt.Errorf("%s exists, and this session did not write it as it is; %%save -f %s replaces it", path, name)
 	}
-	script := []byte(savedHeading + scriptOf(s.steps))
+	script := []byte(savedHeading + scriptOf(s.succeeded))
 	if err := writeFile(path, script); err != nil {
 		return err
 	}
 	s.saved = append(s.saved, sha256.Sum256(script))
-	s.print(fmt.Sprintf("saved %s in %s", display.Counted(len(s.steps), "cell"), path))
+	s.print(fmt.Sprintf("saved %s in %s", display.Counted(len(s.succeeded), "cell"), path))
 	return nil
 }
 

@@ -38,7 +38,7 @@ func (s *Session) RunScript(name string, source []byte, args []string) error {
 	} else if s.library.Tasks().Busy() {
 		s.machine.Stop(errScriptEnded)
 	}
-	return s.withTaskFailures(cmp.Or(err, locate(endHold())))
+	return s.withTaskFailures(cmp.Or(err, withLine(endHold())))
 }
 
 func (s *Session) runProgram(name, text string) error {
@@ -56,9 +56,9 @@ func (s *Session) runProgram(name, text string) error {
 	}
 	defer s.machine.Stop(errScriptEnded)
 	if err := s.machine.Run(func() { s.heedInterrupt(); program.Run() }); err != nil {
-		return s.explain(err)
+		return s.userError(err)
 	}
-	return s.explain(s.awaitTasks())
+	return s.userError(s.awaitTasks())
 }
 
 func (s *Session) warn(warnings []string) {
@@ -91,7 +91,7 @@ func (s *Session) runCells(name, text string) error {
 	if err := s.runPostponed(err); err != nil {
 		return err
 	}
-	return s.explain(s.awaitTasks())
+	return s.userError(s.awaitTasks())
 }
 
 // noteUseOfMain remembers a function main that code other than its own mentions, so that no script calls it again.
@@ -117,16 +117,16 @@ func (s *Session) runPostponed(ending error) error {
 	case unwinding == nil && err == nil, unwinding != nil && errors.Is(err, unwinding):
 		return ending
 	case unwinding == nil && ending != nil:
-		return errors.Join(ending, s.explain(err))
+		return errors.Join(ending, s.userError(err))
 	default:
-		return s.explain(err)
+		return s.userError(err)
 	}
 }
 
 func (s *Session) runEach(cells []syntax.Cell) error {
 	for _, cell := range cells {
 		if err := s.machine.Failure(); err != nil {
-			return s.explain(err)
+			return s.userError(err)
 		}
 		if s.depth == 0 { // the cells of %run share its number
 			s.count++

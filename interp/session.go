@@ -53,17 +53,17 @@ type Session struct {
 	workspace
 	settings
 	guest
-	options  Options
-	machine  *run.Machine
-	library  *host.Library
-	launches *launches // shared with the sessions of programs that this one runs
-	count    int       // of cells begun
-	aside    bool      // whether the latest cell has no number
-	history  []input
-	moved    traffic
-	comment  string              // typed since the last cell, and so the next one's
-	saved    [][sha256.Size]byte // the scripts that %save has written
-	script   bool                // whether the cells come from a script
+	options    Options
+	machine    *run.Machine
+	library    *host.Library
+	launches   *launches // shared with the sessions of programs that this one runs
+	count      int       // of cells begun
+	unnumbered bool      // whether Options.Number gave the latest cell none
+	history    []input
+	moved      traffic
+	comment    string              // typed since the last cell, and so the next one's
+	saved      [][sha256.Size]byte // the scripts that %save has written
+	script     bool                // whether the cells come from a script
 	// postponed takes the top-level deferred calls of a script. It is nil if they run as their cell ends.
 	postponed *run.Postponed
 	depth     int // of the magics that are running cells
@@ -88,14 +88,14 @@ func NewSession(options Options) *Session {
 	s.library = host.New(s.machine, cmp.Or(options.Stdin, stdin), cmp.Or(options.Stdout, io.Discard), cmp.Or(options.Stderr, io.Discard))
 	s.launches = newLaunches(options.Check)
 	s.library.Launching = func(host *launch.Host) { s.launches.join(host) }
-	s.clear()
+	s.newWorkspace()
 	s.startTraffic()
 	return s
 }
 
 func (s *Session) reportOrphan(err error) {
 	s.orphaned.Store(true)
-	fmt.Fprintln(s.library.Stderr(), locate(err))
+	fmt.Fprintln(s.library.Stderr(), withLine(err))
 }
 
 // GoroutineFailed reports whether a goroutine has failed while no cell was running. No call has
@@ -123,12 +123,12 @@ func (s *Session) Execute(cell string) error {
 	}
 	defer func() { s.comment = "" }()
 	defer s.begin()()
-	number, steps := s.count+1, len(s.steps)
+	number, saved := s.count+1, len(s.succeeded)
 	if s.options.Number != nil {
 		number = s.options.Number()
 	}
-	if s.aside = number == 0; s.aside {
-		defer func() { s.steps = s.steps[:min(steps, len(s.steps))] }()
+	if s.unnumbered = number == 0; s.unnumbered {
+		defer func() { s.succeeded = s.succeeded[:min(saved, len(s.succeeded))] }()
 	} else {
 		s.count, s.history = number, append(s.history, input{number, text})
 	}
@@ -146,7 +146,7 @@ func (s *Session) Execute(cell string) error {
 }
 
 func (s *Session) inputName() string {
-	if s.aside {
+	if s.unnumbered {
 		return "In[]"
 	}
 	return fmt.Sprintf("In[%d]", s.count)

@@ -28,7 +28,7 @@ func (s *Session) setStatus(c command) error { return c.onOrOff(&s.status) }
 func (s *Session) setLazy(c command) error {
 	err := c.onOrOff(&s.lazy)
 	if err == nil {
-		s.keepStep(c.name + " " + c.text) // it decides what is fused, and what moves when
+		s.keepForSave(c.name + " " + c.text) // it decides what is fused, and what moves when
 	}
 	return err
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/xrepl-go/xrepl/internal/exchange"
 )
 
-// walk runs a statement, and then tells its steps. So it has its whole effect, wherever the reader stops.
-func (s *Session) walk(c command) error {
+// showSteps runs a statement to its end before it shows any step, so it has its whole effect wherever the reader stops.
+func (s *Session) showSteps(c command) error {
 	if err := c.needsCode(); err != nil {
 		return err
 	}

@@ -41,7 +41,7 @@ func (s *Session) withTaskFailures(ending error) error {
 		fmt.Fprintln(s.library.Stderr(), failures)
 		return ending
 	default:
-		return errors.Join(s.explain(failures), ending)
+		return errors.Join(s.userError(failures), ending)
 	}
 }
 

@@ -58,7 +58,7 @@ func (s *Session) timeit(c command) error {
 		cell.begun++
 	}
 	backups := s.backUp(cell.Writes)
-	defer s.restore(backups)
+	defer s.restoreBackups(backups)
 
 	var watch stopwatch
 	times, runs, err := sample(runs, rounds, func(runs int) (time.Duration, error) {
@@ -66,9 +66,9 @@ func (s *Session) timeit(c command) error {
 		return watch.elapsed, err
 	})
 	if _, inCode := errors.AsType[*run.Panic](err); inCode {
-		return placed{s.explain(err)}
+		return placed{s.userError(err)}
 	} else if err != nil {
-		return s.explain(err)
+		return s.userError(err)
 	}
 	slices.Sort(times)
 	each := func(i int) string { return duration(times[i] / time.Duration(runs)) }

@@ -43,7 +43,7 @@ func (l *Linker) Link(unit *check.Unit) (program *Program, err error) {
 		if caught := recover(); caught != nil {
 			l.types.Rollback()
 			k.program.Discard()
-			program, err = nil, l.checker.Errorf(k.pos, "%s", explain(caught))
+			program, err = nil, l.checker.Errorf(k.pos, "%s", describePanic(caught))
 		}
 	}()
 	l.types.Local = k.localType

@@ -14,7 +14,8 @@ func refuse(construct, wayRound string) {
 	panic(refusal(construct + " is not supported; " + wayRound))
 }
 
-func explain(caught any) string {
+// describePanic words a panic of linking for the user.
+func describePanic(caught any) string {
 	switch caught := caught.(type) {
 	case refusal:
 		return string(caught)

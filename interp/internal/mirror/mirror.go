@@ -12,8 +12,8 @@ import (
 	"github.com/xrepl-go/xrepl/interp/internal/rtype"
 )
 
-// SpareMethods is how many methods a type can gain in cells after its own.
-const SpareMethods = 64
+// spareMethods is how many methods a type can gain in cells after its own.
+const spareMethods = 64
 
 // Map is the run-time types of one session. It is for one goroutine, which must set Local.
 type Map struct {
@@ -190,7 +190,7 @@ func isAtomicPointer(t *types.Named) bool {
 }
 
 func methodRoom(t types.Type) int {
-	return types.NewMethodSet(types.NewPointer(t)).Len() + SpareMethods
+	return types.NewMethodSet(types.NewPointer(t)).Len() + spareMethods
 }
 
 // makeStruct also returns an rtype.Type if embedded fields may promote methods.
