@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/snapshot"
 	"github.com/xrepl-go/xrepl/interp/internal/notation"
 	"github.com/xrepl-go/xrepl/xarray"
 )
@@ -23,6 +24,12 @@ func arrayIn(value reflect.Value) *engine.Array {
 		return (*engine.Array)(array)
 	}
 	return nil
+}
+
+// stateOf returns a snapshot without values. That reads no device, and so cannot fail.
+func stateOf(array *engine.Array) snapshot.Array {
+	shot, _ := array.Snapshot(0)
+	return shot
 }
 
 func namesArray(object types.Object) bool {

@@ -128,7 +128,7 @@ func (d *digester) add(value reflect.Value) {
 			return
 		}
 		if array := (*engine.Array)(value.UnsafePointer()); array.Check() == nil {
-			shot, _ := array.Snapshot(0) // without values it cannot fail
+			shot := stateOf(array)
 			fmt.Fprint(d, array.Footprint().Base)
 			for _, block := range shot.Blocks {
 				maphash.WriteComparable(&d.Hash, block.Version)

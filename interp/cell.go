@@ -50,7 +50,6 @@ func (s *Session) runGo(source syntax.Cell, watch *stopwatch) error {
 	report := s.watchForGuest(cell, source.Text)
 	result := &result{Session: s, source: source, cell: cell.Cell, output: s.nextOutput(), before: s.survey()}
 	if err := s.run(cell, result, watch); err != nil {
-		cell.restoreFunctions()
 		cell.Discard()
 		unshare()
 		return s.takeBack(backups, s.userError(err))
@@ -124,7 +123,6 @@ func (s *Session) evaluate(source syntax.Cell) (value reflect.Value, err error) 
 	}
 	defer cell.release()
 	defer cell.Discard()
-	defer cell.restoreFunctions()
 	s.warn(cell.Warnings(true))
 	if len(cell.Values) != 1 {
 		return value, nil

@@ -131,7 +131,6 @@ func (s *Session) adopt(stored *checkpoint.Contents, file string) error {
 		err = cmp.Or(session.Fill(program, stored), s.cancelled.Err())
 	}
 	if err != nil {
-		cell.restoreFunctions()
 		cell.Discard()
 		unshare()
 		return err

@@ -63,7 +63,7 @@ func footprint(array *engine.Array) string {
 		}
 	}
 	text := strings.TrimSpace(fmt.Sprintf("%s%v  %s", array.DType(), array.Shape(), display.Shares(shares)))
-	if shot, _ := array.Snapshot(0); shot.Loss != "" { // without values it cannot fail
+	if stateOf(array).Loss != "" {
 		text += "  has lost elements"
 	}
 	return text

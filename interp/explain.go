@@ -64,7 +64,6 @@ func (s *Session) explanationOf(source syntax.Cell) (*explanation, error) {
 	}
 	defer cell.release()
 	defer cell.Discard()
-	defer cell.restoreFunctions()
 	s.warn(cell.Warnings(true))
 	x := &explanation{result: &result{Session: s, source: source, cell: cell.Cell}}
 	err = s.rehearse(func(r *engine.Rehearsal, unkept []string) {
@@ -141,7 +140,7 @@ func (x *explanation) noteErrors() {
 func (x *explanation) noteEffects() {
 	var listed []*engine.Array
 	list := func(label string, array *engine.Array) {
-		shot, _ := array.Snapshot(0) // without values it cannot fail
+		shot := stateOf(array)
 		listed, x.effects = append(listed, array), append(x.effects, display.Headline(label, shot, x.style()))
 	}
 	shown, _ := x.compare()
@@ -161,7 +160,7 @@ func (x *explanation) noteEffects() {
 	}
 	for _, named := range x.arrays(x.cell.Names()) {
 		if !x.isNew(named) && !slices.ContainsFunc(listed, named.array.SameBase) {
-			after, _ := named.array.Snapshot(0)
+			after := stateOf(named.array)
 			x.effects = append(x.effects, display.Changes("would change "+named.variable.Name(), x.before[named.variable].shot, after, x.style()))
 		}
 	}

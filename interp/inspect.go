@@ -173,6 +173,6 @@ func (s *Session) arrayLine(variable types.Object) string {
 	if array == nil {
 		return ""
 	}
-	shot, _ := array.Snapshot(0) // without values it cannot fail
+	shot := stateOf(array)
 	return fmt.Sprintf("%s%v  %s  %s", shot.DType, shot.Shape, shot.Layout, display.Bytes(shot.Bytes))
 }

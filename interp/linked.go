@@ -71,19 +71,15 @@ func (s *Session) runUnits(cell *linked) error {
 	return nil
 }
 
-// Discard takes back what checking and linking the cell have changed.
+// Discard takes back what checking and linking the cell have changed, and gives earlier functions their code back.
 func (c *linked) Discard() {
+	for _, program := range slices.Backward(c.programs[:c.begun]) {
+		program.Replace()
+	}
 	for _, program := range slices.Backward(c.programs) {
 		program.Discard()
 	}
 	c.Cell.Discard()
-}
-
-// restoreFunctions gives earlier functions their code back.
-func (c *linked) restoreFunctions() {
-	for _, program := range slices.Backward(c.programs[:c.begun]) {
-		program.Replace()
-	}
 }
 
 // bind gives the session a cell's names, in place of any that it had.

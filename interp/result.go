@@ -15,6 +15,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/printable"
 	"github.com/xrepl-go/xrepl/internal/snapshot"
 	"github.com/xrepl-go/xrepl/interp/internal/check"
+	"github.com/xrepl-go/xrepl/interp/internal/notation"
 	"github.com/xrepl-go/xrepl/interp/internal/syntax"
 )
 
@@ -48,19 +49,11 @@ func (s *Session) survey() map[types.Object]sighting {
 	for _, named := range s.arrays(nil) {
 		sighting := sighting{array: weak.Make(named.array)}
 		if s.status {
-			sighting.shot, _ = named.array.Snapshot(0) // without values it cannot fail
+			sighting.shot = stateOf(named.array)
 		}
 		seen[named.variable] = sighting
 	}
 	return seen
-}
-
-func (s *Session) style() display.Style {
-	style := display.Style{Color: s.options.Color, Decimals: s.decimals}
-	if s.options.Width != nil {
-		style.Width = s.options.Width()
-	}
-	return style
 }
 
 func (r *result) isNew(named namedArray) bool {
@@ -134,7 +127,7 @@ func (r *result) compare() (shown []namedArray, changes []string) {
 	var writtenViews []namedArray
 	for _, named := range r.arrays(r.cell.Names()) {
 		before := r.before[named.variable].shot
-		after, _ := named.array.Snapshot(0) // without values it cannot fail
+		after := stateOf(named.array)
 		written := !slices.EqualFunc(before.Blocks, after.Blocks, func(a, b snapshot.Block) bool { return a.Version == b.Version })
 		switch {
 		case r.isNew(named), written && !after.View:
@@ -169,7 +162,7 @@ func (r *result) table(name string, array *engine.Array) error {
 
 // writes reports whether the last expression is a call that writes to an array.
 func (r *result) writes() bool {
-	return r.cell.Last != nil && slices.Contains([]string{"Set", "SetWhere", "Put", "AddAt"}, r.cell.Last.Name())
+	return r.cell.Last != nil && notation.Writes(r.cell.Last.Name())
 }
 
 // text returns a Go value as %v prints it, but for the digits of floats and of slices of them.

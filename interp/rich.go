@@ -1,11 +1,5 @@
 package interp
 
-import (
-	"fmt"
-	"strings"
-	"text/tabwriter"
-)
-
 // Rich is one thing to show, in the forms that it has. All but Text may be empty.
 type Rich struct {
 	Text string // what a terminal shows
@@ -24,13 +18,4 @@ func (s *Session) show(output Rich) {
 	}
 	s.library.Flush()
 	s.options.Show(output)
-}
-
-// printColumns prints rows whose columns are separated by tabs.
-func (s *Session) printColumns(rows []string) {
-	var text strings.Builder
-	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprint(w, strings.Join(rows, "\n"))
-	_ = w.Flush() // a strings.Builder does not fail
-	s.print(s.style().Wrap(text.String()))
 }

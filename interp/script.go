@@ -3,7 +3,6 @@ package interp
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"go/types"
 	"strings"
 
@@ -59,12 +58,6 @@ func (s *Session) runProgram(name, text string) error {
 		return s.userError(err)
 	}
 	return s.userError(s.awaitTasks())
-}
-
-func (s *Session) warn(warnings []string) {
-	for _, warning := range warnings {
-		fmt.Fprintln(s.library.Stderr(), warning)
-	}
 }
 
 func (s *Session) runCells(name, text string) error {

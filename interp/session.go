@@ -205,9 +205,3 @@ type Lines struct{ lines syntax.Lines }
 
 // Add takes the next line, and reports whether the cell needs more.
 func (l *Lines) Add(line string) (incomplete bool) { return l.lines.Add(line) }
-
-func (s *Session) print(text string) {
-	if text != "" {
-		fmt.Fprintln(s.library.Stdout(), strings.TrimSuffix(text, "\n"))
-	}
-}

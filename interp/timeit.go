@@ -52,7 +52,6 @@ func (s *Session) timeit(c command) error {
 	}
 	defer cell.release()
 	defer cell.Discard()
-	defer cell.restoreFunctions()
 	for _, program := range cell.programs {
 		program.Replace()
 		cell.begun++

@@ -3,6 +3,7 @@ package notation
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
 )
@@ -17,6 +18,9 @@ var (
 	// selections return a copy, but could be taken for views.
 	selections = []string{"Take", "TakeAlong", "Filter", "Flatten", "Diag"}
 )
+
+// Writes reports whether the method of an array with that name changes its receiver.
+func Writes(method string) bool { return slices.Contains(writers, method) }
 
 // arrayCallee returns the name of the function or method of package xarray that an expression calls, or "".
 func (f facts) arrayCallee(e ast.Expr) string {

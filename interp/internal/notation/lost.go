@@ -14,7 +14,7 @@ func (s *survey) warnOfDropped(e ast.Expr) {
 		name = s.copyingCollective(e)
 	}
 	notation, _ := callOf(ast.Unparen(e))
-	if !s.isArray(e) || name == "" && notation == "" || slices.Contains(writers, name) || slices.Contains(effects, name) {
+	if !s.isArray(e) || name == "" && notation == "" || Writes(name) || slices.Contains(effects, name) {
 		return
 	}
 	if owner, ok := s.receiverOf(e).(*ast.Ident); ok {

@@ -62,7 +62,7 @@ func (s *survey) warnOfCall(call *ast.CallExpr) {
 		}
 		return
 	}
-	if slices.Contains(writers, name) {
+	if Writes(name) {
 		s.warnOfLostWrite(s.receiverOf(call))
 	}
 	if s.warnOfKernelArguments(name, call) {
