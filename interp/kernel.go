@@ -19,6 +19,9 @@ func (s *Session) showKernel(c command) error {
 		return errors.New("%kernel needs a function, as in %kernel math.Sqrt")
 	}
 	f, err := s.evaluate(c.code())
+	if syntax.IsTuple(err) {
+		return errors.New("%kernel takes one function, without the arguments of its launch")
+	}
 	if err != nil {
 		return placed{err}
 	}

@@ -70,10 +70,14 @@ func (s *Session) timeit(c command) error {
 		return s.userError(err)
 	}
 	slices.Sort(times)
-	each := func(i int) string { return duration(times[i] / time.Duration(runs)) }
+	each := func(round time.Duration) string { return duration(round / time.Duration(runs)) }
 	s.print(fmt.Sprintf("%s a run: the median of %s of %s, from %s to %s",
-		each(len(times)/2), display.Counted(len(times), "round"), display.Counted(runs, "run"), each(0), each(len(times)-1)))
+		each(median(times)), display.Counted(len(times), "round"), display.Counted(runs, "run"), each(times[0]), each(times[len(times)-1])))
 	return nil
+}
+
+func median(sorted []time.Duration) time.Duration {
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
 // repeater returns a function that runs a cell again and again, each time with fresh variables.
