@@ -82,32 +82,20 @@ func plannedProgram(random *rand.Rand, lists ...[]string) []string {
 	return program
 }
 
-// An observed session keeps what it prints, and leaves arrays Pending.
-type observed struct {
-	*interp.Session
-	out *strings.Builder
-}
+// An observed session is 80 columns wide, and leaves arrays Pending.
+type observed struct{ *console }
 
 func observe(t *testing.T, cells ...string) observed {
 	t.Helper()
-	out := &strings.Builder{}
-	s := observed{interp.NewSession(interp.Options{Stdout: out, Stderr: out, Width: func() int { return 80 }}), out}
+	s := observed{newConsole(t, interp.Options{Width: func() int { return 80 }})}
 	for _, cell := range append([]string{"%status off", "%lazy on"}, cells...) {
 		execute(t, s.Session, cell)
 	}
 	return s
 }
 
-func (s observed) output(cell string) string {
-	s.out.Reset()
-	if err := s.Execute(cell); err != nil {
-		fmt.Fprintln(s.out, err)
-	}
-	return s.out.String()
-}
-
-// run returns the work of a statement. It collects first, since a dead reader that has not been found costs a write a copy.
-func (s observed) run(statement string) (exchange.Stats, error) {
+// work returns the work of a statement. It collects first, since a dead reader that has not been found costs a write a copy.
+func (s observed) work(statement string) (exchange.Stats, error) {
 	xarray.Collect()
 	meter := engine.StartWatch(&exchange.Detail{Transfers: true})
 	err := s.Execute(statement)
@@ -123,7 +111,7 @@ func (s observed) state(values int) (text string) {
 	for _, a := range arrays {
 		text += fmt.Sprintln((*engine.Array)(a).Snapshot(values))
 	}
-	return text + s.output("%who") + s.output("%tasks")
+	return text + s.run("%who") + s.run("%tasks")
 }
 
 // counted lists the transfers and the kernels.
@@ -187,16 +175,16 @@ func checkExplanations(t *testing.T, memory int64, program, others []string) {
 	onDevices(t, "cpu:4", memory)
 	plain, states := observe(t, program[0]), map[int]string{}
 	for i := 1; i < len(program); i++ {
-		work, _ := plain.run(timed(i)) // an error shows in the state
+		work, _ := plain.work(timed(i)) // an error shows in the state
 		states[i] = fmt.Sprintln(counted(work)) + plain.state(72)
 	}
-	values := plain.output(finalValues)
+	values := plain.run(finalValues)
 
 	onDevices(t, "cpu:4", memory)
 	s := observe(t, program[0])
 	for i := 1; i < len(program); i++ {
 		where := fmt.Sprintf("after\n%s\nand %%explain %s\n", strings.Join(program[:i+1], "\n"), others[i])
-		before := s.output("%traffic") + s.state(72)
+		before := s.run("%traffic") + s.state(72)
 		xarray.Collect()
 		use := memoryOfAll()
 		_ = s.Execute("%explain " + others[i]) // some fail, as they would
@@ -204,10 +192,10 @@ func checkExplanations(t *testing.T, memory int64, program, others []string) {
 		if after := memoryOfAll(); !slices.Equal(use, after) {
 			t.Fatalf("%sthe memory %v has become %v", where, use, after)
 		}
-		if after := s.output("%traffic") + s.state(72); after != before {
+		if after := s.run("%traffic") + s.state(72); after != before {
 			t.Fatalf("%sthe state\n%s\nhas become\n%s", where, before, after)
 		}
-		done, err := s.run(timed(i))
+		done, err := s.work(timed(i))
 		want, got := counted(done), counted(planned)
 		if _, cut := errors.AsType[*engine.Cut](ending); cut {
 			want, ending = want[:min(len(want), len(got))], err
@@ -220,7 +208,7 @@ func checkExplanations(t *testing.T, memory int64, program, others []string) {
 			t.Fatalf("%sthe work and the state are\n%s\nbut with no explanations\n%s", where, state, states[i])
 		}
 	}
-	if got := s.output(finalValues); got != values {
+	if got := s.run(finalValues); got != values {
 		t.Fatalf("after\n%s\nthe values are\n%s\nbut with no explanations\n%s", strings.Join(program, "\n"), got, values)
 	}
 }
@@ -233,7 +221,7 @@ func TestDryDevicesPlanAsCPUDevicesDo(t *testing.T) {
 			onDevices(t, kind+":4", memoryFor(seed))
 			s := observe(t, program[0])
 			for _, statement := range program[1:] {
-				work, err := s.run(statement)
+				work, err := s.work(statement)
 				clock := cost.NewClock(engine.Topology())
 				clock.Run(work.Journal)
 				xarray.Collect()

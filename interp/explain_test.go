@@ -19,7 +19,7 @@ import (
 // shows checks that a cell prints some texts, or fails with them, wherever its lines break.
 func (s observed) shows(t *testing.T, cell string, wanted ...string) string {
 	t.Helper()
-	got := s.output(cell)
+	got := s.run(cell)
 	for _, want := range wanted {
 		if !strings.Contains(strings.Join(strings.Fields(got), " "), want) {
 			t.Errorf("%s: want %q in\n%s", cell, want, got)

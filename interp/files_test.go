@@ -2,7 +2,6 @@ package interp_test
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"runtime"
 	"strings"
@@ -11,56 +10,11 @@ import (
 	"github.com/xrepl-go/xrepl/interp"
 )
 
-func inTempDir(t *testing.T) string {
-	folder := t.TempDir()
-	t.Chdir(folder)
-	return folder
-}
-
-func write(t *testing.T, path, text string) {
-	t.Helper()
-	if err := os.WriteFile(path, []byte(text), 0o700); err != nil {
-		t.Fatal(err)
-	}
-}
-
 func needsShell(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the commands are for a POSIX shell")
 	}
 	t.Setenv("SHELL", "/bin/sh")
-}
-
-// A console is a session, and what it has printed.
-type console struct {
-	*interp.Session
-	t   *testing.T
-	out strings.Builder
-}
-
-func newConsole(t *testing.T, options interp.Options) *console {
-	c := &console{t: t}
-	options.Stdout, options.Stderr = &c.out, &c.out
-	c.Session = interp.NewSession(options)
-	return c
-}
-
-// run returns what cells print, with their errors.
-func (c *console) run(cells ...string) string {
-	c.out.Reset()
-	for _, cell := range cells {
-		if err := c.Execute(cell); err != nil {
-			fmt.Fprintln(&c.out, "error:", err)
-		}
-	}
-	return c.out.String()
-}
-
-func (c *console) expect(cell, want string) {
-	c.t.Helper()
-	if got := c.run(cell); !strings.Contains(got, want) || !strings.Contains(want, "error:") && strings.Contains(got, "error:") {
-		c.t.Errorf("%s: got %q, want %q in it", cell, got, want)
-	}
 }
 
 func TestASavedScriptGivesTheSameResults(t *testing.T) {

@@ -51,26 +51,6 @@ func goRun(t *testing.T, program string) []byte {
 	return printed
 }
 
-func read(t *testing.T, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return strings.ReplaceAll(string(text), "\r\n", "\n")
-}
-
-// runScript returns all that a script prints, and then its error.
-func runScript(t *testing.T, source string, args ...string) string {
-	t.Helper()
-	var out strings.Builder
-	s := interp.NewSession(interp.Options{Stdin: strings.NewReader("7 eight\n"), Stdout: &out, Stderr: &out})
-	if err := s.RunScript("script.go", []byte(source), args); err != nil {
-		out.WriteString("error: " + err.Error() + "\n")
-	}
-	return out.String()
-}
-
 // Its values are all live at once, which is more than registers are shared for.
 func TestALongLiteralKeepsEveryValue(t *testing.T) {
 	const rows = 1500

@@ -17,15 +17,13 @@ import (
 
 // A debugged session has a user who types commands to the debugger, and then Ctrl-D.
 type debugged struct {
-	*interp.Session
-	t        *testing.T
-	out      strings.Builder
+	*console
 	commands []string
 }
 
 func newDebugged(t *testing.T) *debugged {
-	d := &debugged{t: t}
-	d.Session = interp.NewSession(interp.Options{Stdout: &d.out, Stderr: &d.out, ReadLine: func(string) (string, error) {
+	d := &debugged{}
+	d.console = newConsole(t, interp.Options{ReadLine: func(string) (string, error) {
 		if len(d.commands) == 0 {
 			return "", io.EOF
 		}
@@ -40,15 +38,12 @@ func newDebugged(t *testing.T) *debugged {
 // run returns what a cell prints, and its error. The debugger must take all the commands.
 func (d *debugged) run(cell string, commands ...string) string {
 	d.t.Helper()
-	d.out.Reset()
 	d.commands = commands
-	if err := d.Execute(cell); err != nil {
-		fmt.Fprintln(&d.out, err)
-	}
+	printed := d.console.run(cell)
 	if len(d.commands) > 0 {
-		d.t.Errorf("%s: the debugger did not ask for %q:\n%s", cell, d.commands, &d.out)
+		d.t.Errorf("%s: the debugger did not ask for %q:\n%s", cell, d.commands, printed)
 	}
-	return d.out.String()
+	return printed
 }
 
 func hasInOrder(t *testing.T, text string, parts ...string) {

@@ -20,13 +20,6 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func execute(t testing.TB, s *interp.Session, cell string) {
-	t.Helper()
-	if err := s.Execute(cell); err != nil {
-		t.Fatalf("%s: %v", cell, err)
-	}
-}
-
 func liveBytes() int64 {
 	var stats runtime.MemStats
 	runtime.GC()

@@ -1,7 +1,6 @@
 package interp_test
 
 import (
-	"regexp"
 	"testing"
 
 	"github.com/xrepl-go/xrepl/interp"
@@ -9,13 +8,6 @@ import (
 )
 
 const aTime = `\d[.\d]* (ns|µs|ms|s)`
-
-func (c *console) match(cell, pattern string) {
-	c.t.Helper()
-	if got := c.run(cell); !regexp.MustCompile(`^` + pattern + `$`).MatchString(got) {
-		c.t.Errorf("%s: got %q, want %q", cell, got, pattern)
-	}
-}
 
 func TestTimeComputesWhatIsPendingAndKeepsTheNames(t *testing.T) {
 	c := newConsole(t, interp.Options{})
