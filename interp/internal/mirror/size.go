@@ -13,6 +13,7 @@ var MaxBytes = uintptr(min(cpu.MachineMemory(), 1<<40))
 // TooLarge is the size in bytes of a value past MaxBytes. Map.Type panics with it for the type of such a value.
 type TooLarge float64
 
+// Error gives the size, and says what the limit is.
 func (size TooLarge) Error() string {
 	return fmt.Sprintf("a Go value of %.0f bytes is not supported; the limit is the machine's memory", float64(size))
 }
