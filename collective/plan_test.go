@@ -2,11 +2,9 @@ package collective_test
 
 import (
 	"fmt"
-	"slices"
-	"strings"
-	"testing"
-
 	"pgregory.net/rapid"
+	"slices"
+	"testing"
 
 	"github.com/xrepl-go/xrepl/collective"
 	xp "github.com/xrepl-go/xrepl/xarray"
@@ -141,9 +139,7 @@ func TestABadUseOfAPlanNamesItsFaultAndWritesNothing(t *testing.T) {
 		"Plan.Run: the plan is nil":    func() { new(collective.Plan).Run(a, a) },
 		"Plan.Counts: the plan is nil": func() { (*collective.Plan)(nil).Counts() },
 	} {
-		if err := xp.Try(use); !strings.Contains(fmt.Sprint(err), want) {
-			t.Errorf("want an error with %q, got %v", want, err)
-		}
+		mentions(t, xp.Try(use), want)
 	}
 	if after := a.Overview(); after != before {
 		t.Errorf("the array became\n%s", after)

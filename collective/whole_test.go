@@ -191,9 +191,7 @@ func TestABadCallOnAWholeArrayNamesItsFaultAndChangesNothing(t *testing.T) {
 		"combine them first":                            func() { collective.AllReduce(partial, "sum", collective.Along(0)) },
 		"1500 ranks are more than the limit of 1024":    func() { collective.AllGather(xp.Ones(3000, xp.Cyclic(0, 2))) },
 	} {
-		if err := xp.Try(call); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("want an error with %q, got %v", want, err)
-		}
+		mentions(t, xp.Try(call), want)
 	}
 	shows(t, before, state())
 }

@@ -54,14 +54,7 @@ func (p *protocol) evict(t *rapid.T) {
 	v, device := p.draw(t)
 	v.Evict(device)
 	for _, c := range v.cells {
-		if delete(c.valid, device); len(c.valid) > 0 {
-			continue
-		}
-		c.valid[xp.Host] = true
-		if homes := slices.Collect(maps.Keys(c.homes)); device == xp.Host && !slices.Equal(homes, []int{xp.Host}) {
-			c.valid = maps.Clone(c.homes)
-			delete(c.valid, xp.Host)
-		}
+		c.evict(device)
 	}
 }
 
@@ -121,15 +114,7 @@ func (p *protocol) put(t *rapid.T) {
 
 func (p *protocol) check(t *rapid.T) {
 	v, device := p.draw(t)
-	want := xp.Modified
-	for _, c := range v.cells {
-		if !c.valid[device] {
-			want = xp.Invalid
-		} else if len(c.valid) > 1 {
-			want = min(want, xp.Shared)
-		}
-	}
-	same(t, "the state", v.StateOn(device), want)
+	same(t, "the state", v.StateOn(device), stateOn(v.cells, device))
 	p.array.check(t)
 }
 

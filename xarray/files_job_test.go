@@ -38,7 +38,7 @@ func inJob(t *testing.T, memory int64) *remotetest.Job {
 	installed = setup{}
 	t.Chdir(t.TempDir())
 	t.Cleanup(func() {
-		use(setup{devices: 4, route: device.Direct})
+		useUsual()
 		same(t, "ending", j.End(), nil)
 	})
 	return j

@@ -56,7 +56,7 @@ func onGatherers(t *testing.T, devices int, memory int64) {
 		}
 		return gatherer{d}
 	})
-	t.Cleanup(func() { use(setup{devices: 4, route: device.Direct}) })
+	t.Cleanup(useUsual)
 }
 
 // longTake returns a vector of 1 to length, a long index into it, and the rows that this names.

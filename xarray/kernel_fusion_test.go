@@ -45,7 +45,7 @@ func (w *mapWatcher) Finish(e device.Event) error {
 }
 
 func watchMaps(t *testing.T) *mapWatcher {
-	t.Cleanup(func() { use(setup{devices: 4, route: device.Direct}) })
+	t.Cleanup(useUsual)
 	w := new(mapWatcher)
 	install(1, 1<<30, func(d device.Device) device.Device { w.Device = d; return w })
 	return w

@@ -27,7 +27,7 @@ func interruptible(ctx context.Context, f any) launch.Hosted {
 // A launch that finds a device full is built again, perhaps after its threads have run. It takes effect once, or not at all.
 func TestALaunchOnNearlyFullDevicesTakesEffectOnceOrNever(t *testing.T) {
 	const n, memory = 2048, 64 << 10
-	t.Cleanup(func() { use(setup{devices: 4, route: device.Direct}) })
+	t.Cleanup(useUsual)
 	rapid.Check(t, func(t *rapid.T) {
 		use(setup{4, rapid.SampledFrom([]device.Route{device.Direct, device.Paired, device.Relay}).Draw(t, "route"), memory})
 		splitEagerly(t)
@@ -92,7 +92,7 @@ func (h halted) Call(r device.Routine, scratch device.Buffer) {
 }
 
 func TestThreadsThatWereCutShortUnaskedChangeNothing(t *testing.T) {
-	t.Cleanup(func() { use(setup{devices: 4, route: device.Direct}) })
+	t.Cleanup(useUsual)
 	install(2, 1<<20, func(d device.Device) device.Device { return halted{d} })
 	out := xp.From([]int{1, 2})
 	refuses(t, func() {

@@ -33,20 +33,6 @@ func TestEveryPairOfLayoutsAgreesWithBruteForce(t *testing.T) {
 	})
 }
 
-// checkBlocks reads each block where it lies, which a read of the whole does not do where they overlap.
-func (m model) checkBlocks(t *rapid.T) {
-	blocks := m.Blocks()
-	for n, b := range blocks {
-		want := []int{}
-		for at, i := range indices(m.shape) {
-			if holders(blocks[n:n+1], i)[b.Device] {
-				want = append(want, m.cells[at].value)
-			}
-		}
-		same(t, "block "+b.Index, m.Block(n).Copy().Ints(), want)
-	}
-}
-
 func TestALayoutReproducesTheBlocksOfAnyViewOrResult(t *testing.T) {
 	holds(t, func(t *rapid.T) {
 		a := drawView(t, drawView(t, drawArray(t, drawShape(t), 0, 1))).Array

@@ -35,7 +35,7 @@ type setup struct {
 var installed setup
 
 func TestMain(m *testing.M) {
-	use(setup{devices: 4, route: device.Direct})
+	useUsual()
 	os.Exit(m.Run())
 }
 
@@ -47,6 +47,9 @@ func use(s setup) {
 	install(s.devices, cmp.Or(s.memory, 1<<30), func(d device.Device) device.Device { return distant{d, s.route} })
 	installed = s
 }
+
+// useUsual brings back the four devices that a test starts with.
+func useUsual() { use(setup{devices: 4, route: device.Direct}) }
 
 // install replaces the devices with new ones, each inside what wrap makes of it.
 func install(devices int, memory int64, wrap func(device.Device) device.Device) {
@@ -66,12 +69,12 @@ func install(devices int, memory int64, wrap func(device.Device) device.Device) 
 // on runs the rest of a test on other devices than the usual four.
 func on(t testing.TB, devices int, memory int64) {
 	use(setup{devices, device.Direct, memory})
-	t.Cleanup(func() { use(setup{devices: 4, route: device.Direct}) })
+	t.Cleanup(useUsual)
 }
 
 // onEachMachine runs a test with one device, and with several that are joined by each kind of route.
 func onEachMachine(t *testing.T, test func(t *testing.T)) {
-	t.Cleanup(func() { use(setup{devices: 4, route: device.Direct}) })
+	t.Cleanup(useUsual)
 	for _, s := range []setup{{1, device.Direct, 0}, {3, device.Relay, 0}, {4, device.Direct, 0}, {6, device.Paired, 0}} {
 		t.Run(fmt.Sprintf("%d devices, route %d", s.devices, s.route), func(t *testing.T) {
 			use(s)
@@ -104,9 +107,7 @@ func refuses(t *testing.T, f func(), words ...string) {
 	t.Helper()
 	err := xp.Try(f)
 	for _, word := range words {
-		if err == nil || !strings.Contains(err.Error(), word) {
-			t.Errorf("want an error with %q, got %v", word, err)
-		}
+		says(t, err, word)
 	}
 }
 
@@ -117,4 +118,19 @@ func where(a *xp.Array) string {
 		blocks = append(blocks, fmt.Sprintf("%d[%s]", b.Device, b.Index))
 	}
 	return strings.Join(blocks, " ")
+}
+
+func says(t *testing.T, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("want an error with %q, got %v", want, err)
+	}
+}
+
+func tabulate[T any](n int, at func(i int) T) []T {
+	values := make([]T, n)
+	for i := range values {
+		values[i] = at(i)
+	}
+	return values
 }

@@ -2,9 +2,9 @@ package xarray_test
 
 import (
 	"iter"
-	"slices"
-
+	"maps"
 	"pgregory.net/rapid"
+	"slices"
 
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
@@ -205,3 +205,45 @@ func drawOperand(t *rapid.T, shape []int, pool []model) model {
 	m := fitting[rapid.IntRange(0, len(fitting)-1).Draw(t, "operand")]
 	return drawSlice(t, m, slices.Concat(slices.Repeat([]int{-1}, len(m.shape)-len(own)), own))
 }
+
+// evict takes a cell off a device. The last valid copy goes to Host, or from Host to its homes.
+func (c *cell) evict(device int) {
+	delete(c.valid, device)
+	switch {
+	case len(c.valid) > 0:
+	case device != xp.Host:
+		c.valid[xp.Host] = true
+	default:
+		if c.valid = maps.Clone(c.homes); len(c.valid) > 1 {
+			delete(c.valid, xp.Host)
+		}
+	}
+}
+
+// stateOn returns the state of some cells on a device.
+func stateOn(cells []*cell, device int) xp.State {
+	switch {
+	case slices.ContainsFunc(cells, func(c *cell) bool { return !c.valid[device] }):
+		return xp.Invalid
+	case slices.ContainsFunc(cells, func(c *cell) bool { return len(c.valid) > 1 }):
+		return xp.Shared
+	}
+	return xp.Modified
+}
+
+// replicasHold checks the values of each replica, and not only of the one that a read finds first.
+func replicasHold(t *rapid.T, a *xp.Array, want []int) {
+	same(t, "values in "+where(a), a.Ints(), want)
+	for i, b := range a.Blocks() {
+		own := []int{}
+		for n, index := range indices(a.Shape()) {
+			if len(holders([]xp.Block{b}, index)) > 0 {
+				own = append(own, want[n])
+			}
+		}
+		same(t, "block "+b.Index+" of "+where(a), a.Block(i).Copy().Ints(), own)
+	}
+}
+
+// checkBlocks reads each block where it lies, which a read of the whole does not do where they overlap.
+func (m model) checkBlocks(t *rapid.T) { replicasHold(t, m.Array, m.values()) }

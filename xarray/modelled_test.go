@@ -28,7 +28,7 @@ func onModel(t testing.TB, preset string, devices int) {
 	same(t, "choosing", engine.SetTopology(modelled), nil)
 	installed = setup{}
 	t.Cleanup(func() {
-		use(setup{devices: 4, route: device.Direct})
+		useUsual()
 		same(t, "restoring", engine.SetTopology(topology.Default()), nil)
 	})
 }

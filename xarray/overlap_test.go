@@ -37,7 +37,7 @@ func watch(t *testing.T, devices int, route device.Route, beforeTransfer func(fo
 	install(devices, 1<<30, func(d device.Device) device.Device {
 		return watched{distant{d, route}, forks, func() { beforeTransfer(int(forks.Load())) }}
 	})
-	t.Cleanup(func() { use(setup{devices: 4, route: device.Direct}) })
+	t.Cleanup(useUsual)
 	return forks
 }
 

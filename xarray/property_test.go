@@ -270,20 +270,6 @@ func (w *world) byHand(t *rapid.T) {
 	}
 }
 
-// evict takes a cell off a device. The last valid copy goes to Host, or from Host to its homes.
-func (c *cell) evict(device int) {
-	delete(c.valid, device)
-	switch {
-	case len(c.valid) > 0:
-	case device != xp.Host:
-		c.valid[xp.Host] = true
-	default:
-		if c.valid = maps.Clone(c.homes); len(c.valid) > 1 {
-			delete(c.valid, xp.Host)
-		}
-	}
-}
-
 func (w *world) mode(t *rapid.T) {
 	a, mode := w.any(t), xp.Mode(rapid.IntRange(0, int(xp.PartialMax)).Draw(t, "mode"))
 	b := a.WithMode(mode)

@@ -27,7 +27,7 @@ func TestOverlappingBlocksOnADeviceFetchEachElementOnce(t *testing.T) {
 }
 
 func TestAReshardNeedsOneBlockOfScratchAtMost(t *testing.T) {
-	t.Cleanup(func() { use(setup{devices: 4, route: device.Direct}) })
+	t.Cleanup(useUsual)
 	shape := []int{60, 44, 36}
 	for _, route := range []device.Route{device.Direct, device.Paired, device.Relay} {
 		for _, c := range [][2]xp.Layout{

@@ -61,20 +61,6 @@ func drawOneAxis(t *rapid.T, m model) (given, axes []int) {
 	return []int{axis - len(m.shape)}, []int{axis}
 }
 
-// replicasHold checks the values of each replica, and not only of the one that a read finds first.
-func replicasHold(t *rapid.T, a *xp.Array, want []int) {
-	same(t, "values in "+where(a), a.Ints(), want)
-	for i, b := range a.Blocks() {
-		own := []int{}
-		for n, index := range indices(a.Shape()) {
-			if len(holders([]xp.Block{b}, index)) > 0 {
-				own = append(own, want[n])
-			}
-		}
-		same(t, "block "+b.Index+" of "+where(a), a.Block(i).Copy().Ints(), own)
-	}
-}
-
 func TestScansAgreeWithLoops(t *testing.T) {
 	holds(t, func(t *rapid.T) {
 		m := drawSample(t, drawShape(t), -3, 3)

@@ -44,7 +44,7 @@ func freeAndFill(t *testing.T, a *xp.Array) {
 }
 
 func TestNoBufferIsReusedWhileADelayedPeerStillReadsIt(t *testing.T) {
-	t.Cleanup(func() { use(setup{devices: 4, route: device.Direct}) })
+	t.Cleanup(useUsual)
 	for _, route := range []device.Route{device.Direct, device.Paired, device.Relay} {
 		use(setup{devices: 4, route: route})
 		for _, c := range []struct{ n, step int }{{1000, 1}, {1000, 2}, {1 << 18, 1}, {1 << 18, 2}} {
@@ -70,7 +70,7 @@ func TestADelayShowsADeviceThatDoesNotWait(t *testing.T) {
 	m.Devices[0] = hasty{m.Devices[0]}
 	same(t, "installing the devices", engine.Install(m), nil)
 	installed = setup{}
-	t.Cleanup(func() { use(setup{devices: 4, route: device.Direct}) })
+	t.Cleanup(useUsual)
 	if !direct {
 		t.Skip("these devices exchange paired messages, which order themselves")
 	}

@@ -27,13 +27,6 @@ func finish(t testing.TB) {
 	}
 }
 
-func says(t *testing.T, err error, want string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), want) {
-		t.Errorf("want an error with %q, got %v", want, err)
-	}
-}
-
 func TestTasksThatShareNoWrittenElementRunSideBySide(t *testing.T) {
 	in, out, sum := xp.Ones(4), xp.Zeros(3000), xp.Zeros(4, xp.Replicated()).WithMode(xp.PartialSum)
 	for name, declare := range map[string]func(i int) xp.TaskOption{

@@ -40,14 +40,6 @@ func TestWaysThatStartAtLargeSizesAgreeWithLoops(t *testing.T) {
 	}
 }
 
-func tabulate[T any](n int, at func(i int) T) []T {
-	values := make([]T, n)
-	for i := range values {
-		values[i] = at(i)
-	}
-	return values
-}
-
 // unaligned returns a view with those values, which starts one element into its buffer.
 func unaligned[T any](values []T) *xp.Array {
 	return xp.From(append(make([]T, 1, len(values)+1), values...)).Slice("1:")

@@ -21,17 +21,6 @@ func fetch(c *cell, devices map[int]bool, keep bool) (bytes int64) {
 	return bytes
 }
 
-// stateOn returns the state of some cells on a device.
-func stateOn(cells []*cell, device int) xp.State {
-	switch {
-	case slices.ContainsFunc(cells, func(c *cell) bool { return !c.valid[device] }):
-		return xp.Invalid
-	case slices.ContainsFunc(cells, func(c *cell) bool { return len(c.valid) > 1 }):
-		return xp.Shared
-	}
-	return xp.Modified
-}
-
 // checkStates holds the state on each device, each block's, and each copy's, against the cells.
 func (m model) checkStates(t *rapid.T) {
 	for device := xp.Host; device < xp.NumDevices() && len(m.cells) > 0; device++ {

@@ -20,15 +20,6 @@ type Addition struct {
 	Room          int   // the bytes of scratch to aim for on a device
 }
 
-// CheckIndex refuses a bad index of a's rows. It returns the axis counted from the front, and the shape of the rows that the index names.
-func CheckIndex(op *engine.Op, a, index *engine.Array, axis int) (int, []int, error) {
-	axis, shape, err := takenShape(a, index, axis)
-	if err != nil {
-		return 0, nil, err
-	}
-	return axis, shape, check(op, index, axis, a.Shape()[axis])
-}
-
 // Add sends each index and its value to the first block that has the row. That block adds up the repeats,
 // and sends the new rows to its replicas. The work grows with the index, and not with the target.
 // The index has been through CheckIndex, and Shape has elements.

@@ -72,3 +72,12 @@ func keysOf(op *engine.Op, s *engine.Step, value *engine.Expr, shape []int, regi
 	keys, _ = flatten(keys, 0, len(region))
 	return keys
 }
+
+// CheckIndex refuses a bad index of a's rows. It returns the axis counted from the front, and the shape of the rows that the index names.
+func CheckIndex(op *engine.Op, a, index *engine.Array, axis int) (int, []int, error) {
+	axis, shape, err := takenShape(a, index, axis)
+	if err != nil {
+		return 0, nil, err
+	}
+	return axis, shape, check(op, index, axis, a.Shape()[axis])
+}
