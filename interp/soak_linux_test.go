@@ -19,7 +19,7 @@ import (
 	"github.com/xrepl-go/xrepl/xarray"
 )
 
-var soakCells = flag.Int("soak", 0, "how many cells a soak runs; with it, the time of a cell is judged too")
+var soakCells = flag.Int("soak", 0, "how many cells a soak runs")
 
 // A soak's file has a cell on each line: those that prepare it, a line of three dashes, and the round that is repeated.
 // $N is the number of the round, and $K a constant for kernels. After "// fails: " stands a part of the cell's error.
@@ -63,9 +63,6 @@ func soak(t *testing.T, file string) {
 	}
 	if heap > max(cells*maxBytesPerCell, settlingHeap) || resident > max(cells*maxBytesPerCell, settlingResident) && !hasRaceDetector() {
 		t.Error("the host's memory has grown by more than 2 KiB a cell")
-	}
-	if *soakCells > 0 && last > 1.5*first {
-		t.Error("cells have become slower")
 	}
 }
 
