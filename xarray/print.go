@@ -18,16 +18,14 @@ func (a *Array) Format(f fmt.State, verb rune) {
 		format = ""
 	}
 	var text string
-	if err := Try(func() { text = a.text(format) }); engine.Valueless(err) {
+	if err := Try(func() { text = a.text(format) }); err != nil {
 		panic(unprintable{err})
-	} else if err != nil {
-		panic(err) // which fmt prints in place of the values
 	}
 	_, _ = fmt.Fprint(f, text) // a Formatter has nobody to tell
 }
 
-// unprintable lets a panic for the lack of values, as on dry devices, escape from package fmt. That recovers from a
-// Formatter's panic and prints its value in place of the text, unless printing the value panics too.
+// unprintable lets a failure, such as a full device, escape from package fmt. That recovers from a Formatter's
+// panic and prints its value in place of the text, unless printing the value panics too.
 type unprintable struct{ err error }
 
 func (u unprintable) Format(fmt.State, rune) { panic(u.err) }

@@ -56,10 +56,3 @@ func (op *Op) RefuseDry(arrays ...*Array) error {
 	}
 	return ErrNoValues
 }
-
-// Valueless reports whether an operation has failed because the devices are dry, or its array only rehearsed.
-func Valueless(err error) bool {
-	_, unknown := errors.AsType[*Unknown](err)
-	_, cut := errors.AsType[*Cut](err)
-	return unknown || cut || errors.Is(err, errImaginary)
-}

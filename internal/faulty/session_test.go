@@ -57,10 +57,17 @@ func TestAWriteInPlaceThatFailsLosesOnlyItsElementsOnThatDevice(t *testing.T) {
 	r, run := install(t, device.Direct, roomy), prompt(t)
 	run(`a := xp.Arange(9); a[1:5] = 7;`)
 	r.Arm(4, faulty.AtOnce) // the second launch, after two compilations
-	run(`a[1:5] = 8;`, `Set: .pu:1: .*; the devices work again, but the elements that were being written are lost`)
+	run(`a[1:5] = 8; xp.Sync();`, `(Set|Sync): .pu:1: .*; the devices work again, but the elements that were being written are lost`)
 	run("fmt.Println(a[:3], a[5:])", `^\[0 8 8\] \[5 6 7 8\]\n$`)
 	run("a.Sum()", `Sum: the array has lost elements to work that failed \(.pu:1: .*\); Set them, or make the array again`)
 	run("a[3:5] = 9; fmt.Println(a);", `^\[0 8 8 9 9 5 6 7 8\]\n$`)
+}
+
+func TestAnArrayThatCannotBeComputedFailsToPrint(t *testing.T) {
+	install(t, device.Direct, 1<<20)
+	run := prompt(t)
+	run(`a := xp.Ones(96<<10, xp.On(0));`)
+	run("fmt.Println(a + 1)", `^error: .*out of memory on .pu:0`)
 }
 
 func TestAFullDeviceNamesVariablesAndDescribesOtherArrays(t *testing.T) {
