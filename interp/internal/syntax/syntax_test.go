@@ -58,7 +58,7 @@ func TestCodePastALimitIsRefused(t *testing.T) {
 		"size":      {strings.Repeat("x++\n", maxBytes/4+1), "the limit is 4 MiB"},
 		"brackets":  {strings.Repeat("a[::", maxNesting+1), "cell:1:2002: brackets nested more than 500 deep"},
 		"operators": {"a" + strings.Repeat("+a", maxDepth), tooDeep},
-		"more":      {"a" + strings.Repeat("@a", 100*maxDepth), tooDeep},
+		"more":      {"a" + strings.Repeat("@a", 50*maxDepth), tooDeep},
 		"signs":     {strings.Repeat("- ", maxDepth) + "a", tooDeep},
 		"calls":     {"a" + strings.Repeat(".T()", maxDepth), tooDeep},
 		"else":      {strings.Repeat("if x {} else ", maxDepth) + "{}", tooDeep},
