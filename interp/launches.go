@@ -35,17 +35,17 @@ func newLaunches(checked bool) *launches {
 }
 
 // join adds the session's settings to a launch.
-func (l *launches) join(host *launch.Host) {
+func (l *launches) join(hooks *launch.Hooks) {
 	if engine.Rehearsing() != nil { // there is no data to check or to step through
 		return
 	}
-	host.Check = l.checked.Load()
+	hooks.Check = l.checked.Load()
 	if !l.unwatched.Load() {
-		host.Failed = l.keep
+		hooks.Failed = l.keep
 	}
 	if trap := l.trap.Load(); trap != nil {
-		ctx := host.Context
-		host.Before = func(saved *launch.Saved) { trap.spring(ctx, saved) }
+		ctx := hooks.Context
+		hooks.Before = func(saved *launch.Saved) { trap.spring(ctx, saved) }
 	}
 }
 

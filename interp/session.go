@@ -87,7 +87,7 @@ func NewSession(options Options) *Session {
 	}
 	s.library = host.New(s.machine, cmp.Or(options.Stdin, stdin), cmp.Or(options.Stdout, io.Discard), cmp.Or(options.Stderr, io.Discard))
 	s.launches = newLaunches(options.Check)
-	s.library.Launching = func(host *launch.Host) { s.launches.join(host) }
+	s.library.Launching = func(hooks *launch.Hooks) { s.launches.join(hooks) }
 	s.newWorkspace()
 	s.startTraffic()
 	return s

@@ -35,6 +35,8 @@ func (a *Array) AddAt(index, values any, axis ...int) *Array {
 // BinCount returns how often each of 0, 1, 2 and so on occurs in a vector of integers or bools: up to its
 // greatest value, and in at least minLength counts, as Int64. The counts lie on each of a's devices, unless
 // they would take over a quarter of a device's memory; then they are split. A negative value is an error.
+//
+// Unlike NumPy's, it takes no weights: xp.Zeros(n).AddAt(a, weights) sums those.
 func (a *Array) BinCount(minLength int) *Array {
 	inner := a.inner("BinCount")
 	return produce("BinCount", func(op *engine.Op) (*engine.Array, error) { return accumulate.BinCount(op, inner, minLength) })

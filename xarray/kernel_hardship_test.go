@@ -20,8 +20,8 @@ import (
 )
 
 // interruptible returns f as the prompt would launch it.
-func interruptible(ctx context.Context, f any) launch.Hosted {
-	return launch.Hosted{F: f, Host: launch.Host{Find: source.Find, Context: ctx}}
+func interruptible(ctx context.Context, f any) launch.Hooked {
+	return launch.Hooked{F: f, Hooks: launch.Hooks{Find: source.Find, Context: ctx}}
 }
 
 // A launch that finds a device full is built again, perhaps after its threads have run. It takes effect once, or not at all.

@@ -39,6 +39,8 @@ func (a *Array) TopK(k int) (values, indices *Array) {
 }
 
 // Unique returns the distinct elements as a vector, in Sort's order. All NaNs count as one, and so do -0 and 0.
+//
+// Unlike NumPy's, it returns nothing else: u.SearchSorted(a) is the inverse, and the BinCount of that the counts.
 func (a *Array) Unique() *Array {
 	inner := a.inner("Unique")
 	return produce("Unique", func(op *engine.Op) (*engine.Array, error) { return order.Unique(op, inner) })
@@ -72,7 +74,7 @@ func (a *Array) Median(axis ...int) *Array {
 // 0 to 1. It takes KeepDims. Integers give Float64, and a NaN among the elements gives NaN. Bools, complex
 // numbers and no elements are errors.
 //
-// Unlike NumPy's, it takes one axis or all of them, and the gap between two signed integers never overflows.
+// Unlike NumPy's, it takes one q, and one axis or all of them, and the gap between two signed integers never overflows.
 func (a *Array) Quantile(q float64, axis ...int) *Array {
 	inner, r := a.reduction("Quantile", kernel.Sum, axis)
 	return produce("Quantile", func(op *engine.Op) (*engine.Array, error) { return order.Quantile(op, inner, q, r.Axes, r.KeepDims) })

@@ -22,7 +22,7 @@ func Run(kind gokernel.Kind, grid gokernel.Grid, f any, args []any) error {
 	if err != nil {
 		return err
 	}
-	l := &launch{Host: fn.Host, Launch: gokernel.Launch{Kernel: fn.kernel, Grid: grid, Scalars: scalars}}
+	l := &launch{Hooks: fn.Hooks, Launch: gokernel.Launch{Kernel: fn.kernel, Grid: grid, Scalars: scalars}}
 	for _, a := range arrays {
 		l.Lens = append(l.Lens, a.Size())
 	}
@@ -31,13 +31,13 @@ func Run(kind gokernel.Kind, grid gokernel.Grid, f any, args []any) error {
 
 // launch is one call of a kernel.
 type launch struct {
-	Host
+	Hooks
 	gokernel.Launch
 	bundles
 	name string // of the public call
 }
 
-// do runs the stages of a launch as one operation, unless a debugger comes between them. It tells the host of a fault.
+// do runs the stages of a launch as one operation, unless a debugger comes between them. It tells the interpreter of a fault.
 func (l *launch) do(name string, ready, run func(op *engine.Op) error) error {
 	l.name = name
 	if l.Before != nil {

@@ -31,7 +31,7 @@ func Map(f any, args []any) (*engine.Array, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &mapping{launch: launch{Host: fn.Host}, function: fn, args: args}
+	m := &mapping{launch: launch{Hooks: fn.Hooks}, function: fn, args: args}
 	err = m.do("Map", m.ready, m.run)
 	return m.result, err
 }

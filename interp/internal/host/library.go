@@ -24,7 +24,7 @@ func (e Exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 // Library is one session's versions of compiled functions and variables.
 type Library struct {
 	// Launching is called on the goroutine of each launch of a kernel, and may add to it.
-	Launching func(*launch.Host)
+	Launching func(*launch.Hooks)
 
 	machine        *run.Machine
 	stdin          *input

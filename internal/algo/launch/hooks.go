@@ -11,8 +11,8 @@ import (
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
-// Host is what an interpreter adds to a launch.
-type Host struct {
+// Hooks are what an interpreter adds to a launch.
+type Hooks struct {
 	Find translate.Finder
 	// Context stops a launch that waits for its verdict, which then fails with the context's cause.
 	Context context.Context //nolint:containedctx // it travels through a call that has no parameter for it
@@ -24,31 +24,31 @@ type Host struct {
 	Failed func(*Saved)
 }
 
-// Hosted stands for a function wherever one is launched. Any other function is a compiled program's.
-type Hosted struct {
-	F    any
-	Host Host
+// Hooked stands for a function wherever one is launched. Any other function is a compiled program's.
+type Hooked struct {
+	F     any
+	Hooks Hooks
 }
 
 // function is a translated function.
 type function struct {
-	Host
+	Hooks
 	kernel   *gokernel.Kernel
 	captured []kernel.Scalar
 }
 
 func translated(kind gokernel.Kind, f any) (fn function, err error) {
-	hosted, ok := f.(Hosted)
+	hooked, ok := f.(Hooked)
 	if !ok {
-		hosted = Hosted{f, Host{Find: source.Find, Context: context.Background()}}
+		hooked = Hooked{f, Hooks{Find: source.Find, Context: context.Background()}}
 	}
-	value := reflect.ValueOf(hosted.F)
+	value := reflect.ValueOf(hooked.F)
 	if value.Kind() != reflect.Func {
-		return fn, fmt.Errorf("the kernel must be a function, but is %s", describe(hosted.F))
+		return fn, fmt.Errorf("the kernel must be a function, but is %s", describe(hooked.F))
 	} else if value.IsNil() {
-		return fn, fmt.Errorf("the kernel is a nil %T", hosted.F)
+		return fn, fmt.Errorf("the kernel is a nil %T", hooked.F)
 	}
-	fn.Host = hosted.Host
+	fn.Hooks = hooked.Hooks
 	fn.kernel, fn.captured, err = translate.Kernel(kind, value, fn.Find)
 	return fn, err
 }
