@@ -224,6 +224,25 @@ func TestSaveKeepsPermissionsAndLinks(t *testing.T) {
 	}
 }
 
+func TestSavingFollowsALinkToAFileThatIsYetToBe(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows makes symbolic links only with a privilege")
+	}
+	t.Chdir(t.TempDir())
+	save := func(path string) error { return saveOne(path, kernel.Uint8, nil, writing([]byte{1})) }
+	err := errors.Join(os.Mkdir("disk", 0o700), os.Symlink("disk/next.npy", "link.npy"), os.Symlink("real.npy", "disk/next.npy"),
+		os.Symlink("loop.npy", "loop.npy"), os.Symlink("unmounted/real.npy", "astray.npy"), save("link.npy"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := os.Stat("disk/real.npy"); err != nil {
+		t.Error(err)
+	}
+	if save("loop.npy") == nil || save("astray.npy") == nil {
+		t.Error("a link that leads nowhere has been replaced")
+	}
+}
+
 func FuzzAnAcceptedFileHoldsItsElements(f *testing.F) {
 	for _, path := range must(filepath.Glob("testdata/*.npy")) {
 		f.Add(must(os.ReadFile(path)))

@@ -45,7 +45,7 @@ func tryClaim(path string) (release func(), free bool) {
 
 // removeAbandoned removes the drafts beside a file that nobody is writing.
 func removeAbandoned(path string) {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
+	if target, err := linkTarget(path); err == nil {
 		path = target
 	}
 	entries, _ := os.ReadDir(filepath.Dir(path)) // the save itself reports a folder that is amiss

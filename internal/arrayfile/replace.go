@@ -19,8 +19,9 @@ func Replace(path string, write func(io.Writer) error) error {
 
 // replace leaves an unfinished file for the job's end to remove.
 func (j *job) replace(path string, write func(draft *os.File, buffered *bufio.Writer) error) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+	path, err := linkTarget(path)
+	if err != nil {
+		return err
 	}
 	old, err := os.Stat(path)
 	exists := err == nil
@@ -56,6 +57,25 @@ func (j *job) replace(path string, write func(draft *os.File, buffered *bufio.Wr
 	}
 	syncFolder(filepath.Dir(path))
 	return nil
+}
+
+// linkTarget follows symbolic links to the file that a path names, which need not exist yet.
+func linkTarget(path string) (string, error) {
+	const maxLinks = 40 // as in Linux
+	for range maxLinks {
+		folder, name := filepath.Split(path)
+		target, err := os.Readlink(path)
+		if err != nil { // it is no link
+			if resolved, err := filepath.EvalSymlinks(folder + "."); err == nil {
+				path = filepath.Join(resolved, name)
+			}
+			return path, nil
+		}
+		if path = target; !filepath.IsAbs(target) {
+			path = folder + target // Join would resolve .. without regard to links
+		}
+	}
+	return "", errors.New("its symbolic links form a loop")
 }
 
 // syncFolder makes a rename outlast a power cut, on the systems that can.
