@@ -2,6 +2,7 @@ package lower
 
 import (
 	"fmt"
+	"go/types"
 	"reflect"
 	"slices"
 
@@ -118,9 +119,13 @@ func (f *function) prepare(call *ssa.CallCommon) (body, []operand) {
 func (f *function) functionValue(source *ssa.Function) operand {
 	call, compiled := f.callee(source)
 	if !compiled.IsValid() {
-		compiled = reflect.MakeFunc(f.flatType(source.Signature), call)
+		return f.symbol(reflect.MakeFunc(f.flatType(source.Signature), call))
 	}
-	return f.symbol(compiled)
+	object := source.Object().(*types.Func)
+	if !f.libraryFuncs[object].IsValid() {
+		f.libraryFuncs[object] = compiled
+	}
+	return f.symbol(f.libraryFuncs[object])
 }
 
 // closure binds the captured variables' addresses, which the function takes before its parameters.

@@ -9,6 +9,7 @@ import (
 	"github.com/xrepl-go/xrepl/interp/internal/host"
 	"github.com/xrepl-go/xrepl/interp/internal/mirror"
 	"github.com/xrepl-go/xrepl/interp/internal/origin"
+	"github.com/xrepl-go/xrepl/interp/internal/rtype"
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
 
@@ -30,6 +31,8 @@ type Linker struct {
 	pinned   map[types.Object]bool // what generic code uses, which must outlive its name for later instances
 	exposed  map[*types.Named]bool // see Expose
 	called   map[string]bool       // the compiled packages that code has been linked to
+
+	libraryFuncs map[*types.Func]reflect.Value // the func value of each compiled function that code has used as one
 }
 
 // NewLinker returns a linker for the units of one checker.
@@ -43,6 +46,8 @@ func NewLinker(checker *check.Checker, machine *run.Machine, library *host.Libra
 		pinned:   map[types.Object]bool{},
 		exposed:  map[*types.Named]bool{},
 		called:   map[string]bool{},
+
+		libraryFuncs: map[*types.Func]reflect.Value{},
 	}
 }
 
@@ -58,6 +63,16 @@ func (l *Linker) Slot(function *types.Func) *run.Func {
 		return g.declared
 	}
 	return cmp.Or(l.funcs[function], l.methods.Slot(function))
+}
+
+// LibraryFunc returns the function of a compiled package that a func value is, or nil.
+func (l *Linker) LibraryFunc(f reflect.Value) *types.Func {
+	for function, value := range l.libraryFuncs {
+		if rtype.Identity(value) == rtype.Identity(f) {
+			return function
+		}
+	}
+	return nil
 }
 
 // Checked returns the checker's type for a run-time type that linked code uses, or nil.

@@ -20,6 +20,7 @@ import (
 type Origin struct {
 	Source func() (*translate.Source, error) // the same at each call
 	Unit   *check.Unit                       // nil for a method value or a method expression
+	Method *types.Func                       // of a method value or a method expression
 	// Captured names a closure's variables, in its order. A literal cannot see two of one name.
 	Captured []string
 	Bound    bool                         // whether it is a method value, which holds a copy of its receiver where a literal holds addresses

@@ -41,7 +41,7 @@ func Wrapper(files *token.FileSet, methods *Methods, method *types.Func, receive
 		line := func(int) string { return text }
 		return &translate.Source{Name: method.Name(), Node: literal, Files: files, Package: pkg, Info: info, Line: line}, nil
 	}
-	return &Origin{Source: sync.OnceValues(source), Captured: []string{self}, Bound: true, Methods: methods}
+	return &Origin{Source: sync.OnceValues(source), Method: method, Captured: []string{self}, Bound: true, Methods: methods}
 }
 
 // declare names a signature's types in a package. It returns names for the parameters, and the start of a literal that has them.

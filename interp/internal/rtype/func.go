@@ -17,6 +17,13 @@ type madeFunc struct {
 
 var madeCode = reflect.MakeFunc(reflect.TypeFor[func()](), nil).Pointer()
 
+// Identity tells func values apart, as Pointer does not: it differs between two closures of the same code.
+func Identity(f reflect.Value) unsafe.Pointer {
+	variable := reflect.New(f.Type())
+	variable.Elem().Set(f)
+	return *(*unsafe.Pointer)(variable.UnsafePointer())
+}
+
 // Body returns what was given to reflect.MakeFunc to make the function in a variable, or else nil.
 // Calling that saves turning values into machine arguments and back, which takes longer than a
 // small interpreted function.
