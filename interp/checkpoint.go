@@ -63,7 +63,7 @@ func (s *Session) checkpoint(c command) error {
 }
 
 func (s *Session) writeCheckpoint(path string, probe func(*engine.Array) error) (*checkpoint.Contents, error) {
-	c, err := s.persistent().Capture(probe)
+	c, err := s.persistent().Capture(s.cancelled, probe)
 	if err != nil {
 		return nil, err
 	}

@@ -145,6 +145,25 @@ func TestAnInterruptedRestoreIsAllOrNothing(t *testing.T) {
 	}
 }
 
+func TestCtrlCStopsTheSurveyOfValues(t *testing.T) {
+	t.Chdir(t.TempDir())
+	s, run := quietSession(t)
+	run("var tree any; for range 60 { tree = [2]any{tree, tree} }") // 2^60 leaves, though little memory
+	done := make(chan error)
+	go func() { done <- s.Execute("%checkpoint state") }()
+	for {
+		select {
+		case <-time.After(20 * time.Millisecond):
+			s.Interrupt()
+		case err := <-done:
+			if _, missing := os.Stat("state"); !errors.Is(err, interp.ErrInterrupted) || missing == nil {
+				t.Errorf("got the error %v, and %v for the file", err, missing)
+			}
+			return
+		}
+	}
+}
+
 func TestNumPyReadsACheckpoint(t *testing.T) {
 	python := cmp.Or(os.Getenv("XREPL_TEST_PYTHON"), "python3")
 	if err := exec.CommandContext(t.Context(), python, "-c", "import numpy").Run(); err != nil {

@@ -1,7 +1,7 @@
 package persist
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"go/token"
 	"maps"
@@ -16,7 +16,7 @@ import (
 	"github.com/xrepl-go/xrepl/interp/internal/values"
 )
 
-// The variables of the pieces that give package values a pointer to a type, and a function.
+// The variables of the pieces that give package values a type, and a function.
 const typeVariable, funcVariable = "_type", "_func"
 
 // Session is what holds a session's names.
@@ -28,8 +28,8 @@ type Session struct {
 
 // Capture returns the contents of a checkpoint, but for Written and Titles. Outputs are no names.
 // probe says why an array cannot be saved.
-func (s Session) Capture(probe func(*engine.Array) error) (*checkpoint.Contents, error) {
-	g := &graph{Session: s, probe: probe, byKey: map[any]*node{}}
+func (s Session) Capture(ctx context.Context, probe func(*engine.Array) error) (*checkpoint.Contents, error) {
+	g := &graph{Session: s, ctx: ctx, probe: probe, byKey: map[any]*node{}}
 	var roots []*node
 	for _, name := range slices.Sorted(maps.Keys(s.Checker.Names())) {
 		if token.IsIdentifier(name) {
@@ -38,6 +38,9 @@ func (s Session) Capture(probe func(*engine.Array) error) (*checkpoint.Contents,
 	}
 	g.fillAll()
 	live, a := g.settle(roots)
+	if err := ctx.Err(); err != nil { // which has failed the variables that were surveyed since
+		return nil, err
+	}
 	c := &checkpoint.Contents{Program: checkpoint.Program{Pieces: a.pieces, Names: map[string]int{}, Unsaved: unsaved(roots, live)}}
 	for _, n := range roots {
 		if n.err == nil {
@@ -106,9 +109,9 @@ type numberer struct {
 
 func (m *numberer) piece(n *node) (int, error) {
 	if index, ok := m.arranged.index[n]; ok {
-		return index, nil
+		return index, m.ctx.Err()
 	}
-	return 0, errors.New("a goroutine changed a variable meanwhile; let it end, and try again")
+	return 0, values.ErrChanged
 }
 
 func (m *numberer) Type(t reflect.Type) (int, error)  { return m.piece(m.typeValue(t)) }

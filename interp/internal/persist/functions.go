@@ -3,20 +3,14 @@ package persist
 import (
 	"errors"
 	"fmt"
-	"go/ast"
 	"go/types"
 	"reflect"
-	"runtime"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/xrepl-go/xrepl/interp/internal/origin"
-	"github.com/xrepl-go/xrepl/interp/internal/rtype"
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
-
-var errLibraryFunc = errors.New("it holds a method value, or a function of a library that has no name of its own")
 
 // bodyOf is the key of the node for a function's body.
 type bodyOf struct{ header *node }
@@ -48,7 +42,8 @@ func (g *graph) method(method *types.Func) *node {
 	}
 	owner := named.(*types.Named).Obj()
 	n := g.node(method, owner.Name()+"."+method.Name(), func(n *node) {
-		n.code = fmt.Sprintf("func (%s%s) %s%s", star, g.spell(n, named), method.Name(), strings.TrimPrefix(g.spell(n, method.Type()), "func"))
+		signature := strings.TrimPrefix(g.spell(n, method.Type()), "func")
+		n.code = fmt.Sprintf("func (%s %s%s) %s%s", method.Signature().Recv().Name(), star, g.spell(n, named), method.Name(), signature)
 		n.inPlace = method.Signature().RecvTypeParams().Len() > 0
 		if n.time = method.Pos(); n.time < g.Types.byName[owner].end {
 			n.unit = owner.Pkg()
@@ -62,21 +57,19 @@ func (g *graph) body(header *node, slot *run.Func) *node {
 	return g.node(bodyOf{header}, header.label, func(n *node) { n.code = g.written(n, &run.Closure{Func: slot}) })
 }
 
-// originOf returns nil for a function that the user has not written.
+// originOf returns nil for a function of a library.
 func originOf(closure *run.Closure) *origin.Origin {
 	if closure == nil || closure.Func == nil {
 		return nil
 	}
-	if made, _ := closure.Func.Origin().(*origin.Origin); made != nil && made.Unit != nil {
-		return made
-	}
-	return nil
+	made, _ := closure.Func.Origin().(*origin.Origin)
+	return made
 }
 
 // written returns the text of a function, and adds what it uses to a node.
 func (g *graph) written(n *node, closure *run.Closure) string {
 	made := originOf(closure)
-	if made == nil {
+	if made == nil || made.Unit == nil {
 		n.fail(errLibraryFunc)
 		return ""
 	}
@@ -91,6 +84,8 @@ func (g *graph) written(n *node, closure *run.Closure) string {
 			n.use(v.Name(), g.variable(v, closure.Captured[captured]))
 		case made.Unit.Hoisted[v] != nil:
 			g.refer(n, made.Unit.Hoisted[v])
+		case v != nil && captured >= 0 && len(source.TypeArgs) == 0:
+			g.capture(n, v, closure.Captured[captured])
 		case made.Callees[f] != nil && f.Signature().Recv() == nil:
 			n.use(f.Name(), g.function(f, made.Callees[f]))
 		default:
@@ -105,51 +100,9 @@ func (g *graph) written(n *node, closure *run.Closure) string {
 	return code
 }
 
-// funcValue returns the node that gives package values the function in a variable.
-func (g *graph) funcValue(variable reflect.Value) *node {
-	f := rtype.Snapshot(variable)
-	return g.node(*(*unsafe.Pointer)(f.Addr().UnsafePointer()), "", func(n *node) {
-		n.code = "var " + funcVariable + " = " + g.expression(n, f)
-	})
-}
-
-// expression returns Go that gives a func value.
-func (g *graph) expression(n *node, f reflect.Value) string {
-	body := rtype.Body(f.Addr().UnsafePointer())
-	if body == nil {
-		return g.compiledFunc(n, runtime.FuncForPC(f.Pointer()).Name())
-	}
-	closure := run.ClosureOf(body)
-	if made := originOf(closure); made != nil {
-		source, _ := made.Source()
-		if declaration, ok := source.Node.(*ast.FuncDecl); ok && declaration.Recv == nil {
-			return g.declaredFunc(n, source.Info.Defs[declaration.Name].(*types.Func), closure.Func, source.TypeArgs)
-		}
-	}
-	return g.written(n, closure)
-}
-
-func (g *graph) declaredFunc(n *node, object *types.Func, slot *run.Func, arguments map[*types.TypeParam]types.Type) string {
-	var texts []string
-	for parameter := range object.Signature().TypeParams().TypeParams() {
-		texts = append(texts, g.spell(n, arguments[parameter]))
-	}
-	if texts == nil {
-		n.use(object.Name(), g.function(object, slot))
-		return object.Name()
-	}
-	g.refer(n, object)
-	return object.Name() + "[" + strings.Join(texts, ", ") + "]"
-}
-
-// compiledFunc takes a name as the runtime has it, such as "math/cmplx.Abs".
-func (g *graph) compiledFunc(n *node, name string) string {
-	dot := max(strings.LastIndexByte(name, '.'), 0)
-	object, ok := g.compiled(name[:dot], name[dot+1:]).(*types.Func)
-	if !ok {
-		n.fail(errLibraryFunc)
-		return ""
-	}
-	n.fail(n.add(object.Pkg().Name(), nil, object.Pkg().Path()))
-	return object.Pkg().Name() + "." + object.Name()
+// capture saves a closure's local variable as one at the top level that only the closures over it can see.
+func (g *graph) capture(n *node, v *types.Var, address reflect.Value) {
+	local := g.variable(v, address)
+	local.label = "" // if it fails, its name would tell the user less than its reason
+	n.use(v.Name(), local)
 }

@@ -1,6 +1,7 @@
 package persist
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"go/constant"
@@ -17,6 +18,7 @@ import (
 // graph is the declarations that a session's names lead to.
 type graph struct {
 	Session
+	ctx      context.Context
 	probe    func(*engine.Array) error
 	nodes    []*node
 	byKey    map[any]*node
@@ -95,7 +97,7 @@ func (g *graph) variable(v *types.Var, address reflect.Value) *node {
 	}
 	return g.node(place{address.UnsafePointer(), v.Name(), address.Type()}, v.Name(), func(n *node) {
 		n.variable = address.Elem()
-		n.fail(values.Check(n.variable, &surveyor{g, n, map[*node]bool{}}))
+		n.fail(values.Check(n.variable, &surveyor{graph: g, variable: n, needed: map[*node]bool{}}))
 		n.code = "var " + v.Name() + " " + g.spell(n, v.Type())
 	})
 }
@@ -130,24 +132,37 @@ func (g *graph) refer(n *node, object types.Object) {
 	case isGlobal(object):
 		n.use(object.Name(), g.object(object))
 	default:
-		n.fail(fmt.Errorf("it holds a closure over the local %s", object.Name()))
+		n.fail(fmt.Errorf("it holds a closure over %s, which is a local type or constant, or part of a generic function", object.Name()))
 	}
 }
+
+// maxFuncs bounds the func values of one variable, since each becomes code of its own.
+const maxFuncs = 10_000
 
 // surveyor is the values.Namer that adds what a variable's value needs to its node.
 type surveyor struct {
 	*graph
 	variable *node
 	needed   map[*node]bool
+	funcs    int // among those
 }
 
 func (s *surveyor) need(n *node) (int, error) {
 	if !s.needed[n] {
 		s.needed[n], s.variable.needs = true, append(s.variable.needs, n)
 	}
-	return 0, nil
+	return 0, s.ctx.Err()
 }
 
 func (s *surveyor) Type(t reflect.Type) (int, error)   { return s.need(s.typeValue(t)) }
-func (s *surveyor) Func(f reflect.Value) (int, error)  { return s.need(s.funcValue(f)) }
 func (s *surveyor) Array(a *engine.Array) (int, error) { return 0, s.probe(a) }
+
+func (s *surveyor) Func(f reflect.Value) (int, error) {
+	n := s.funcValue(f)
+	if !s.needed[n] {
+		if s.funcs++; s.funcs > maxFuncs {
+			return 0, fmt.Errorf("it holds more than %d func values", maxFuncs)
+		}
+	}
+	return s.need(n)
+}

@@ -118,6 +118,8 @@ func (s Session) Fill(p *Program, stored *checkpoint.Contents) error {
 			switch declared[i] = s.Linker.Value(object); {
 			case name == typeVariable && declared[i].Kind() == reflect.Pointer:
 				known.Types[i] = declared[i].Type().Elem()
+			case name == typeVariable:
+				known.Types[i], _ = reflect.TypeAssert[reflect.Type](declared[i])
 			case name == funcVariable:
 				known.Funcs[i] = declared[i]
 			}

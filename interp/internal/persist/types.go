@@ -3,22 +3,38 @@ package persist
 import (
 	"fmt"
 	"go/types"
+	"math/rand"
 	"reflect"
 )
 
 // typeValue returns the node that gives package values a run-time type.
 func (g *graph) typeValue(t reflect.Type) *node {
 	return g.node(t, "", func(n *node) {
-		if checked := g.checked(t); checked != nil {
-			n.code = "var " + typeVariable + " *" + g.spell(n, checked)
+		if expression, private := sourceTypes[t]; private {
+			n.code, n.imports = "var "+typeVariable+" = "+expression, map[string]string{"reflect": "reflect", "rand": "math/rand"}
 		} else {
-			n.fail(nameless(t.String()))
+			n.code = "var " + typeVariable + " *" + g.spell(n, g.checkedFor(n, t))
 		}
 	})
 }
 
+// sourceTypes has expressions for the private types behind rand.NewSource, which package values can save.
+var sourceTypes = map[reflect.Type]string{
+	reflect.TypeOf(rand.NewSource(0)):        "reflect.TypeOf(rand.NewSource(0))",
+	reflect.TypeOf(rand.NewSource(0)).Elem(): "reflect.TypeOf(rand.NewSource(0)).Elem()",
+}
+
+// checkedFor is checked for a node, which fails if there is no such type.
+func (g *graph) checkedFor(n *node, t reflect.Type) types.Type {
+	if checked := g.checked(t); checked != nil {
+		return checked
+	}
+	n.fail(nameless(t.String()))
+	return types.Typ[types.Invalid]
+}
+
 func nameless(t string) error {
-	return fmt.Errorf("it holds a %s, which is a private type of its package", t)
+	return fmt.Errorf("it holds a value of %s, a type that cells cannot name", t)
 }
 
 // checked returns the checker's form of a run-time type, or nil. Compiled code may have made one that no cell mentions.

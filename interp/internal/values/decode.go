@@ -187,7 +187,7 @@ func set(variable, value reflect.Value) {
 
 func fieldNamed(t reflect.Type, name string) reflect.StructField {
 	for _, field := range fieldsOf(t) {
-		if field.Name == name && (field.IsExported() || isOwnStruct(t)) {
+		if field.Name == name && isStored(t, field) {
 			return field
 		}
 	}

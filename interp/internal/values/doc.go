@@ -6,7 +6,8 @@
 // maps follow each other in a list, so a cycle or a long chain needs no recursion.
 //
 // Types, functions and arrays are stored as numbers, which the caller gives and resolves. The private fields of
-// compiled packages are never stored: such a type has a row in library.go, or only its zero value can be saved.
+// compiled packages are not stored, but for those of math/rand: such a type has a row in library.go, or only its zero
+// value can be saved.
 //
 // Numbers are copied as they lie in memory, which is right on 64-bit little-endian machines, the only ones that xrepl runs on.
 package values

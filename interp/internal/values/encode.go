@@ -181,7 +181,7 @@ func isZero(s stretch) bool {
 func (e *encoder) compiledStruct(s stretch) {
 	e.number(s.element.NumField())
 	for _, field := range fieldsOf(s.element) {
-		if !field.IsExported() {
+		if !isStored(s.element, field) {
 			fail(refusal(s.element))
 		}
 		e.text(field.Name)
@@ -221,12 +221,12 @@ func fieldAt(t reflect.Type, offset uintptr) reflect.StructField {
 			return field
 		}
 	}
-	panic(failure{errMoved})
+	panic(failure{ErrChanged})
 }
 
 func (e *encoder) mapping(m reflect.Value) {
 	if _, known := e.numbers[m.UnsafePointer()]; e.writing && !known {
-		fail(errMoved)
+		fail(ErrChanged)
 	}
 	must(e.names.Type(m.Type()))
 	e.number(1 + e.addMap(m))
@@ -258,6 +258,6 @@ func refusal(t reflect.Type) error {
 	case name == "xarray.Task":
 		return errors.New("it holds a task")
 	default:
-		return fmt.Errorf("it holds a %s, whose state is private", name)
+		return fmt.Errorf("it holds the private state of %s", name)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"math/rand/v2"
 	"reflect"
 	"regexp"
 	"strings"
@@ -32,6 +33,8 @@ var library = map[reflect.Type]row{
 	reflect.TypeFor[big.Int]():         rowOf((*big.Int).GobEncode, (*big.Int).GobDecode),
 	reflect.TypeFor[big.Rat]():         rowOf((*big.Rat).GobEncode, (*big.Rat).GobDecode),
 	reflect.TypeFor[big.Float]():       rowOf((*big.Float).GobEncode, (*big.Float).GobDecode),
+	reflect.TypeFor[rand.PCG]():        rowOf((*rand.PCG).MarshalBinary, (*rand.PCG).UnmarshalBinary),
+	reflect.TypeFor[rand.ChaCha8]():    rowOf((*rand.ChaCha8).MarshalBinary, (*rand.ChaCha8).UnmarshalBinary),
 	reflect.TypeFor[regexp.Regexp]():   rowOf(saveRegexp, (*regexp.Regexp).UnmarshalText),
 	reflect.TypeFor[strings.Builder](): bufferRow((*strings.Builder).String, (*strings.Builder).Write),
 	reflect.TypeFor[bytes.Buffer]():    bufferRow((*bytes.Buffer).String, (*bytes.Buffer).Write),

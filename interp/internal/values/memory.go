@@ -12,7 +12,8 @@ import (
 // maxDepth bounds the interfaces that lie directly within each other.
 const maxDepth = 10_000
 
-var errMoved = errors.New("a goroutine changed a variable meanwhile; let it end, and try again")
+// ErrChanged is the failure of an Encode that meets a value which was not there when it began.
+var ErrChanged = errors.New("a goroutine changed a variable meanwhile; let it end, and try again")
 
 // A stretch is values that follow each other in memory. A Go array counts as its elements, so element is never one.
 type stretch struct {
@@ -96,7 +97,7 @@ func merge(all []stretch) (merged []stretch) {
 func holder(merged []stretch, s stretch) int {
 	i := sort.Search(len(merged), func(i int) bool { return merged[i].end() > s.start() })
 	if i == len(merged) || merged[i].start() > s.start() || merged[i].end() < s.end() {
-		fail(errMoved)
+		fail(ErrChanged)
 	}
 	return i
 }

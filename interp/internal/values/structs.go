@@ -1,6 +1,8 @@
 package values
 
 import (
+	"math/rand"
+	randv2 "math/rand/v2"
 	"reflect"
 	"slices"
 	"sync"
@@ -33,3 +35,14 @@ func structureOf(t reflect.Type) structure {
 func isOwnStruct(t reflect.Type) bool { return t.Kind() == reflect.Struct && !structureOf(t).compiled }
 
 func fieldsOf(t reflect.Type) []reflect.StructField { return structureOf(t).fields }
+
+// generators are the compiled types whose private fields are stored, since nothing else gives their state. Go keeps
+// their streams the same for ever, and the stored sample would show a field that it has renamed.
+var generators = map[reflect.Type]bool{
+	reflect.TypeFor[rand.Rand](): true, reflect.TypeOf(rand.NewSource(0)).Elem(): true, reflect.TypeFor[randv2.Rand](): true,
+}
+
+// isStored reports whether a checkpoint may have a field of a type.
+func isStored(t reflect.Type, field reflect.StructField) bool {
+	return field.IsExported() || isOwnStruct(t) || generators[t]
+}
