@@ -23,8 +23,9 @@ type Lease struct {
 	Device int
 	Buffer Buffer
 	Bytes  int64
-	Owner  any // what the holder wants to find again through Budget.Leases, or nil
-	loan   int // its place in the budget's list
+	Serial uint64 // tells it from the budget's other leases, those of the same buffer too
+	Owner  any    // what the holder wants to find again through Budget.Leases, or nil
+	loan   int    // its place in the budget's list
 }
 
 // Usage is a device's memory in bytes.
@@ -44,6 +45,7 @@ type Budget struct {
 	BeforeCollecting func()
 
 	pools      []*pool // by device, from Host on
+	serial     uint64  // of the latest lease
 	loans      []loan
 	vacant     []int      // places among the loans
 	handed     []handover // to the collection under way
@@ -126,7 +128,8 @@ func (b *Budget) Lease(device int, bytes int64) (*Lease, error) {
 			return nil, fmt.Errorf("%s: %w", p.Info().Name, err)
 		}
 	}
-	lease := &Lease{Device: device, Buffer: buffer, Bytes: bytes, loan: len(b.loans)}
+	b.serial++
+	lease := &Lease{Device: device, Buffer: buffer, Bytes: bytes, Serial: b.serial, loan: len(b.loans)}
 	if last := len(b.vacant) - 1; last >= 0 {
 		lease.loan, b.vacant = b.vacant[last], b.vacant[:last]
 	} else {

@@ -115,7 +115,8 @@ func tellFailure(waited error) error {
 		process.fabric.Doubt()
 	}
 	op := Op{fabric: process.fabric}
-	err := cmp.Or(op.recover(waited), process.untold)
+	_ = op.recover(nil) // unless another goroutine's operation has done so meanwhile
+	err := cmp.Or(process.untold, waited)
 	process.untold = nil
 	return err
 }

@@ -91,11 +91,14 @@ func (op *Op) Claim(a *Array, on int) error {
 }
 
 // Evict takes a off a device, and frees the buffers there in which nothing valid is left.
-// A pending or a partial array for which there is no room is computed on Host.
+// A pending or a partial array is computed on Host if there is no room for it, or if the device is lost.
 func (op *Op) Evict(a *Array, on int) error {
+	if err := op.checkUse(a, on); err != nil {
+		return err
+	}
 	st, shown := a.base.storage, a.view.Shown()
-	err := op.settleFor(a, on)
-	if IsFull(err) && on != device.Host {
+	err := op.Settle(a)
+	if err != nil && on != device.Host && (IsFull(err) || op.fabric.Gone(on) != nil) {
 		op.toHost = st
 		err = op.Settle(a)
 	}

@@ -13,19 +13,17 @@ import (
 
 // recover lets the devices go on after a failure, and takes out of the arrays what it has spoiled. It runs between
 // operations. err is that of the one that has just ended, which it returns with what became of the failure.
+// If that operation is untouched, the failure is kept for Sync to tell.
 func (op *Op) recover(err error) error {
 	if !op.fabric.Troubled() || process.rehearsal != nil {
 		return err
 	}
 	damage := op.fabric.Recover()
 	why := &loss{cause: cmp.Or(damage.Cause, err), gone: damage.Gone != nil}
-	lost := false
-	for _, st := range op.owners() {
-		lost = op.spoil(st, why, damage.Spoiled) || lost
-	}
-	op.losePending(why, damage)
+	lost := op.loseComputed(why, damage)
+	lost = op.losePending(why, damage) || lost
 	switch {
-	case err == nil && !damage.Current: // the failure was an earlier operation's
+	case err == nil && !damage.Current:
 		if damage.Cause != nil {
 			process.untold = op.sequel(damage.Cause, damage, lost)
 		}
@@ -64,18 +62,30 @@ func (op *Op) owners() (owners []*storage) {
 	return slices.Compact(owners)
 }
 
-// losePending vacates the pending storages that read what is lost, and then those that read these.
-func (op *Op) losePending(why *loss, damage *exchange.Damage) {
+// loseComputed takes the damage out of the directories, and reports whether that loses any elements.
+func (op *Op) loseComputed(why *loss, damage *exchange.Damage) (lost bool) {
+	for _, st := range op.owners() {
+		lost = op.spoil(st, why, damage.Spoiled) || lost
+		for _, id := range damage.Gone { // only a new lease is refused there, so no stale buffer may stay to be written
+			op.release(st.dir.Drop(id)...)
+		}
+	}
+	return lost
+}
+
+// losePending vacates the pending storages that read what is lost, and then those that read these. It reports whether there were any.
+func (op *Op) losePending(why *loss, damage *exchange.Damage) (lost bool) {
 	enlistLatest()
 	for again := true; again; {
 		again = false
 		for _, st := range process.pending.alive() {
 			if st.expr != nil && slices.ContainsFunc(st.expr.leaves(), func(leaf *Expr) bool { return leaf.readsLost(damage) }) {
 				op.vacate(st, why)
-				again = true
+				again, lost = true, true
 			}
 		}
 	}
+	return lost
 }
 
 // readsLost reports whether an enlisted leaf reads lost elements of its source, or old ones that are spoiled.

@@ -17,7 +17,7 @@ type outcome struct {
 // Writes notes that the batch, or a later one of the operation, writes regions of a buffer. Nil stands for all of it.
 func (b *Batch) Writes(lease *device.Lease, regions plan.Set) {
 	if lease.Buffer != 0 {
-		b.writes = append(b.writes, write{buffer: buffer{lease.Device, lease.Buffer}, regions: regions})
+		b.writes = append(b.writes, write{device: lease.Device, lease: lease.Serial, regions: regions})
 	}
 }
 

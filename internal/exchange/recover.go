@@ -28,7 +28,8 @@ type health struct {
 
 // write is some elements of a buffer that queued work is to write.
 type write struct {
-	buffer
+	device  int
+	lease   uint64   // its Serial; the buffer may be lent again, to an array with other indices
 	regions plan.Set // in the indices of the buffer's array; nil for all of the buffer
 	// until is the device's count of work at which the write is complete. It is zero while more may be queued.
 	until uint64
@@ -103,16 +104,15 @@ func (f *Fabric) EndOperation() {
 
 // Damage is what a failure has cost.
 type Damage struct {
-	Cause   error // nil if no device has failed
-	Gone    []int // the devices that it has lost for good
-	Current bool  // whether the operation in progress has lost a write
-	spoiled map[buffer][]write
+	Cause   error              // nil if no device has failed
+	Gone    []int              // the devices that it has lost for good
+	Current bool               // whether the operation in progress has lost a write
+	spoiled map[uint64][]write // by lease
 }
 
 // Spoiled returns the parts of a region, which a buffer holds, that have no value there.
 func (d *Damage) Spoiled(lease *device.Lease, region plan.Region) (parts plan.Set) {
-	writes := d.spoiled[buffer{lease.Device, lease.Buffer}]
-	// A buffer that has been lent again has a write of all of it, beside those in another array's indices.
+	writes := d.spoiled[lease.Serial]
 	if slices.Contains(d.Gone, lease.Device) || slices.ContainsFunc(writes, func(w write) bool { return w.regions == nil }) {
 		return plan.SetOf(region)
 	}
@@ -124,14 +124,14 @@ func (d *Damage) Spoiled(lease *device.Lease, region plan.Region) (parts plan.Se
 
 // Recover waits for all devices, lets those go on that can, and returns the damage.
 func (f *Fabric) Recover() *Damage {
-	d := &Damage{spoiled: map[buffer][]write{}}
+	d := &Damage{spoiled: map[uint64][]write{}}
 	failures := f.finish(f.record())
 	d.Cause = cmp.Or(f.Alarm(), cmp.Or(failures...))
 	f.seal(f.earlier)
 	d.Current = len(f.log) > f.earlier
 	f.seal(0) // with the queues empty, that leaves what has failed
 	for _, w := range f.log {
-		d.spoiled[w.buffer] = append(d.spoiled[w.buffer], w)
+		d.spoiled[w.lease] = append(d.spoiled[w.lease], w)
 	}
 	f.log, f.earlier, f.kept, f.doubt = nil, 0, 0, false
 	for i, failure := range failures {
