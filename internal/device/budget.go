@@ -12,8 +12,9 @@ const (
 	// A pool runs the collector when it has grown by what was live, but by no less than minGrowth or a
 	// 20th of its limit. A GPU fills a 20th of its memory in about the time that a collection takes.
 	minGrowth = 256 << 20
-	// With a round of buffers more out than twice those that were live, a collection starts in the background;
-	// after maxRounds it is waited for. A round is minLeases, or more where Go's heap makes collections slow.
+	// Many small leases call for a collection too. They are counted in rounds, beyond twice those that were live:
+	// after one round a collection starts in the background, and after maxRounds it is waited for.
+	// A round is minLeases, or more where Go's heap makes collections slow.
 	minLeases, maxRounds = 2560, 3
 	scannedPerLease      = 2 << 10 // bytes of that heap
 )
@@ -47,23 +48,13 @@ type Budget struct {
 	pools      []*pool // by device, from Host on
 	serial     uint64  // of the latest lease
 	loans      []loan
-	vacant     []int      // places among the loans
-	handed     []handover // to the collection under way
-	liveLeases int        // after the last collection
-	round      int
+	vacant     []int             // places among the loans
+	handed     []handover        // to the collection under way
+	liveLeases int               // after the last collection
+	round      int               // the leases that make one
 	reviews    int               // of a stand-in: the collections that Review has left
 	inherited  map[*Lease]Buffer // of a stand-in: the real leases that it has taken back
 	collecting chan struct{}     // closed when a collection in the background ends; nil once it has been swept
-}
-
-type pool struct {
-	Device
-	Usage
-	cache     map[int64]*[]Buffer // by size
-	liveBytes int64               // after the last collection
-	doubtful  int64               // in use when the operation began, but not known to be alive; only a stand-in keeps count
-	most      int64               // in use at once
-	examined  int64               // in use when that collection began
 }
 
 // loan is what the budget knows of a lease. A weak pointer is costly, and most scratch is released before
@@ -201,58 +192,7 @@ func (b *Budget) Filling(device int) bool {
 	return 2*(p.InUse-p.liveBytes) > p.Limit-p.InUse
 }
 
+// crowded reports whether so many rounds of leases are out, beyond twice those that were live.
 func (b *Budget) crowded(rounds int) bool {
 	return len(b.loans)-len(b.vacant) >= 2*b.liveLeases+rounds*b.round
-}
-
-func (p *pool) allowance() int64 { return max(p.liveBytes, minGrowth, p.Limit/20) }
-
-func (p *pool) due(bytes int64) bool {
-	return p.InUse+bytes > p.Limit || p.InUse-p.liveBytes >= p.allowance()
-}
-
-// reuse returns the cached buffer of that size that was used last, or zero.
-func (p *pool) reuse(bytes int64) (buffer Buffer) {
-	if cached := p.cache[bytes]; cached != nil && len(*cached) > 0 {
-		last := len(*cached) - 1
-		buffer, *cached, p.Cached = (*cached)[last], (*cached)[:last], p.Cached-bytes
-	}
-	return buffer
-}
-
-func (p *pool) take(bytes int64) (Buffer, error) {
-	if buffer := p.reuse(bytes); buffer != 0 {
-		return buffer, nil
-	}
-	if p.InUse+bytes > p.Limit {
-		return 0, ErrNoRoom
-	}
-	p.trim(min(p.allowance(), p.Limit-p.InUse-bytes))
-	return p.Alloc(bytes)
-}
-
-func (p *pool) keep(buffer Buffer, bytes int64) {
-	cached := p.cache[bytes]
-	if cached == nil {
-		cached = new([]Buffer)
-		p.cache[bytes] = cached
-	}
-	*cached = append(*cached, buffer)
-	p.InUse, p.Cached = p.InUse-bytes, p.Cached+bytes
-	p.liveBytes = min(p.liveBytes, p.InUse)
-}
-
-// trim frees cached buffers until at most keep bytes are left.
-func (p *pool) trim(keep int64) {
-	for bytes, cached := range p.cache {
-		if p.Cached <= keep {
-			return
-		}
-		for len(*cached) > 0 && p.Cached > keep {
-			p.Free(p.reuse(bytes))
-		}
-		if len(*cached) == 0 {
-			delete(p.cache, bytes)
-		}
-	}
 }

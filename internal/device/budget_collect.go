@@ -30,8 +30,8 @@ func (b *Budget) Anticipate() {
 	}
 }
 
-// Catch waits for a collection in the background, if there is one, and takes back the leases that it has found dead.
-func (b *Budget) Catch() { b.harvest(true) }
+// AwaitCollection waits for a collection in the background, if there is one, and takes back the leases that it has found dead.
+func (b *Budget) AwaitCollection() { b.harvest(true) }
 
 // start begins a collection in the background, unless there is one.
 func (b *Budget) start() {
@@ -84,6 +84,7 @@ func collect(handed []handover) {
 	runtime.GC()
 }
 
+// sweep takes back the leases that a collection has found dead, and notes how much is live.
 func (b *Budget) sweep() {
 	for _, h := range b.handed {
 		if l := &b.loans[h.loan]; l.pool != nil && l.recent == nil { // or else it was released meanwhile

@@ -5,6 +5,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/coherence"
 	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
 // amend returns a storage's directory, whose changes are undone if the step fails.
@@ -15,12 +16,12 @@ func (s *Step) amend(st *storage) *directory {
 	if _, open := s.trials[st]; !open {
 		s.trials[st] = st.dir.Try()
 	}
-	st.enlist()
+	st.noteCopies()
 	return st.dir
 }
 
-// enlist notes that a storage may have buffers that a full device can drop.
-func (st *storage) enlist() {
+// noteCopies lists a storage among those in which a full device looks for buffers to drop.
+func (st *storage) noteCopies() {
 	if !st.listed {
 		st.listed = true
 		process.copied.add(st, func(*storage) bool { return true })
@@ -75,4 +76,18 @@ func (op *Op) tidy(st *storage) {
 		})
 		s.end()
 	}
+}
+
+// Lacks counts the elements of a region of a computed array that a device has no valid copy of.
+func Lacks(a *Array, on int, region plan.Region) int {
+	return region.Size() - a.base.dir.Held(coherence.Need{Device: on, Region: a.view.Image(region)})
+}
+
+// Share makes regions of a computed array valid on devices, in all their buffers that have room for them.
+func (s *Step) Share(a *Array, regions plan.Placement, reason string) {
+	needs := make([]coherence.Need, len(regions))
+	for i, r := range regions {
+		needs[i] = coherence.Need{Device: r.Device, Region: a.view.Image(r.Region)}
+	}
+	s.refresh(a.base.storage, needs, reason)
 }

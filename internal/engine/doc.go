@@ -23,5 +23,24 @@
 // So states and traffic do not depend on which temporaries the garbage collector has found yet.
 //
 // A [Rehearsal] runs operations on dry stand-ins for the devices, and then takes back all that they changed.
-// For that, whatever changes a storage or an enlisted leaf calls its touch first.
+// For that, whatever changes a storage or a leaf of its expression calls their method touch first.
+//
+// # The files
+//
+// To follow a.Add(b).Eval(), read engine.go, elementwise.go, pending.go, evaluate.go, step.go and job.go, in that order.
+//
+//	Operations   engine (the lock, Do), step, scratch, open (choosing the devices), devices (asking them)
+//	Arrays       array (views), storage, form, blocks, scope and footprint (where a view may be written)
+//	Expressions  expr, elementwise, convert (numbers), pending (recording), evaluate, fuse (what joins a kernel), embed
+//	Kernels      lower (to the kernel IR), job (to launches), fetch (their inputs), place (elements in a buffer)
+//	Routines     routine, gather, mark: what package algo needs to call a device's own algorithms
+//	Reductions   reduce, partial, fold (combining contributions), mode
+//	Writes       write (of an expression), modify (by an algorithm), writer (the buffers of both),
+//	             readers (the pending arrays that a write concerns), saved (their old elements)
+//	Copies       copies (in a step), residence (Fetch, Acquire, Evict), deliver, reshard
+//	Go, files    upload (from a slice), receive (from a reader), stream (to Go), sharedfile (by the ranks of an MPI job)
+//	Memory       memory (making room), full (the error), registry, trace and transient (knowing what is dead)
+//	Failures     recover, loss
+//	Looking on   snapshot (tables), excerpt (printing), meter, story (for pictures), topology
+//	Rehearsals   rehearsal, undo, dry, family (which goroutines take part), draws (their random stream)
 package engine

@@ -37,7 +37,7 @@ func (op *Op) Embed(a *Array, f Form, core plan.Region) (result *Array, err erro
 		enlistLatest()
 		echo := result.base.read(view)
 		echo.echo = true
-		a.base.expect(echo)
+		a.base.enlist(echo)
 	}
 	return result, nil
 }

@@ -129,17 +129,6 @@ func (e *Expr) readsPending() bool {
 	return e.source != nil && e.source.expr != nil || slices.ContainsFunc(e.args, (*Expr).readsPending)
 }
 
-// From this many points on, to repeat a function such as Exp or Pow takes longer than a kernel of its own.
-const manyRepeats = 1 << 20
-
-// repeatsCostly reports whether a leaf shows elements of a pending array more than once, and that has a costly call in it.
-func (e *Expr) repeatsCostly() bool {
-	points := e.view.Size()
-	return points > plan.Size(e.source.Shape) && slices.ContainsFunc(e.pending(make([]*storage, 0, maxPending)), func(st *storage) bool {
-		return st.expr.costly || points >= manyRepeats && st.expr.op != nil && st.expr.op.ULPs > 0
-	})
-}
-
 // pending appends the pending storages that e is made of, each once.
 func (e *Expr) pending(list []*storage) []*storage {
 	if st := e.source; st != nil && st.expr != nil && !slices.Contains(list, st) {

@@ -127,11 +127,6 @@ func (s *Step) fetchRest(j Job, inputs []input, located [][][]Place) {
 	}
 }
 
-// Piece returns the copy of all of src into dst, whose extent holds it.
-func Piece(dst, src Place) exchange.Piece {
-	return exchange.Piece{Shape: src.Extent.Shape(), To: dst.At(src.Extent), From: src.Access}
-}
-
 // share gives the targets' devices Shared copies of the current elements that they lack.
 func (s *Step) share(j Job, inputs []input) {
 	for i, in := range inputs {

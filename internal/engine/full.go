@@ -82,3 +82,10 @@ func (op *Op) advise(err error) error {
 	}
 	return c
 }
+
+func unlessFull(err error) error {
+	if IsFull(err) {
+		return nil
+	}
+	return err
+}

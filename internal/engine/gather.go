@@ -2,12 +2,6 @@ package engine
 
 import "github.com/xrepl-go/xrepl/internal/device"
 
-// Gathers says whether a device may have a routine for Step.Gather.
-func (op *Op) Gathers(on int) bool {
-	_, ok := op.fabric.Device(on).(device.Gatherer)
-	return ok
-}
-
 // Gather is Run for a job whose value is a gather. A device that has a routine for it uses that, and with it
 // scratch. The routine sets missed, an Int32 that may be no place, if an index lies beyond the limit.
 // Gather reports whether every target had the routine.
@@ -29,9 +23,4 @@ func (s *Step) Gather(j Job, missed Place) (checked bool) {
 		}
 	}
 	return checked
-}
-
-// Computed says whether a's elements lie in buffers as they are, so that Settle would do nothing.
-func (op *Op) Computed(a *Array) bool {
-	return a.base.expr == nil && a.base.partial == nil && !op.retired(a.base.storage) && a.intact() == nil
 }

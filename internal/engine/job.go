@@ -139,3 +139,8 @@ func (r *reduction) moveLast(box *device.Box) {
 		reorder(box.Operands[i].Strides)
 	}
 }
+
+// job returns the job of an elementwise operation, whose operands stay where they were fetched.
+func (op *Op) job(shape []int, e *Expr, targets []Place) Job {
+	return Job{Shape: shape, Value: e, Targets: targets, Why: op.Purpose(exchange.Elements), keep: true}
+}

@@ -100,7 +100,7 @@ func (op *Op) unpinEarly(homes plan.Placement) {
 		if !budget.Filling(home.Device) {
 			continue
 		}
-		if budget.Catch(); budget.Filling(home.Device) {
+		if budget.AwaitCollection(); budget.Filling(home.Device) {
 			budget.Collect()
 		}
 		if u := budget.Usage(home.Device); 2*u.InUse > u.Limit && op.unpin(home.Device) {

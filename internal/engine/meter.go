@@ -61,6 +61,7 @@ func (m *Meter) Stop() exchange.Stats {
 	return m.ledger.Stop(m.meter)
 }
 
+// watched reports whether a meter is going to compute the storage in Complete.
 func (st *storage) watched() bool {
 	return slices.ContainsFunc(process.watchers, func(m *Meter) bool { return m.unused[st] != nil })
 }

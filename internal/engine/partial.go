@@ -41,6 +41,21 @@ func (s *Step) newContributions(f Form, how kernel.Reduction, t kernel.DType) (a
 	return a, places
 }
 
+// Contributions returns a partial sum whose blocks the step is to fill, and their places.
+func (s *Step) Contributions(f Form) (*Array, []Place) {
+	return s.newContributions(f, kernel.Sum, f.DType)
+}
+
+// AllocateSum is Allocate for an array of contributions to a sum. It returns their dtype too, which is
+// Float32 for a 16-bit float.
+func (op *Op) AllocateSum(f Form) (a *Array, places []Place, t kernel.DType, err error) {
+	err = op.Step(func(s *Step) error {
+		a, places, t = s.newPartial(f, kernel.Sum)
+		return nil
+	})
+	return a, places, t, err
+}
+
 // combine turns a partial storage into a computed one, in place.
 func (op *Op) combine(st *storage) error {
 	if st.partial == nil {
@@ -97,4 +112,29 @@ func (op *Op) combined(a *Array, f Form, cargo exchange.Cargo) (value *Array, er
 		return nil
 	})
 	return value, err
+}
+
+// Combine returns the value of an array that the operation made for itself, which it frees if that is partial.
+func (op *Op) Combine(a *Array) (*Array, error) {
+	if a.base.partial == nil {
+		return a, nil
+	}
+	defer op.Free(a)
+	return op.combined(a, a.Form(), exchange.Elements)
+}
+
+// Look calls look with a's value as a computed array. A partial array stays so, and combining it on the side counts as no traffic.
+func (op *Op) Look(a *Array, look func(value *Array) error) error {
+	if err := op.Eval(a); err != nil {
+		return err
+	}
+	if a.base.partial == nil {
+		return look(a)
+	}
+	value, err := op.combined(a, a.Form(), exchange.Glance)
+	if err != nil {
+		return err
+	}
+	defer op.Free(value)
+	return look(value)
 }

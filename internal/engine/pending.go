@@ -1,13 +1,9 @@
 package engine
 
-import (
-	"fmt"
-	"slices"
+import "github.com/xrepl-go/xrepl/internal/plan"
 
-	"github.com/xrepl-go/xrepl/internal/exchange"
-	"github.com/xrepl-go/xrepl/internal/kernel"
-	"github.com/xrepl-go/xrepl/internal/plan"
-)
+// A pending storage is enlisted when the storages that it reads have it among their readers. A write to one of
+// those then gives it the old elements.
 
 // maxPending is how many recorded operations an expression may be made of before it is computed.
 const maxPending = 32
@@ -64,18 +60,18 @@ func (st *storage) waist(pending []*storage) *storage {
 func enlistLatest() {
 	if h := process.latest; h != nil {
 		process.latest = nil
-		h.expect(h.expr)
+		h.enlist(h.expr)
 	}
 }
 
-// expect makes e, which reads arrays, a pending array's expression. Writes to those then spare it for as long as it is wanted.
-func (h *handle) expect(e *Expr) {
+// enlist makes e, which reads arrays, a pending array's expression. Writes to those then spare it for as long as it is wanted.
+func (h *handle) enlist(e *Expr) {
 	h.follow()
 	h.record(e)
 	process.pending.add(h.storage, func(st *storage) bool { return st.expr != nil })
 }
 
-// record makes e the storage's expression, and enlists it with the arrays that it reads.
+// record makes e the storage's expression, and adds the storage to the readers of the arrays that e reads.
 func (st *storage) record(e *Expr) {
 	st.touch()
 	st.expr = e
@@ -110,164 +106,11 @@ func (op *Op) use(leaves []*Expr) error {
 	return nil
 }
 
-// Eval computes a if it is pending. A partial array stays so.
-func (a *Array) Eval() error { return Do("Eval", func(op *Op) error { return op.Eval(a) }) }
-
-// Eval computes a if it is pending, and refuses it if it has lost elements. A partial array stays so.
-func (op *Op) Eval(a *Array) error {
-	if op.retired(a.base.storage) {
-		return errRetired
-	}
-	if err := a.intact(); err != nil {
-		return err
-	}
-	return op.evaluate(a.base.storage)
-}
-
-// Settle leaves each array computed, so that Locate can find its elements.
-func (op *Op) Settle(arrays ...*Array) error {
-	for _, a := range arrays {
-		if err := op.Eval(a); err != nil {
-			return err
-		}
-		if err := op.combine(a.base.storage); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Prepare is Settle for an array that only jobs will read. One that follows from its indices alone
-// stays pending: each device computes what it needs of it, and nothing moves.
-func (op *Op) Prepare(a *Array) error {
-	if e := a.base.expr; e != nil && len(e.ends()) == 0 {
-		return op.Ready(Read(a), a.Shape())
-	}
-	return op.Settle(a)
-}
-
-func (op *Op) evaluate(st *storage) error {
-	if st.expr == nil {
-		return nil
-	}
-	var dir *directory
-	err := op.ready(st.expr, st.Shape, st.fused)
+// Keep returns a's elements as they are now. That copies nothing, and no meter takes it for a result.
+func (op *Op) Keep(a *Array) (*Array, error) {
+	kept, err := op.Define(a.Form(), Read(a))
 	if err == nil {
-		err = op.Step(func(s *Step) error {
-			if dir = nil; st.expr == nil { // making room has computed it
-				return nil
-			}
-			var places []Place
-			dir, places = s.homes(st)
-			s.Final()
-			s.Run(Job{Shape: st.Shape, Value: st.expr, Targets: places, Why: exchange.Purpose{Reason: st.name}, keep: true})
-			return nil
-		})
+		kept.base.unwatch()
 	}
-	if err == nil {
-		if dir != nil {
-			st.touch()
-			st.dir, st.expr = dir, nil
-		}
-		if process.latest != nil && process.latest.storage == st {
-			process.latest = nil
-		}
-		st.unwatch()
-		return nil
-	}
-	return fmt.Errorf("computing %v: %w", st, err)
-}
-
-// Ready prepares the arrays that an expression over a shape reads, so that a job can run it.
-func (op *Op) Ready(e *Expr, shape []int) error {
-	if err := op.use(e.leaves()); err != nil {
-		return err
-	}
-	return op.ready(e, shape, 0)
-}
-
-// ready computes the pending arrays that should not be fused into e, and marks the rest as fused.
-// fused is how often e itself has been.
-func (op *Op) ready(e *Expr, shape []int, fused int) error {
-	if !e.readsPending() {
-		return nil
-	}
-	if _, err := op.unfuse(e, fused, make([]*storage, 0, 8)); err != nil {
-		return err
-	}
-	pending := e.pending(make([]*storage, 0, maxPending))
-	if len(pending) == 0 {
-		return nil
-	}
-	var fits bool
-	if inspect(e, shape, true, func(l *lowering) { fits = l.fits() }); !fits {
-		for _, leaf := range e.leaves() {
-			if err := op.evaluate(leaf.source); err != nil {
-				return err
-			}
-		}
-	}
-	for _, st := range pending {
-		st.touch()
-		st.fused++
-	}
-	return nil
-}
-
-// unfuse computes the pending arrays under e that have been fused before, other than as a part of e, or
-// of which only a part is read: fusing the parts of a stencil's earlier steps would multiply the work, as would a broadcast of a costly call.
-// A whole stencil is fused a second time, and one for which there is no room always. It adds those that it has looked under to seen.
-func (op *Op) unfuse(e *Expr, fused int, seen []*storage) (_ []*storage, err error) {
-	for _, leaf := range e.leaves() {
-		st := leaf.source
-		if st.expr == nil || st.expr.form == kernel.Param || st.expr.echo {
-			continue
-		}
-		inPart := st.expr.readsArrays() && !leaf.view.ShowsAll(st.Shape)
-		again := st.fused > fused && (st.fused > 1 || !st.isStencil())
-		if (again || inPart || leaf.repeatsCostly()) && !slices.Contains(op.tried, st) && op.couldHold(*st.Form) {
-			op.tried = append(op.tried, st)
-			if err := unlessFull(op.evaluate(st)); err != nil {
-				return nil, err
-			}
-		}
-		if st.expr != nil && !slices.Contains(seen, st) {
-			if seen, err = op.unfuse(st.expr, st.fused, append(seen, st)); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return seen, nil
-}
-
-func unlessFull(err error) error {
-	if IsFull(err) {
-		return nil
-	}
-	return err
-}
-
-// Compute returns a computed array with the values of e, over the indices of f.Shape.
-func (op *Op) Compute(f Form, e *Expr) (*Array, error) {
-	if err := op.Ready(e, f.Shape); err != nil {
-		return nil, err
-	}
-	return op.computeReady(f, e)
-}
-
-// computeReady is Compute after Ready. A second Ready would take e for an expression that is used again.
-func (op *Op) computeReady(f Form, e *Expr) (a *Array, err error) {
-	f.DType = e.dtype
-	err = op.Step(func(s *Step) error {
-		var places []Place
-		a, places = s.NewArray(f)
-		s.Run(op.job(f.Shape, e, places))
-		return nil
-	})
-	return a, err
-}
-
-// job returns the job of an elementwise operation, whose operands stay where they were fetched.
-func (op *Op) job(shape []int, e *Expr, targets []Place) Job {
-	return Job{Shape: shape, Value: e, Targets: targets, Why: op.Purpose(exchange.Elements), keep: true}
+	return kept, err
 }

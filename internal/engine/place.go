@@ -1,7 +1,10 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/xrepl-go/xrepl/internal/device"
+	"github.com/xrepl-go/xrepl/internal/exchange"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
@@ -54,4 +57,38 @@ func (p Place) seen(v plan.View, box plan.Region) Place {
 	a.Strides = process.scratch.ints.take(len(v.Axes))
 	a.Offset += v.AddressIn(a.Strides, box, p.Extent, p.Access.Strides)
 	return Place{box, a}
+}
+
+// InGo returns the place of a region that fills a Go slice.
+func InGo(extent plan.Region) Place { return Dense(&device.Lease{Device: device.Host}, extent) }
+
+// Segment returns count elements of a dense place from first on, as a vector of their own.
+func (p Place) Segment(first, count int) Place {
+	p.Extent, p.Access.Offset, p.Access.Strides = plan.Whole([]int{count}), p.Access.Offset+first, []int{1}
+	return p
+}
+
+// Origin returns where element 0 of a shape would lie in the place's buffer, if the place has the strides of that shape.
+func (p Place) Origin(shape []int) (offset int, ok bool) {
+	offset, stride := p.Access.Offset, 1
+	for axis, along := range slices.Backward(p.Extent) {
+		if along.Count > 1 && p.Access.Strides[axis] != along.Step*stride {
+			return 0, false
+		}
+		offset -= along.Start * stride
+		stride *= shape[axis]
+	}
+	return offset, true
+}
+
+// dense reports whether the place is one run of its buffer, in row-major order.
+func (p Place) dense() bool {
+	shape := p.Extent.Shape()
+	_, ok := Place{plan.Whole(shape), p.Access}.Origin(shape)
+	return ok
+}
+
+// Piece returns the copy of all of src into dst, whose extent holds it.
+func Piece(dst, src Place) exchange.Piece {
+	return exchange.Piece{Shape: src.Extent.Shape(), To: dst.At(src.Extent), From: src.Access}
 }

@@ -75,15 +75,18 @@ func stillPending(p weak.Pointer[storage]) *storage {
 	return nil
 }
 
-// exposed returns the leaves that would see a write to a region of st. spared, if set, is a pending storage
-// that is about to lose its expression. Readers that such a write cannot reach any more are spared the next,
-// and so are the dead ones, which get no old elements and would stay within reach until they are collected.
+// exposed returns the leaves that would see a write to a region of st. It leaves out those of spared, if that is set:
+// a pending storage that is about to lose its expression.
+//
+// On the way it unfiles the readers that a write there cannot reach any more, so that the next does not look at them.
+// It unfiles the dead ones too, which get no old elements and so would stay within reach until they are collected.
 func (st *storage) exposed(written plan.Region, spared *storage) (leaves []*Expr) {
 	enlistLatest()
 	if st.readers == nil {
 		return nil
 	}
 	var unreached []readerGroup
+	// If the write fails, spared keeps its expression, so what only it reads must stay filed.
 	wanted, wantedIfItFails, listed := map[*storage]bool{spared: false}, map[*storage]bool{}, map[*Expr]bool{}
 	for i := range st.readers.finder.Overlapping(written) {
 		g := &st.readers.groups[i]

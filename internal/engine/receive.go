@@ -37,10 +37,7 @@ func (op *Op) Receive(f Form, t kernel.DType, columnMajor bool, r io.Reader, sto
 			read = skipSlabs
 		}
 		return read(f, t, r, func(slab plan.Region, data []byte) error {
-			return op.Step(func(s *Step) error {
-				s.upload(f, homes, InGo(slab), data, exchange.Elements)
-				return nil
-			})
+			return op.uploadSlab(f, homes, slab, data, exchange.Elements)
 		})
 	})
 	if err != nil {
@@ -67,10 +64,7 @@ func (op *Op) ReceiveContributions(f Form, m Mode, t kernel.DType, with func(blo
 		homes := []Place{{plan.Whole(own.Shape), place.Access}}
 		err := with(block, func(r io.Reader) error {
 			return readSlabs(own, t, r, func(slab plan.Region, data []byte) error {
-				return op.Step(func(s *Step) error {
-					s.upload(own, homes, InGo(slab), data, exchange.Elements)
-					return nil
-				})
+				return op.uploadSlab(own, homes, slab, data, exchange.Elements)
 			})
 		})
 		if err != nil {

@@ -25,17 +25,17 @@ func (op *Op) recover(err error) error {
 	switch {
 	case err == nil && !damage.Current:
 		if damage.Cause != nil {
-			process.untold = op.sequel(damage.Cause, damage, lost)
+			process.untold = op.withCost(damage.Cause, damage, lost)
 		}
 		return nil
 	case damage.Cause == nil && !lost:
 		return err
 	}
-	return op.sequel(cmp.Or(err, damage.Cause), damage, lost)
+	return op.withCost(cmp.Or(err, damage.Cause), damage, lost)
 }
 
-// sequel adds to the error of a failure what follows from it.
-func (op *Op) sequel(err error, damage *exchange.Damage, lost bool) error {
+// withCost adds to the error of a failure what that has cost.
+func (op *Op) withCost(err error, damage *exchange.Damage, lost bool) error {
 	var names []string
 	for _, id := range damage.Gone {
 		names = append(names, op.fabric.Device(id).Info().Name)
@@ -114,4 +114,35 @@ func noteTold(err error) {
 	if why, lost := errors.AsType[*loss](err); lost && errors.Is(process.untold, why.cause) {
 		process.untold = nil
 	}
+}
+
+// Sync waits for the work that the devices have been given, without holding up other goroutines.
+// It returns a failure of that work, unless an operation has.
+func Sync() error {
+	lock()
+	if process.fabric == nil {
+		process.Unlock()
+		return nil
+	}
+	wait := process.fabric.Mark()
+	process.fabric.Budget.Anticipate()
+	process.Unlock()
+	return tellFailure(wait())
+}
+
+// tellFailure recovers from what a wait has returned, and hands out the failure that no operation has returned.
+func tellFailure(waited error) error {
+	r := lock()
+	defer process.Unlock()
+	if r != nil || process.fabric == nil {
+		return waited
+	}
+	if waited != nil {
+		process.fabric.Doubt()
+	}
+	op := Op{fabric: process.fabric}
+	_ = op.recover(nil) // unless another goroutine's operation has done so meanwhile
+	err := cmp.Or(process.untold, waited)
+	process.untold = nil
+	return err
 }

@@ -59,7 +59,7 @@ func Rehearse(run func(r *Rehearsal)) error {
 		return err
 	}
 	defer setGoroutineLabels(Family())
-	found(r, "rehearsal", "")
+	startFamily(r, "rehearsal", "")
 	defer end()
 	run(r)
 	return nil

@@ -39,31 +39,6 @@ func (op *Op) rearrange(a *Array, f Form, sources func(home Place) []Place) (res
 	return result, err
 }
 
-// Distinct returns the parts of places that no earlier place on the same device has, and the copies
-// within the devices that fill the other parts from those.
-func Distinct(places []Place) (firsts []Place, repeats []exchange.Piece) {
-	type held struct {
-		plan.Finder
-		places []Place
-	}
-	devices := map[int]*held{}
-	for _, place := range places {
-		if devices[place.Access.Device] == nil {
-			devices[place.Access.Device] = &held{}
-		}
-		h := devices[place.Access.Device]
-		for i := range h.Overlapping(place.Extent) {
-			common, _ := place.Extent.Intersect(h.places[i].Extent)
-			repeats = append(repeats, Piece(place, h.places[i].Part(common)))
-		}
-		for _, part := range place.parts(h.Outside(place.Extent)) {
-			h.Add(part.Extent)
-			h.places, firsts = append(h.places, part), append(firsts, part)
-		}
-	}
-	return firsts, repeats
-}
-
 // Reshape returns a's elements in another shape, in which one length may be -1.
 func (op *Op) Reshape(a *Array, shape []int) (*Array, error) {
 	old := a.Form()

@@ -1,15 +1,10 @@
 package engine
 
-import (
-	"cmp"
-	"sync/atomic"
-
-	"github.com/xrepl-go/xrepl/internal/plan"
-)
+import "github.com/xrepl-go/xrepl/internal/plan"
 
 // scope is what a view fixes beside its indices. Views of it inherit that.
 type scope struct {
-	only    int  // one more than the base's block that the view was taken from, or zero
+	only    int  // of a view from Block: one more than the number of the base's block; else zero
 	local   bool // it lies on device alone, and is written there
 	device  int
 	refusal error // why it may not be written
@@ -28,36 +23,19 @@ func (a *Array) ReadOnly(why error) *Array {
 	return &view
 }
 
-// Footprint names the elements that an array shows, without keeping them alive.
-type Footprint struct {
-	Base   int // the same for all views of an array, and for its contributions
-	Part   int // one more than the block whose contribution it is, or zero
-	Region plan.Region
+// Aspect is all that tells an array from the other views of its storage.
+type Aspect struct {
+	View    plan.View
+	Block   int  // one more than the base's block that it was taken from, or zero
+	Local   bool // whether it lies on Device alone
+	Device  int
+	Refusal error // why it may not be written
 }
 
-// Footprint returns a's footprint. It needs no lock.
-func (a *Array) Footprint() Footprint {
-	if a.base.part != 0 {
-		return Footprint{a.base.whole, a.base.part, a.view.Shown()}
-	}
-	return Footprint{Base: a.base.serial, Region: a.view.Shown()}
-}
+// Aspect returns how a shows its storage.
+func (a *Array) Aspect() Aspect { return Aspect{a.view, a.only, a.local, a.device, a.refusal} }
 
-// Overlaps reports whether a write to one can change the other.
-func (f Footprint) Overlaps(g Footprint) bool {
-	return f.Base == g.Base && (f.Part == 0 || g.Part == 0 || f.Part == g.Part) && f.Region.Overlaps(g.Region)
-}
-
-var guard atomic.Pointer[func(Footprint) error]
-
-// GuardWrites has check asked before each write, on the goroutine that writes. It runs with the engine's
-// lock held, and so must call nothing of the engine.
-func GuardWrites(check func(Footprint) error) { guard.Store(&check) }
-
-// Writable returns why a may not be written, if there is a reason.
-func (a *Array) Writable() error {
-	if check := guard.Load(); check != nil {
-		return cmp.Or((*check)(a.Footprint()), a.refusal)
-	}
-	return a.refusal
+// WithAspect returns the view of a's storage that has an aspect, which must fit that storage.
+func (a *Array) WithAspect(s Aspect) *Array {
+	return &Array{a.base, s.View, scope{only: s.Block, local: s.Local, device: s.Device, refusal: s.Refusal}}
 }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/xrepl-go/xrepl/internal/coherence"
@@ -10,9 +9,6 @@ import (
 	"github.com/xrepl-go/xrepl/internal/plan"
 	"github.com/xrepl-go/xrepl/internal/snapshot"
 )
-
-// maxExcerpt bounds the values of an excerpt, which arrays with many axes would multiply.
-const maxExcerpt = 1 << 20
 
 // Snapshot describes a's blocks, with up to edge values from each end of each. It changes nothing,
 // and counts as no traffic. With an edge of zero it touches no device; dry devices give no values.
@@ -87,20 +83,20 @@ func (op *Op) describe(a *Array, home plan.Home, block int) snapshot.Block {
 	case op.retired(st):
 		return snapshot.Block{Copy: row(home.Device, home.Region, coherence.Invalid, st.dir.Entries[block].Version)}
 	case home.Region.Empty():
-		return snapshot.Block{Copy: row(home.Device, home.Region, st.worth(coherence.Modified), st.dir.Entries[block].Version)}
+		return snapshot.Block{Copy: row(home.Device, home.Region, st.shownState(coherence.Modified), st.dir.Entries[block].Version)}
 	}
 	state, copies := st.dir.Report(block, a.view.Image(home.Region))
-	b := snapshot.Block{Copy: row(home.Device, home.Region, st.worth(state), st.dir.Entries[block].Version)}
+	b := snapshot.Block{Copy: row(home.Device, home.Region, st.shownState(state), st.dir.Entries[block].Version)}
 	for _, c := range copies {
 		if region, ok := a.view.Preimage(c.Region, home.Region); ok {
-			b.Copies = append(b.Copies, row(c.Device, region, st.worth(c.State), c.Version))
+			b.Copies = append(b.Copies, row(c.Device, region, st.shownState(c.State), c.Version))
 		}
 	}
 	return b
 }
 
-// worth returns the state that is shown for one of the directory: what is valid of a contribution is Partial.
-func (st *storage) worth(state coherence.State) coherence.State {
+// shownState returns what the user sees for a state of the directory: what is valid of a contribution is Partial.
+func (st *storage) shownState(state coherence.State) coherence.State {
 	if st.part != 0 && state != coherence.Invalid {
 		return coherence.Partial
 	}
@@ -110,17 +106,17 @@ func (st *storage) worth(state coherence.State) coherence.State {
 func (op *Op) sample(a *Array, edge int) (s snapshot.Sample, err error) {
 	size := a.Size()
 	if size <= 2*edge {
-		s.Head, err = op.run(a, 0, size)
+		s.Head, err = op.glance(a, 0, size)
 		return s, err
 	}
-	if s.Head, err = op.run(a, 0, edge); err == nil {
-		s.Tail, err = op.run(a, size-edge, size)
+	if s.Head, err = op.glance(a, 0, edge); err == nil {
+		s.Tail, err = op.glance(a, size-edge, size)
 	}
 	return s, err
 }
 
-// run glances at a's elements number from to to-1.
-func (op *Op) run(a *Array, from, to int) (values []kernel.Scalar, err error) {
+// glance returns a's elements number from to to-1, which count as no traffic.
+func (op *Op) glance(a *Array, from, to int) (values []kernel.Scalar, err error) {
 	for _, slab := range plan.Whole(a.Shape()).Slabs(from, to, to) {
 		part, err := op.Scalars(a.Part(slab), exchange.Glance)
 		if err != nil {
@@ -129,51 +125,4 @@ func (op *Op) run(a *Array, from, to int) (values []kernel.Scalar, err error) {
 		values = append(values, part...)
 	}
 	return values, nil
-}
-
-// Excerpt returns a's values; if there are more than threshold, only edge from each end of each axis.
-// It computes a pending array, and otherwise changes nothing and counts as no traffic.
-func (op *Op) Excerpt(a *Array, threshold, edge int) (snapshot.Excerpt, error) {
-	e := snapshot.Excerpt{DType: a.DType(), Shape: a.Shape(), Shown: a.Shape()}
-	for axis, length := range e.Shape {
-		if a.Size() > threshold && length > 2*edge {
-			e.Shown[axis] = 2 * edge
-		}
-	}
-	if plan.Size(e.Shown) > maxExcerpt {
-		return e, fmt.Errorf("shape %v has too many axes to be printed; print a slice of it", e.Shape)
-	}
-	e.Values = make([]kernel.Scalar, plan.Size(e.Shown))
-	return e, op.corners(a, &e, plan.Whole(e.Shape), 0)
-}
-
-// corners fills in the shown part of a region, whose axes before axis are already cut down.
-func (op *Op) corners(a *Array, e *snapshot.Excerpt, region plan.Region, axis int) error {
-	if axis == len(region) {
-		values, err := op.Scalars(a.Part(region), exchange.Glance)
-		for n, value := range values {
-			e.Values[shownAt(e, region, n)] = value
-		}
-		return err
-	}
-	length, half := e.Shape[axis], e.Shown[axis]/2
-	if e.Shown[axis] == length {
-		return op.corners(a, e, region, axis+1)
-	}
-	if err := op.corners(a, e, region.With(axis, plan.Span(0, half)), axis+1); err != nil {
-		return err
-	}
-	return op.corners(a, e, region.With(axis, plan.Span(length-half, length)), axis+1)
-}
-
-// shownAt returns where element n of a corner belongs among an excerpt's values.
-func shownAt(e *snapshot.Excerpt, corner plan.Region, n int) (at int) {
-	for axis, stride := len(corner)-1, 1; axis >= 0; axis-- {
-		index := corner[axis].At(n % corner[axis].Count)
-		if corner[axis].Start > 0 {
-			index -= e.Shape[axis] - e.Shown[axis]
-		}
-		at, n, stride = at+index*stride, n/corner[axis].Count, stride*e.Shown[axis]
-	}
-	return at
 }

@@ -14,12 +14,12 @@ import (
 // Step is a batch of work that changes the arrays only if all of it can be queued.
 type Step struct {
 	*exchange.Batch
-	op      *Op
-	trials  map[*storage]trial // of the storages whose directories the step has changed
-	after   []func()
-	refusal error // why it must not be queued, whatever its builder says
-	inPlace bool  // it overwrites valid elements
-	lastly  bool  // and does so only with kernels that follow all its transfers
+	op          *Op
+	trials      map[*storage]trial // of the storages whose directories the step has changed
+	after       []func()           // the changes to the arrays that are made if the step stands
+	refusal     error              // why it must not be queued, whatever its builder says
+	inPlace     bool               // it overwrites valid elements
+	kernelsLast bool               // it does so only with kernels that follow all its transfers, so a failed transfer overwrites nothing
 }
 
 // Step builds and queues a step. When a device is full, it makes room and calls build again, so build
@@ -62,12 +62,13 @@ func (s *Step) persist(build func(s *Step) error) error {
 	}
 }
 
-// forget lets go of what an attempt has referred to, from that lowering on.
+// forget lets go of what an attempt has referred to. lowered is how many lowerings were in use before it.
 func (s *Step) forget(lowered int) {
-	s.trials, s.after, s.refusal, s.inPlace, s.lastly = nil, emptied(s.after), nil, false, false
+	s.trials, s.after, s.refusal, s.inPlace, s.kernelsLast = nil, emptied(s.after), nil, false, false
 	process.scratch.rewind(lowered)
 }
 
+// attempt builds the step once and queues it. It then keeps, or undoes, what the step has changed of the arrays.
 func (s *Step) attempt(frugal bool, build func(s *Step) error) error {
 	defer s.forget(process.scratch.lowered)
 	defer runtime.KeepAlive(build) // with the arrays whose buffers it names, also in the last attempt
@@ -102,7 +103,7 @@ func (s *Step) queue() (stands bool, err error) {
 		return err == nil, err
 	}
 	some, all := s.Queued()
-	return err == nil || all || some && !s.lastly, err
+	return err == nil || all || some && !s.kernelsLast, err
 }
 
 // Overwrites says that the step changes valid elements, at places that an earlier step of the operation has opened.
@@ -118,7 +119,7 @@ func (s *Step) leaseFor(st *storage, on int, region plan.Region) *device.Lease {
 // homes leases a buffer for each block of a storage, and returns the directory of them and their places.
 func (s *Step) homes(st *storage) (*directory, []Place) {
 	if st == s.op.toHost {
-		return s.refuge(st)
+		return s.homesOnHost(st)
 	}
 	dir, places := coherence.New[*device.Lease](st.Homes), process.scratch.places.take(len(st.Homes))
 	for i, home := range st.Homes {

@@ -2,29 +2,17 @@ package engine
 
 import (
 	"fmt"
-	"slices"
 	"sync/atomic"
 	"weak"
 
 	"github.com/xrepl-go/xrepl/internal/coherence"
 	"github.com/xrepl-go/xrepl/internal/device"
-	"github.com/xrepl-go/xrepl/internal/kernel"
-	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
 type (
 	directory = coherence.Directory[*device.Lease]
 	trial     = coherence.Trial[*device.Lease]
 )
-
-// Form is all that there is to know of an array before it has values.
-type Form struct {
-	DType kernel.DType
-	Shape []int
-	Homes plan.Placement
-	Hint  plan.Layout // how the user put it, where several layouts give the same blocks
-	Order []int       // of the axes in memory, the slowest first; nil for row-major
-}
 
 // storage is the elements that an array and its views share.
 type storage struct {
@@ -101,29 +89,8 @@ func (st *storage) weak() weak.Pointer[storage] {
 	return st.self
 }
 
+// named reports whether the program may still hold an array of the storage, and not only a pending one that reads it.
 func (st *storage) named() bool { return !st.lifetime.over && st.handle.Value() != nil }
-
-// same reports whether two forms are equal, without comparing their blocks one by one.
-func (f *Form) same(g *Form) bool {
-	return f.DType == g.DType && len(f.Homes) == len(g.Homes) && len(f.Homes) > 0 && &f.Homes[0] == &g.Homes[0] &&
-		slices.Equal(f.Shape, g.Shape) && slices.Equal(f.Order, g.Order) && f.Hint.Same(&g.Hint)
-}
-
-func (f *Form) bytes(r plan.Region) int64 { return int64(r.Size() * f.DType.Size()) }
-
-// placeIn returns the place of a region that fills a buffer in the form's order.
-func (f *Form) placeIn(lease *device.Lease, extent plan.Region) Place {
-	return filling(lease, extent, f.Order, process.scratch.ints.take(len(extent)))
-}
-
-// needs returns the bytes of the homes on each device.
-func (f Form) needs() map[int]int64 {
-	needs := map[int]int64{}
-	for _, home := range f.Homes {
-		needs[home.Device] += f.bytes(home.Region)
-	}
-	return needs
-}
 
 // bytesOn returns the memory that the storage holds on a device.
 func (st *storage) bytesOn(id int) (bytes int64) {
@@ -146,32 +113,4 @@ func (st *storage) bytesOn(id int) (bytes int64) {
 func (st *storage) place(entry int) Place {
 	e := &st.dir.Entries[entry]
 	return st.placeIn(e.Buffer, e.Region)
-}
-
-// registry lists storages without keeping them alive.
-type registry struct {
-	list []weak.Pointer[storage]
-	kept int // at the last pruning
-}
-
-// add lists a storage. From time to time it forgets those that are gone or no longer belong.
-func (r *registry) add(st *storage, belongs func(*storage) bool) {
-	if len(r.list) >= 2*r.kept+64 {
-		r.list = slices.DeleteFunc(r.list, func(p weak.Pointer[storage]) bool {
-			st := p.Value()
-			return st == nil || !belongs(st)
-		})
-		r.kept = len(r.list)
-	}
-	r.list = append(r.list, st.weak())
-}
-
-func (r *registry) alive() []*storage {
-	var alive []*storage
-	for _, p := range r.list {
-		if st := p.Value(); st != nil {
-			alive = append(alive, st)
-		}
-	}
-	return alive
 }

@@ -3,8 +3,6 @@ package engine
 import (
 	"slices"
 	"weak"
-
-	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
 // undoLog is the storages and leaves that a rehearsal has changed, as they were.
@@ -72,7 +70,7 @@ func (r *readers) clone() *readers {
 }
 
 func (o *oldElements) clone() *oldElements {
-	c := &oldElements{parts: slices.Clone(o.parts), finder: plan.Finder{}}
+	c := &oldElements{parts: slices.Clone(o.parts)}
 	for _, part := range o.parts {
 		c.finder.Add(part.place.Extent)
 	}

@@ -63,7 +63,7 @@ func (w *writer) write(e *Expr) {
 		l, _ := j.compile()
 		s.share(j, l.inputs)
 	}
-	j.Targets, s.lastly = w.open(), true
+	j.Targets, s.kernelsLast = w.open(), true
 	s.Run(j)
 }
 

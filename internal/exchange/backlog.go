@@ -30,3 +30,9 @@ func (f *Fabric) queued(id int, work float64) {
 	f.pacer.work += work
 	f.backlogs[id-device.Host] += work
 }
+
+// Weigh tells the pacer how much work a routine of the batch is, in nodes of a kernel at one point each.
+// The host then does not run far ahead of a loop of such routines.
+func (b *Batch) Weigh(on int, work float64) {
+	b.queue(func() { b.fabric.queued(on, launchWork+work) })
+}

@@ -12,9 +12,9 @@ import (
 type Batch struct {
 	fabric   *Fabric
 	commands []func() error
-	arrivals []func()     // run when the devices in awaited have caught up
-	awaited  map[int]bool // devices that use Go memory
-	results  []*device.Lease
+	arrivals []func()        // run when the devices in awaited have caught up
+	awaited  map[int]bool    // devices that use Go memory
+	results  []*device.Lease // which outlive it, if it is kept
 	scratch  []*device.Lease
 	err      error
 	frugal   bool // it relays without scratch, if slowly
@@ -31,10 +31,10 @@ type Batch struct {
 type launch struct {
 	*device.Launch
 	on       int
-	counted  bool
-	carries  bool // it only serves a move, which has its own entries in a journal
-	forked   bool
-	beside   int      // steps, if it is forked
+	counted  bool     // it is one of Stats.Kernels
+	carries  bool     // it only serves a move, which has its own entries in a journal
+	forked   bool     // it runs beside later work
+	beside   int      // how many steps of transfers that work has
 	combines *Purpose // of the step whose transfers it takes in, or nil
 }
 
@@ -49,7 +49,7 @@ func (f *Fabric) Begin() *Batch {
 // That is the last resort, since each run of memory then takes a copy of its own.
 func (b *Batch) Restart(frugal bool) { b.err, b.frugal, b.cramped = nil, frugal, false }
 
-// Doom makes the next Flush fail, once it has queued its work.
+// Doom makes the next Flush fail, once it has queued its work. A plan on dry devices so counts all that comes before it needs values.
 func (b *Batch) Doom(err error) { b.arrivals = append(b.arrivals, func() { b.err = err }) }
 
 // Cramped reports whether a frugal batch may succeed where b failed.

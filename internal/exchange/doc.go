@@ -7,5 +7,8 @@
 //
 // Queued work can still fail. [Fabric.Recover] then lets the devices go on, and says which elements were not written.
 //
+// [Batch.Move] is the way between devices: it joins each pair's pieces into one message, and sends that by the best
+// [device.Route]. [Fabric.Pace] and [Fabric.Drain] keep the program from running far ahead of the devices.
+//
 // The engine's lock guards all of this, but for the meters and the waits that are handed out.
 package exchange

@@ -19,6 +19,7 @@ type Fabric struct {
 	dry      bool
 	tag      uint64 // of the last message
 	health
+	writeLog
 }
 
 // NewFabric joins the devices.

@@ -50,12 +50,3 @@ func (b *Batch) File(pieces []Piece, e *sharedfile.Elements, t kernel.DType, why
 		return e.File.Advance(total * e.DType.Size())
 	})
 }
-
-// Runs counts the runs of memory that a piece writes.
-func (p Piece) Runs() int {
-	box := p.box()
-	if last := len(box.Shape) - 1; last >= 0 && box.Operands[to].Strides[last] == 1 {
-		return box.Points() / box.Shape[last]
-	}
-	return box.Points()
-}

@@ -103,26 +103,3 @@ func window(data []byte, box *device.Box, end, size int) []byte {
 	}
 	return data[box.Operands[end].Offset*size:][:box.Points()*size]
 }
-
-// eachRun visits the runs of memory at one end of a box, each with its byte offset in the box's own order.
-func eachRun(box *device.Box, end, size int, visit func(at int, run device.Span)) {
-	a, outer, points := box.Operands[end], len(box.Shape), 1
-	for outer > 0 && a.Strides[outer-1] == points {
-		outer--
-		points *= box.Shape[outer]
-	}
-	index := make([]int, outer)
-	for at := 0; ; at += points * size {
-		visit(at, spanOf(a, points, size))
-		axis := outer - 1
-		for ; axis >= 0 && index[axis] == box.Shape[axis]-1; axis-- {
-			a.Offset -= index[axis] * a.Strides[axis]
-			index[axis] = 0
-		}
-		if axis < 0 {
-			return
-		}
-		index[axis]++
-		a.Offset += a.Strides[axis]
-	}
-}

@@ -1,7 +1,6 @@
 package exchange
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/device"
@@ -11,21 +10,6 @@ import (
 
 // A dense piece of this many bytes goes to the copy engines, though a kernel could read it.
 const largeMessage = 1 << 20
-
-// Piece is a box of elements to be copied from one buffer to another.
-type Piece struct {
-	Shape    []int
-	To, From device.Access
-}
-
-// The operands of a copying kernel.
-const to, from = kernel.Output, 1
-
-// box returns the piece with the fewest axes, in the order in which it lies at its destination.
-func (p Piece) box() device.Box {
-	box := device.Box{Shape: p.Shape, Operands: []device.Access{p.To, p.From}}
-	return box.Simplify()
-}
 
 // link is what goes from one device to another in a step.
 type link struct {
@@ -177,15 +161,6 @@ func (b *Batch) route(s *step, l *link, staging map[int]device.Buffer) {
 
 func (l *link) dense(end int) bool { return len(l.boxes) == 1 && dense(&l.boxes[0], end) }
 
-// dense reports whether one end of a simplified box is a single run of memory.
-func dense(box *device.Box, end int) bool {
-	return slices.Equal(box.Operands[end].Strides, plan.RowMajor(box.Shape))
-}
-
-func spanOf(a device.Access, points, size int) device.Span {
-	return device.Span{Buffer: a.Buffer, Offset: int64(a.Offset * size), Bytes: int64(points * size)}
-}
-
 // stage returns the message at one end of a link. Unless the elements lie there as one run, that is
 // scratch, and the copies between the two are added to work.
 func (l *link) stage(end int, scratch device.Buffer, size int, work map[int][]device.Box) device.Span {
@@ -237,20 +212,4 @@ func (b *Batch) deliver(s *step) error {
 		}
 	}
 	return nil
-}
-
-// copiers has a program for each size of element, since a copy cares for nothing else.
-var copiers = func() map[int]*kernel.Program {
-	programs := map[int]*kernel.Program{}
-	for _, t := range []kernel.DType{kernel.Uint8, kernel.Uint16, kernel.Uint32, kernel.Uint64, kernel.Complex128} {
-		var b kernel.Builder
-		programs[t.Size()] = b.Store(b.Load(t))
-	}
-	return programs
-}()
-
-func (b *Batch) copyAll(work map[int][]device.Box, size int) {
-	for _, id := range slices.Sorted(maps.Keys(work)) {
-		b.add(launch{Launch: &device.Launch{Program: copiers[size], Boxes: work[id]}, on: id, carries: true})
-	}
 }

@@ -9,9 +9,10 @@ import (
 
 // outcome is what a batch is to write, and how far it got.
 type outcome struct {
-	writes     []write
-	final      bool // no later batch of the operation adds to those writes
-	began, cut bool // the latest Flush queued some work; and it stopped before the end
+	writes []write
+	final  bool // no later batch of the operation adds to those writes
+	began  bool // the latest Flush has queued some work
+	cut    bool // and has stopped before the end of it
 }
 
 // Writes notes that the batch, or a later one of the operation, writes regions of a buffer. Nil stands for all of it.

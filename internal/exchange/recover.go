@@ -3,7 +3,6 @@ package exchange
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"sync/atomic"
 
@@ -11,32 +10,13 @@ import (
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
-// Queued work can fail long after its operation has returned. So the fabric keeps a log of the writes that are not yet
-// known to have succeeded. After a failure the devices say how far they got, and the log says what they have not written.
-
 // health is what the fabric knows of failures. Its lists go by device, from Host on.
 type health struct {
 	recoverers []device.Recoverer // nil for a device that is none
 	gone       []error            // why a device is lost for good, or nil
 	alarm      atomic.Pointer[error]
 	doubt      bool // a device has returned an error, and so may have failed with no alarm
-
-	log     []write
-	earlier int // the writes of earlier operations, which come first
-	kept    int // at the last pruning
 }
-
-// write is some elements of a buffer that queued work is to write.
-type write struct {
-	device  int
-	lease   uint64   // its Serial; the buffer may be lent again, to an array with other indices
-	regions plan.Set // in the indices of the buffer's array; nil for all of the buffer
-	// until is the device's count of work at which the write is complete. It is zero while more may be queued.
-	until uint64
-}
-
-// never is the count of a write for which not all the work was queued.
-const never = math.MaxUint64
 
 func (f *Fabric) watchDevices() {
 	f.recoverers, f.gone = make([]device.Recoverer, len(f.devices)), make([]error, len(f.devices))
@@ -56,7 +36,7 @@ func (f *Fabric) Alarm() error {
 	return nil
 }
 
-// Doubt notes that a device has returned an error.
+// Doubt notes that a device has returned an error, after which Recover must find out whether its queue has failed.
 func (f *Fabric) Doubt() { f.doubt = !f.dry }
 
 // Troubled reports whether it is time for Recover.
@@ -74,32 +54,6 @@ func (f *Fabric) Confirm(id int) error {
 		f.Doubt()
 	}
 	return err
-}
-
-// seal notes that all the work of the writes from first on has been queued, and forgets those that are complete.
-func (f *Fabric) seal(first int) {
-	rest := f.log[:first]
-	for _, w := range f.log[first:] {
-		var given, succeeded uint64
-		if r := f.recoverers[w.device-device.Host]; r != nil {
-			given, succeeded = r.Progress()
-		}
-		if w.until = cmp.Or(w.until, given); w.until > succeeded {
-			rest = append(rest, w)
-		}
-	}
-	f.log = rest
-}
-
-// EndOperation says that no more work will be queued for the writes so far.
-func (f *Fabric) EndOperation() {
-	if len(f.log) < 2*f.kept+256 {
-		f.seal(f.earlier)
-	} else {
-		f.seal(0)
-		f.kept = len(f.log)
-	}
-	f.earlier = len(f.log)
 }
 
 // Damage is what a failure has cost.
@@ -133,7 +87,7 @@ func (f *Fabric) Recover() *Damage {
 	for _, w := range f.log {
 		d.spoiled[w.lease] = append(d.spoiled[w.lease], w)
 	}
-	f.log, f.earlier, f.kept, f.doubt = nil, 0, 0, false
+	f.writeLog, f.doubt = writeLog{}, false
 	for i, failure := range failures {
 		if r := f.recoverers[i]; r != nil && f.gone[i] == nil {
 			failure = r.Recover()
@@ -142,7 +96,7 @@ func (f *Fabric) Recover() *Damage {
 			f.gone[i], d.Cause, d.Gone = failure, cmp.Or(d.Cause, failure), append(d.Gone, i+device.Host)
 		}
 	}
-	for _, id := range d.Gone { // which may yet fail to free its buffers
+	for _, id := range d.Gone { // their later failures, such as to free a buffer, are no news
 		if r := f.recoverers[id-device.Host]; r != nil {
 			r.OnFailure(func(error) {})
 		}

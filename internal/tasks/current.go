@@ -15,7 +15,7 @@ var running struct {
 
 // enter makes the calling goroutine, and those that it starts, the task's until leave is called.
 func (t *Task) enter() (leave func()) {
-	key := engine.Found("task", t.name)
+	key := engine.StartFamily("task", t.name)
 	running.Lock()
 	defer running.Unlock()
 	if running.tasks == nil {

@@ -17,7 +17,7 @@ func (op *Op) StateOn(a *Array, on int) (coherence.State, error) {
 func (st *storage) stateOn(on int, region plan.Region) coherence.State {
 	switch {
 	case st.dir != nil:
-		return st.worth(st.dir.StateOn(on, region))
+		return st.shownState(st.dir.StateOn(on, region))
 	case st.held(on, region) < region.Size():
 		return coherence.Invalid
 	case st.expr != nil:
@@ -113,13 +113,13 @@ func (op *Op) Evict(a *Array, on int) error {
 		return err
 	}
 	op.release(st.dir.Evict(on, shown)...)
-	st.enlist()
+	st.noteCopies()
 	op.tidy(st)
 	return nil
 }
 
-// refuge is homes with all the buffers on Host.
-func (s *Step) refuge(st *storage) (dir *directory, places []Place) {
+// homesOnHost is homes with all the buffers on Host.
+func (s *Step) homesOnHost(st *storage) (dir *directory, places []Place) {
 	whole := plan.Whole(st.Shape)
 	dir = coherence.NewOn[*device.Lease](st.Homes, device.Host, whole)
 	for _, e := range dir.Near(whole) {

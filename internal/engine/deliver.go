@@ -10,12 +10,6 @@ import (
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
-// Viewed returns the view of a that change makes of a's own.
-func (a *Array) Viewed(change func(plan.View) (plan.View, error)) (*Array, error) {
-	v, err := change(a.view)
-	return a.seenAs(v), err
-}
-
 // Portion is some elements of a computed array, and where they are to be copied.
 type Portion struct {
 	Source  *Array
@@ -123,4 +117,29 @@ func (s *Step) Clear(places []Place, t kernel.DType) {
 	for _, on := range slices.Sorted(maps.Keys(boxes)) {
 		s.Launch(on, l.launch(program, boxes[on]), true)
 	}
+}
+
+// Distinct returns the parts of places that no earlier place on the same device has, and the copies
+// within the devices that fill the other parts from those.
+func Distinct(places []Place) (firsts []Place, repeats []exchange.Piece) {
+	type held struct {
+		plan.Finder
+		places []Place
+	}
+	devices := map[int]*held{}
+	for _, place := range places {
+		if devices[place.Access.Device] == nil {
+			devices[place.Access.Device] = &held{}
+		}
+		h := devices[place.Access.Device]
+		for i := range h.Overlapping(place.Extent) {
+			common, _ := place.Extent.Intersect(h.places[i].Extent)
+			repeats = append(repeats, Piece(place, h.places[i].Part(common)))
+		}
+		for _, part := range place.parts(h.Outside(place.Extent)) {
+			h.Add(part.Extent)
+			h.places, firsts = append(h.places, part), append(firsts, part)
+		}
+	}
+	return firsts, repeats
 }

@@ -38,7 +38,7 @@ func (s *Step) RowMajor(e *Expr, shape []int, region plan.Region, on int, cargo 
 	return place.Access
 }
 
-// Sixteenth returns that share of the least memory among the devices of some blocks, in bytes.
+// Sixteenth returns a sixteenth of the smallest memory limit among the devices of some blocks, in bytes.
 // Scratch of that size is seldom refused.
 func (op *Op) Sixteenth(homes plan.Placement) int {
 	least := int64(math.MaxInt64)
@@ -63,16 +63,23 @@ func (s *Step) Total(how kernel.Reduction, t kernel.DType, from Place, axis int,
 	})
 }
 
-// Contributions returns a partial sum whose blocks the step is to fill, and their places.
-func (s *Step) Contributions(f Form) (*Array, []Place) {
-	return s.newContributions(f, kernel.Sum, f.DType)
+// Vector returns scratch for n elements.
+func (s *Step) Vector(on int, t kernel.DType, n int) Place {
+	return s.Temporary(on, t.Size(), plan.Whole([]int{n}))
 }
 
-// Combine returns the value of an array that the operation made for itself, which it frees if that is partial.
-func (op *Op) Combine(a *Array) (*Array, error) {
-	if a.base.partial == nil {
-		return a, nil
+// ReadBack returns memory that holds a place's elements once the step has been flushed. They count as overhead.
+// On dry devices that flush fails.
+func (s *Step) ReadBack(p Place, t kernel.DType) []byte {
+	if s.op.Dry() {
+		s.Doom(ErrDataDecides)
 	}
-	defer op.Free(a)
-	return op.combined(a, a.Form(), exchange.Elements)
+	return s.ReadOrZeros(p, t)
+}
+
+// ReadOrZeros is ReadBack for what a plan can do without, such as the outcome of a check. Dry devices give zeros.
+func (s *Step) ReadOrZeros(p Place, t kernel.DType) []byte {
+	data := make([]byte, p.Extent.Size()*t.Size())
+	s.Download([]exchange.Piece{Piece(InGo(p.Extent), p)}, data, t, exchange.Purpose{Cargo: exchange.Overhead})
+	return data
 }

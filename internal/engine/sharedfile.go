@@ -28,7 +28,8 @@ func (op *Op) Share(file *sharedfile.File) error {
 	return nil
 }
 
-// eitherWay has the ranks of a job move stored elements. If they cannot, or stored is nil, the controller does.
+// eitherWay calls byRanks to have the ranks of an MPI job read or write a file themselves. Without a job, if stored is nil,
+// or if the ranks cannot, it calls byController.
 func (op *Op) eitherWay(stored *sharedfile.Elements, byRanks, byController func() error) error {
 	ranks := op.fabric.Filers()
 	if stored == nil || ranks == nil {
@@ -138,13 +139,6 @@ func (s *Step) file(places []Place, shape []int, stored *sharedfile.Elements, t 
 		pieces[i] = Piece(file, p)
 	}
 	s.File(pieces, stored, t, s.op.Purpose(exchange.Elements))
-}
-
-// dense reports whether the place is one run of its buffer, in row-major order.
-func (p Place) dense() bool {
-	shape := p.Extent.Shape()
-	_, ok := Place{plan.Whole(shape), p.Access}.Origin(shape)
-	return ok
 }
 
 // scattered reports whether blocks lie in many short runs of a file.

@@ -16,19 +16,19 @@ func goroutineLabels() unsafe.Pointer
 //go:linkname setGoroutineLabels runtime/pprof.runtime_setProfLabel
 func setGoroutineLabels(unsafe.Pointer)
 
-// casts gives the rehearsal of a family. It keeps those that are over, whose goroutines may not be.
-var casts sync.Map
+// rehearsals maps a family to its rehearsal. It keeps those that are over, since their goroutines may still run.
+var rehearsals sync.Map
 
 // Family returns the calling goroutine's family, or nil.
 func Family() unsafe.Pointer { return goroutineLabels() }
 
-// Found makes the calling goroutine the first of a new family, which takes part in the same rehearsal, if any.
-func Found(kind, name string) unsafe.Pointer { return found(Rehearsing(), kind, name) }
+// StartFamily makes the calling goroutine the first of a new family, which takes part in the same rehearsal, if any.
+func StartFamily(kind, name string) unsafe.Pointer { return startFamily(Rehearsing(), kind, name) }
 
-func found(r *Rehearsal, kind, name string) unsafe.Pointer {
+func startFamily(r *Rehearsal, kind, name string) unsafe.Pointer {
 	pprof.SetGoroutineLabels(pprof.WithLabels(context.Background(), pprof.Labels(kind, name)))
 	if r != nil {
-		casts.Store(Family(), r)
+		rehearsals.Store(Family(), r)
 	}
 	return Family()
 }
@@ -36,21 +36,9 @@ func found(r *Rehearsal, kind, name string) unsafe.Pointer {
 // Rehearsing returns the rehearsal in which the calling goroutine takes part, or nil. It may be over.
 func Rehearsing() *Rehearsal {
 	if family := Family(); family != nil {
-		if r, ok := casts.Load(family); ok {
+		if r, ok := rehearsals.Load(family); ok {
 			return r.(*Rehearsal)
 		}
 	}
 	return nil
-}
-
-// lock takes the engine's lock. It waits for the end of a rehearsal in which the calling goroutine has no part, and
-// returns the one in which it has.
-func lock() *Rehearsal {
-	own := Rehearsing()
-	for process.Lock(); process.rehearsal != nil && process.rehearsal != own; process.Lock() {
-		over := process.rehearsal.over
-		process.Unlock()
-		<-over
-	}
-	return own
 }
