@@ -4,11 +4,10 @@ import (
 	"bufio"
 	"io"
 	"os"
-
-	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
-// What a format of another package needs, to hold .npy files and to be saved and loaded as those here are.
+// A container is a file whose format another package knows, such as a checkpoint. It is saved and loaded as those here are,
+// but its errors are for that package to name.
 
 // SaveContainer is Replace for a file of about size bytes, with progress and interrupts. It first removes the
 // unfinished files that killed processes have left in the folder.
@@ -25,13 +24,4 @@ func LoadContainer(path string, passes int64, read func(*io.SectionReader) error
 		in.job.extend((passes - 1) * in.size)
 		return read(in.from(0))
 	})
-}
-
-// NPYHeader returns what comes before the row-major elements in a .npy file. The dtype is not bfloat16.
-func NPYHeader(t kernel.DType, shape []int) []byte { return formatHeader(t, shape) }
-
-// ReadNPY reads the header of a .npy file of a known size, and returns a reader of its elements.
-func ReadNPY(file io.Reader, size int64) (Array, io.Reader, error) {
-	h, elements, err := readNPY(file, size)
-	return h.array(""), elements, err
 }

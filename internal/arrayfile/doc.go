@@ -6,5 +6,5 @@
 // member really inflates to. The names of arrays are text, and never reach the file system. A save replaces the file
 // only when the new one is complete.
 //
-// Every error names the file, and wraps the operating system's error if there is one.
+// Every error of [Load], [Save] and their All forms names the file, and wraps the operating system's error if there is one.
 package arrayfile

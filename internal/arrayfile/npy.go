@@ -96,15 +96,15 @@ func npyEncoder(a Array) (encoder, error) {
 		return nil, errors.New("NumPy's formats have no bfloat16; use SaveAll with .safetensors, or save a.AsType(xp.Float32), which loses nothing")
 	}
 	return func(file io.Writer, elements elementWriter) error {
-		if _, err := file.Write(formatHeader(a.DType, a.Shape)); err != nil {
+		if _, err := file.Write(NPYHeader(a.DType, a.Shape)); err != nil {
 			return err
 		}
 		return elements(a.Name, file)
 	}, nil
 }
 
-// formatHeader returns what comes before the elements in a file of version 1.
-func formatHeader(t kernel.DType, shape []int) []byte {
+// NPYHeader returns what comes before the row-major elements in a .npy file of version 1. The dtype is not bfloat16.
+func NPYHeader(t kernel.DType, shape []int) []byte {
 	order := "<"
 	if t.Size() == 1 {
 		order = "|"
@@ -120,4 +120,10 @@ func formatHeader(t kernel.DType, shape []int) []byte {
 	start = append(start, '\n')
 	binary.LittleEndian.PutUint16(start[lengthAt:], uint16(len(start)-textAt))
 	return start
+}
+
+// ReadNPY reads the header of a .npy file of a known size, and returns a reader of its elements.
+func ReadNPY(file io.Reader, size int64) (Array, io.Reader, error) {
+	h, elements, err := readNPY(file, size)
+	return h.array(""), elements, err
 }

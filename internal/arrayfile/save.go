@@ -39,7 +39,7 @@ func Save(path string, a Array, source Source) error {
 	var encode encoder
 	var start int
 	if f == formatNPY {
-		start = len(formatHeader(a.DType, a.Shape))
+		start = len(NPYHeader(a.DType, a.Shape))
 		encode, err = npyEncoder(a)
 	} else {
 		encode, err = tableEncoder(a, f.separator())

@@ -129,11 +129,13 @@ func withoutComment(text string) string {
 
 // trimmed removes blanks, the byte-order marks of files that were joined, and the end-of-file mark of DOS.
 func trimmed(text string) string {
-	if text != "" && text[0]-'!' <= '~'-'!' && text[len(text)-1]-'!' <= '~'-'!' {
+	if text != "" && visible(text[0]) && visible(text[len(text)-1]) { // the usual case, for which Trim is slow
 		return text
 	}
 	return strings.Trim(text, " \t\f\v\x1a\u00a0\u202f\u200b\ufeff")
 }
+
+func visible(c byte) bool { return '!' <= c && c <= '~' }
 
 // splitter cuts lines into cells, without their quotes and blanks. A space stands for any run of blanks.
 type splitter struct {
