@@ -36,9 +36,7 @@ func (op *Op) Receive(f Form, t kernel.DType, columnMajor bool, r io.Reader, sto
 		if op.Dry() {
 			read = skipSlabs
 		}
-		return read(f, t, r, func(slab plan.Region, data []byte) error {
-			return op.uploadSlab(f, homes, slab, data, exchange.Elements)
-		})
+		return read(f, t, r, op.slabsTo(f, homes))
 	})
 	if err != nil {
 		op.Free(a)
@@ -62,17 +60,39 @@ func (op *Op) ReceiveContributions(f Form, m Mode, t kernel.DType, with func(blo
 	for block, place := range places {
 		own := Form{DType: t, Shape: place.Extent.Shape(), Order: f.Order}
 		homes := []Place{{plan.Whole(own.Shape), place.Access}}
-		err := with(block, func(r io.Reader) error {
-			return readSlabs(own, t, r, func(slab plan.Region, data []byte) error {
-				return op.uploadSlab(own, homes, slab, data, exchange.Elements)
-			})
-		})
-		if err != nil {
+		if err := with(block, func(r io.Reader) error { return readSlabs(own, t, r, op.slabsTo(own, homes)) }); err != nil {
 			op.Free(a)
 			return nil, err
 		}
 	}
 	return a, nil
+}
+
+// ReceiveEvicted returns a new array whose elements, read in row-major order, lie on Host and take no room at its homes.
+func (op *Op) ReceiveEvicted(f Form, r io.Reader) (*Array, error) {
+	var a *Array
+	var places []Place
+	err := op.Step(func(s *Step) error {
+		a = op.newArray(f)
+		a.base.dir, places = s.homesOnHost(a.base.storage)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := readSlabs(f, f.DType, r, op.slabsTo(f, places)); err != nil {
+		op.Free(a)
+		return nil, err
+	}
+	a.base.noteCopies()
+	return a, nil
+}
+
+// slabsTo returns a function that uploads a slab to the places that have a part of it.
+func (op *Op) slabsTo(f Form, places []Place) func(slab plan.Region, data []byte) error {
+	return func(slab plan.Region, data []byte) error {
+		return op.uploadSlab(f, places, slab, data, exchange.Elements)
+	}
 }
 
 // readableInPlace reports whether the homes are addressable, and hold the rows of a shape in order, each once.
