@@ -116,16 +116,28 @@ func (s *Session) restoreCheckpoint(c command) error {
 	return nil
 }
 
-// adopt runs a checkpoint's program as one cell, which binds all of its names or changes nothing.
-func (s *Session) adopt(stored *checkpoint.Contents, file string) error {
-	session := s.persistent()
-	program, err := session.Link(&stored.Program, file)
-	defer session.Release(program)
+// linkCheckpoint returns a checkpoint's program, also as a cell. Unless it fails, the caller must release the program.
+func (s *Session) linkCheckpoint(stored *checkpoint.Contents, file string, keepTypes bool) (*persist.Program, *linked, error) {
+	program, err := s.persistent().Link(&stored.Program, file, keepTypes)
 	cell := &linked{Cell: program.Cell, Effects: effects.Of(program.Cell), programs: program.Linked}
 	if err != nil {
 		cell.Discard()
+		s.persistent().Release(program)
+	}
+	return program, cell, err
+}
+
+// adopt runs a checkpoint's program as one cell, which binds all of its names or changes nothing.
+func (s *Session) adopt(stored *checkpoint.Contents, file string) error {
+	program, cell, err := s.linkCheckpoint(stored, file, true)
+	if err != nil {
+		program, cell, err = s.linkCheckpoint(stored, file, false)
+	}
+	if err != nil {
 		return err
 	}
+	session := s.persistent()
+	defer session.Release(program)
 	unshare := s.keepShared(cell.Shared)
 	if err = s.runUnits(cell); err == nil {
 		err = cmp.Or(session.Fill(program, stored), s.cancelled.Err())

@@ -110,14 +110,37 @@ func TestASavedScriptRestoresAndCallsNoMain(t *testing.T) {
 func TestARestoreThatFillsADeviceChangesNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
 	useDevices(t, 2)
+	_, run := quietSession(t)
+	run("a, b, n := xp.Ones(1 << 20, xp.Int8), xp.Ones(9 << 20, xp.Int8), 1\n%checkpoint state")
+	useDevices(t, 1)
 	s, run := quietSession(t)
-	run("a, b, n := xp.Ones(1 << 20, xp.Int8), xp.Ones(5 << 20, xp.Int8, xp.On(0)), 1")
-	run("%checkpoint state\na[0], b[0], n = 2, 2, 2")
+	run("a, n := xp.Full(2, 1), 2")
 	err := s.Execute("%restore state")
-	if got := run("fmt.Println(a[0], b[0], n)"); got != "2 2 2\n" || err == nil || !strings.Contains(err.Error(), "out of memory on cpu:0") {
+	if got := run("fmt.Println(a[0], n)"); got != "2 2\n" || err == nil || !strings.Contains(err.Error(), "out of memory on cpu:0") {
 		t.Errorf("got %q after the error %v", got, err)
 	}
-	run("%reset\n%restore state")
+}
+
+func TestWhatWasEvictedOrFindsNoRoomIsRestoredToHost(t *testing.T) {
+	t.Chdir(t.TempDir())
+	useDevices(t, 2)
+	_, run := quietSession(t)
+	const (
+		arrays = "a := xp.Arange(600_000).Reshape(600, -1).Reshard(xp.Split(1).Order(1, 0)).Evict(0).Evict(1); v := a[1]; b := xp.Ones(5 << 20, xp.Int8, xp.On(0))"
+		places = "for _, x := range []*xp.Array{a, b} { fmt.Println(x.Layout(), x.Blocks()[0].State) }"
+	)
+	run(arrays + "\n%checkpoint state\nb[0] = 2")
+	for _, step := range [][2]string{
+		{"%restore state", "restored 3 names from state\nb: its devices have no room, so it lies on Host, as after Evict\n"},
+		{places, "split(1) order 1,0 Invalid\non(0) Invalid\n"},
+		{"fmt.Println(b[0], b.Min()); b = nil; v += 1; fmt.Println(a[1, 999], a.Sum())", "1 1\n2000 179999701000\n"},
+		{"%reset\n%restore state", "restored 3 names from state\n"},
+		{places, "split(1) order 1,0 Invalid\non(0) Modified\n"},
+	} {
+		if got := run(step[0]); got != step[1] {
+			t.Errorf("%s gives %q, want %q", step[0], got, step[1])
+		}
+	}
 }
 
 func TestAnInterruptedRestoreIsAllOrNothing(t *testing.T) {
@@ -191,7 +214,7 @@ func randomArrays(r *rand.Rand, devices int) string {
 			fmt.Sprintf("Split(1).Sizes(1, %d).On(%d, %d)", columns-1, e, d), fmt.Sprintf("Replicated().On(%d)", d),
 			fmt.Sprintf(`IndexMap(map[int][]string{%d: {":, ::2", ":, 1:"}, -1: {":1"}})`, d)) + pick("", "", ".Order(1, 0)")
 		cell += fmt.Sprintf("a%d := (xp.Arange(%d) %% 3 + 1).Reshape(%d, %d).AsType(xp.DType(%d)).Reshard(xp.%s)%s\n", i, rows*columns, rows, columns, r.IntN(15), layout,
-			pick("", "", "", ".WithMode(xp.PartialSum)", ".WithMode(xp.PartialProd)", ".Sum(0)[None]", "[:, 1:].Copy()"))
+			pick("", "", "", ".WithMode(xp.PartialSum)", ".WithMode(xp.PartialProd)", ".Sum(0)[None]", "[:, 1:].Copy()", ".Evict(0)"))
 		for range 3 {
 			cell += fmt.Sprintf("all = append(all, a%d%s)\n", i, pick("", ".T()", "[::-1]", "[1:, ::2]", "[3:3]", ".Sum()", ".Block(-1).Copy()", ".Flip()[:, :1]"))
 		}

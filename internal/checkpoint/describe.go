@@ -75,7 +75,7 @@ func (d *draft) addStorage(op *engine.Op, a *engine.Array, label, name string) i
 	}
 	s := storage{
 		Label: label, Member: name, DType: a.DType().String(), Shape: a.Shape(),
-		Layout: layoutOf(op.Layout(a)), Devices: op.NumDevices(), Mode: modeNames[op.Mode(a)],
+		Layout: layoutOf(op.Layout(a)), Devices: op.NumDevices(), Mode: modeNames[op.Mode(a)], Evicted: isEvicted(op, a),
 	}
 	d.members = append(d.members, member{name, a})
 	if op.Mode(a) != engine.Replica {
@@ -89,6 +89,13 @@ func (d *draft) addStorage(op *engine.Op, a *engine.Array, label, name string) i
 	}
 	d.Storages = append(d.Storages, s)
 	return number
+}
+
+// isEvicted reports whether Host has elements of an array, and one of the devices of its blocks has none.
+func isEvicted(op *engine.Op, a *engine.Array) bool {
+	return op.BytesValid(a, plan.Host) > 0 && slices.ContainsFunc(a.Homes(), func(home plan.Home) bool {
+		return !home.Region.Empty() && op.BytesValid(a, home.Device) == 0
+	})
 }
 
 // standsAlone reports whether an array is saved without its storage: it is one contribution, or the rest has lost elements.

@@ -65,6 +65,7 @@ type storage struct {
 	Layout        layout         `json:"layout"`
 	Devices       int            `json:"devices"` // how many there were
 	Mode          string         `json:"mode"`
+	Evicted       bool           `json:"evicted,omitempty"`
 	Contributions *contributions `json:"contributions,omitempty"`
 }
 

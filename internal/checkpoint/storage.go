@@ -61,7 +61,7 @@ func (s storage) asSaved() (plan.Layout, plan.Placement, error) {
 }
 
 // value loads a storage's elements by its rule, or else by the nearest one that the devices allow.
-func (l *loader) value(s storage, t kernel.DType, rule plan.Layout) (a *engine.Array, err error) {
+func (l *loader) value(s storage, t kernel.DType, rule plan.Layout) (*engine.Array, error) {
 	count, now := l.op.NumDevices(), rule
 	homes, err := rule.Place(s.Shape, count)
 	changed := err != nil || slices.Max(homes.Devices()) >= count
@@ -74,16 +74,33 @@ func (l *loader) value(s storage, t kernel.DType, rule plan.Layout) (a *engine.A
 	if err != nil {
 		return nil, err
 	}
-	err = l.members.readArray(s.Member, t, s.Shape, func(elements io.Reader) (err error) {
-		a, err = l.op.Receive(f, t, false, elements, nil)
+	a, err := l.receive(s.Member, f, s.Evicted)
+	if engine.IsFull(err) && !s.Evicted {
+		l.note(s, "its devices have no room, so it lies on Host, as after Evict")
+		a, err = l.receive(s.Member, f, true)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if changed {
+		l.note(s, "%v does not fit these devices, so it is now %v", rule, l.op.Layout(a))
+	}
+	return a, nil
+}
+
+// receive loads a member to the homes of a form, or else to Host.
+func (l *loader) receive(member string, f engine.Form, evicted bool) (a *engine.Array, err error) {
+	err = l.members.readArray(member, f.DType, f.Shape, func(elements io.Reader) (err error) {
+		if evicted {
+			a, err = l.op.ReceiveEvicted(f, elements)
+		} else {
+			a, err = l.op.Receive(f, f.DType, false, elements, nil)
+		}
 		return err
 	})
 	if err != nil {
 		l.op.Free(a)
 		return nil, err
-	}
-	if changed {
-		l.note(s, "%v does not fit these devices, so it is now %v", rule, l.op.Layout(a))
 	}
 	return a, nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"maps"
 	"reflect"
 
 	"github.com/xrepl-go/xrepl/internal/checkpoint"
@@ -19,6 +20,7 @@ type Program struct {
 	Linked  []*lower.Program // one for each unit
 	checker *check.Checker
 	file    string
+	mayKeep map[string]typeSource     // see keepable
 	bound   []map[string]types.Object // by each piece; a function is its latest declaration
 	objects []types.Object            // all that were ever in bound
 }
@@ -29,8 +31,12 @@ func newProgram(checker *check.Checker, file string) *Program {
 
 // Link checks and links a checkpoint's program. The result must be released, and if it fails also discarded. As in any
 // cell, the session's other functions will see a variable or a function that is declared again with its old type.
-func (s Session) Link(stored *checkpoint.Program, file string) (*Program, error) {
+// With keepTypes, types that the session has just so are not declared again; that fails if a method has another signature.
+func (s Session) Link(stored *checkpoint.Program, file string, keepTypes bool) (*Program, error) {
 	p := newProgram(s.Checker, file+":")
+	if keepTypes {
+		p.mayKeep = s.keepable(stored)
+	}
 	return p, p.addAll(stored, s.Linker)
 }
 
@@ -58,6 +64,9 @@ func (p *Program) addAll(stored *checkpoint.Program, linker *lower.Linker) error
 		if names[name], err = p.lookup(piece, name); err != nil {
 			return err
 		}
+		if names[name] == p.checker.Names()[name] { // a type that stays
+			delete(names, name)
+		}
 	}
 	p.Bind(names)
 	return nil
@@ -72,7 +81,9 @@ func (p *Program) lookup(piece int, name string) (types.Object, error) {
 
 // add checks the next piece, which is to give the session some names.
 func (p *Program) add(piece checkpoint.Piece, names []string) (err error) {
+	piece, kept := p.withoutUnchanged(piece, names)
 	scope := map[string]types.Object{}
+	maps.Copy(scope, kept)
 	for _, name := range names {
 		switch old := p.checker.Names()[name]; old.(type) {
 		case *types.Var, *types.Func:
@@ -102,6 +113,7 @@ func (p *Program) add(piece checkpoint.Piece, names []string) (err error) {
 			p.bound[from][name] = object
 		}
 	}
+	maps.Copy(bound, kept)
 	p.bound = append(p.bound, bound)
 	return nil
 }
