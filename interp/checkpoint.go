@@ -47,9 +47,14 @@ func (s *Session) checkpoint(c command) error {
 	if !force && !checkpoint.Replaceable(path) {
 		return fmt.Errorf("%s exists, and is not a checkpoint; %%checkpoint -f %s replaces it", path, name)
 	}
+	old, missing := os.Stat(path)
+	guarded := !force && missing == nil && old.Mode().IsRegular() && old.Size() > 0
+	if guarded && !s.hasNames() {
+		return fmt.Errorf("%s is left as it is, since the session has no names to save; %%restore %s reads it, and %%checkpoint -f %[2]s replaces it", path, name)
+	}
 	saved, err := s.writeCheckpoint(path, checkpoint.Usable)
 	if errors.Is(err, checkpoint.ErrUnreadable) {
-		if _, missing := os.Stat(path); missing == nil && !force {
+		if guarded {
 			return fmt.Errorf("%s is left as it is, since it may have the last copy of an array; to save the rest, use another name or -f\n%w", path, err)
 		}
 		saved, err = s.writeCheckpoint(path, checkpoint.Prober(s.cancelled)) // reading each array twice is worth it only now
@@ -60,6 +65,15 @@ func (s *Session) checkpoint(c command) error {
 	s.print(fmt.Sprintf("saved %s in %s", display.Counted(len(saved.Names), "name"), path))
 	s.listUnsaved(saved.Unsaved)
 	return nil
+}
+
+func (s *Session) hasNames() bool {
+	for name := range s.checker.Names() {
+		if !isOutput(name) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Session) writeCheckpoint(path string, probe func(*engine.Array) error) (*checkpoint.Contents, error) {
