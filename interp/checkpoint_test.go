@@ -146,19 +146,19 @@ func TestWhatWasEvictedOrFindsNoRoomIsRestoredToHost(t *testing.T) {
 func TestAnInterruptedRestoreIsAllOrNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
 	s, run := quietSession(t)
-	run("a, n := xp.Full(1, 1 << 16), 1\nfunc f() int { return n }\n%checkpoint state")
+	run("a, n := xp.Full(1, 1 << 16), 1\nfunc f() int { return n }\ntype T int\nfunc (T) M() int { return 1 }\n%checkpoint state")
 	began := time.Now()
 	run("%restore state")
 	takes := time.Since(began)
 	for step := range 20 {
-		run("a.Set(2); n = 2\nfunc f() int { return -n }")
-		run("func g() int { return f() }")
+		run("a.Set(2); n = 2\nfunc f() int { return -n }\nfunc (T) M() int { return 2 }")
+		run("func g() int { return f() * T(0).M() }")
 		fired := make(chan bool)
 		time.AfterFunc(takes*time.Duration(step)/16, func() { s.Interrupt(); close(fired) })
 		err, want := s.Execute("%restore state"), "1 1 1\n"
 		<-fired
 		if errors.Is(err, interp.ErrInterrupted) {
-			want = "2 2 -2\n"
+			want = "2 2 -4\n"
 		} else if err != nil {
 			t.Fatal(err)
 		}
