@@ -62,7 +62,7 @@ func TestAKillLosesNoCheckpointAndItsLeftoverIsRemoved(t *testing.T) {
 func TestDryDevicesRefuseCheckpoints(t *testing.T) {
 	folder := t.TempDir()
 	finish(t, piped(t, folder, "a := xp.Arange(4)\n%checkpoint state", "xrepl"))
-	got := finish(t, piped(t, folder, "%restore state\n%checkpoint state", "xrepl", "--devices=dry:2"))
+	got := finish(t, piped(t, folder, "%restore state\nn := 1\n%checkpoint state", "xrepl", "--devices=dry:2"))
 	findInOrder(t, got.stderr, []string{"cannot restore state: dry devices hold no values", "cannot write state: dry devices hold no values"})
 }
 
