@@ -47,8 +47,10 @@ soak:
 	go test ./interp -count 1 -timeout 0 -v -run SoakOfGoroutines -soak 10000 -race
 
 # The packages that start goroutines, or that several may call at once; of the large ones, the tests that do.
+# Long tests of arithmetic are left out, unless SLOW= is given.
+SLOW ?= NVRTC|TheReference|GivesWhatGoDoes|TestConformance/^(SkinnyGemm|Boxes|Ops|ReducedAxes|Scan|Sort|Calls|GoOps|Transpositions|GemmPrecision)$$
 race:
-	go test -race -vet=off ./cuda/internal/gpu ./cuda/internal/nvrtc ./collective ./internal/cpu ./internal/device/... ./internal/engine \
+	go test -race -vet=off -skip '$(SLOW)' ./cuda/internal/gpu ./cuda/internal/nvrtc ./collective ./internal/cpu ./internal/device/... ./internal/engine \
 		./internal/exchange ./internal/jupyter ./internal/ranks ./internal/tasks ./internal/terminal/...
 	go test -race -vet=off ./xarray ./interp -run 'Task|Wait|Failure|Atomic|Delayed|Interrupt|Goroutine|Panic|MapBlocks|TestScripts'
 
