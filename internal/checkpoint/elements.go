@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/arrayfile"
+	"github.com/xrepl-go/xrepl/internal/bytesize"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/exchange"
 	"github.com/xrepl-go/xrepl/internal/kernel"
@@ -62,7 +63,7 @@ type upperHalves struct {
 }
 
 func (r *upperHalves) Read(p []byte) (int, error) {
-	r.wide = slices.Grow(r.wide[:0], 2*len(p))[:2*len(p)]
+	r.wide = bytesize.Buffer(r.wide, 2*len(p))
 	n, err := io.ReadFull(r.floats, r.wide)
 	for i := range n / 4 {
 		p[2*i], p[2*i+1] = r.wide[4*i+2], r.wide[4*i+3]

@@ -99,9 +99,8 @@ func (j job) circumstances(op *engine.Op) circumstances {
 		in.bytes = max(in.bytes, source.Bytes())
 	}
 	for _, g := range j.groups {
-		seen := map[int]bool{device.Host: true}
+		in.distinct = in.distinct && haveOwnDevices(g)
 		for rank, on := range g.Devices {
-			in.distinct, seen[on] = in.distinct && !seen[on], true
 			in.readable = in.readable && op.CanRead(on, g.Devices[(rank+1)%len(g.Devices)])
 		}
 	}

@@ -20,14 +20,14 @@ var patterns = map[Kind]device.Pattern{
 func (c Call) suitsNCCL(op *engine.Op, groups []Group, t kernel.DType) bool {
 	_, has := patterns[c.Kind]
 	_, _, combinable := device.Combinable(c.Op, t)
-	if !has || c.Algorithm != Fastest || c.Kind.combines() && (!combinable || t.IsHalf()) || !op.Collects(nil) || !haveOwnDevices(groups) {
+	if !has || c.Algorithm != Fastest || c.Kind.combines() && (!combinable || t.IsHalf()) || !op.Collects(nil) || !haveOwnDevices(groups...) {
 		return false
 	}
 	return !slices.ContainsFunc(groups, func(g Group) bool { return !c.fitsNCCL(g) || !op.Collects(c.Kind.seating(g, op.NumDevices())) })
 }
 
 // haveOwnDevices reports whether each rank of all groups has a device to itself, which is not Host.
-func haveOwnDevices(groups []Group) bool {
+func haveOwnDevices(groups ...Group) bool {
 	taken := map[int]bool{device.Host: true}
 	for _, g := range groups {
 		for _, on := range g.Devices {
