@@ -29,12 +29,10 @@ dist:
 test:
 	go test ./...
 
-# The tests for arm64 on another machine, with Debian's qemu-user and libc6-arm64-cross. PACKAGES=./xarray runs fewer.
-# The tests of four packages are left out: they start programs or load libraries that they have built, past the emulator.
-PACKAGES ?= $(shell go list ./... | grep -Ev '/(lessons|gokernel/source|gpu|nvrtc)$$')
-qemu = $(shell command -v qemu-aarch64 || echo qemu-aarch64) -L /usr/aarch64-linux-gnu -cpu neoverse-n1
+# The tests for arm64, under qemu. PACKAGES=./xarray runs fewer.
+PACKAGES ?= ./...
 test-arm64:
-	GOARCH=arm64 CGO_ENABLED=0 GOFLAGS="$(GOFLAGS) '-exec=$(qemu)'" XREPL_TEST_EMULATOR="$(qemu)" go test -p 1 -timeout 0 $(PACKAGES)
+	.ci/arm64 go test -p 1 -timeout 0 $(PACKAGES)
 
 # Random programs against NumPy. XREPL_TEST_PYTHON names a Python with numpy and ml_dtypes; SEED=20001 gives other programs.
 SEED ?= 1

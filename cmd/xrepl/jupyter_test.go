@@ -93,7 +93,6 @@ func TestANotebookRunsUnderNbconvert(t *testing.T) {
 }
 
 func TestInstallKeepsItsFlags(t *testing.T) {
-	skipIfEmulated(t)
 	t.Parallel()
 	cmd := prepare(t, "xrepl", "--devices", "cpu:2", "jupyter", "--check", "install", "--topology", "lab.txt", "--device-memory=1GiB")
 	cmd.Env = append(cmd.Env, "JUPYTER_DATA_DIR="+cmd.Dir)

@@ -31,7 +31,6 @@ func TestTheListOfLessonsStaysUntilAKeyIsPressed(t *testing.T) {
 }
 
 func TestALessonsNotebookRunsUnderNbconvertAndChecksAnAnswer(t *testing.T) {
-	skipIfEmulated(t)
 	t.Parallel()
 	cmd := prepare(t, "xrepl", "learn", "--notebooks", ".", "blocks")
 	path := filepath.Join(cmd.Dir, strings.TrimSpace(finish(t, cmd).stdout))
@@ -47,7 +46,6 @@ func TestALessonsNotebookRunsUnderNbconvertAndChecksAnAnswer(t *testing.T) {
 }
 
 func TestCtrlCStopsTheJudge(t *testing.T) {
-	skipIfEmulated(t)
 	cmd := prepare(t, "xrepl", "learn", "l.md")
 	const lesson = "# L\n## Exercise: E\n### Check\n- answer: b\n### Hint\nNone.\n### Solution\n~~~go\nb := 1\n~~~"
 	if err := os.WriteFile(filepath.Join(cmd.Dir, "l.md"), []byte(lesson), 0o666); err != nil {

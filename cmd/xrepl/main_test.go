@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
-	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -21,33 +19,8 @@ import (
 // deadline turns a hang into a failure.
 const deadline = 2 * time.Minute
 
-// qemu is the emulator's command line, if these tests were built for another architecture.
-var qemu = os.Getenv("XREPL_TEST_EMULATOR")
-
 // TestMain puts this test binary on the PATH as xrepl, where it runs main.
-func TestMain(m *testing.M) { testscript.Main(suite{m}, map[string]func(){"xrepl": main}) }
-
-type suite struct{ *testing.M }
-
-// Run first hides an xrepl that the system cannot start behind a script that gives it to the emulator.
-func (s suite) Run() int {
-	if qemu != "" {
-		folder := filepath.SplitList(os.Getenv("PATH"))[0] // which testscript has made, and removes
-		script, binary := filepath.Join(folder, "xrepl"), filepath.Join(folder, "foreign")
-		text := fmt.Sprintf("#!/bin/sh\nexec %s -0 xrepl %q \"$@\"\n", qemu, binary)
-		if err := errors.Join(os.Rename(script, binary), os.WriteFile(script, []byte(text), 0o700)); err != nil {
-			log.Fatal(err)
-		}
-	}
-	return s.M.Run()
-}
-
-// skipIfEmulated is for a test that needs xrepl's own file to be started: as the lessons' judge, or as Jupyter's kernel.
-func skipIfEmulated(t *testing.T) {
-	if qemu != "" {
-		t.Skip("xrepl would start itself again, which only the emulator can do")
-	}
-}
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"xrepl": main}) }
 
 // environment shields a run from the user's settings and history.
 func environment(folder string) []string {
@@ -105,12 +78,6 @@ func runTranscripts(t *testing.T, folder string, files fs.FS) {
 				return nil
 			}
 			return os.CopyFS(env.WorkDir, files)
-		},
-		Condition: func(name string) (bool, error) {
-			if name != "emulated" {
-				return false, fmt.Errorf("unknown condition %q", name)
-			}
-			return qemu != "", nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) {

@@ -25,8 +25,8 @@ func scripts(t *testing.T, pattern string) []string {
 	return paths
 }
 
-// compile builds a script as "go run" does, and returns the command that runs it.
-func compile(t *testing.T, script string) []string {
+// compile builds a script as "go run" does, and returns the program.
+func compile(t *testing.T, script string) string {
 	binary := filepath.Join(t.TempDir(), "script")
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
@@ -36,7 +36,7 @@ func compile(t *testing.T, script string) []string {
 	if got := finish(t, build); got.status != 0 {
 		t.Fatal(got.stderr)
 	}
-	return append(strings.Fields(qemu), binary)
+	return binary
 }
 
 // Each script checks its own result, and ends with a line that starts with "ok: ".
@@ -45,7 +45,7 @@ func TestScriptsPassInterpretedAndCompiled(t *testing.T) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			script := scriptPath(t, filepath.Base(path))
-			for _, words := range [][]string{{"xrepl", "run", script}, compile(t, script)} {
+			for _, words := range [][]string{{"xrepl", "run", script}, {compile(t, script)}} {
 				for _, devices := range []string{"cpu:1", "cpu:3", "cpu:4"} {
 					cmd := prepare(t, words[0], words[1:]...)
 					cmd.Env = append(cmd.Env, "XREPL_DEVICES="+devices)

@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -68,7 +69,7 @@ func buildLibrary(text *bytes.Buffer) (dynlib.Library, error) {
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
 	path := filepath.Join(folder, "kernels.so")
-	command := exec.Command("g++", "-std=c++17", "-shared", "-fPIC", "-pipe", "-fno-gnu-unique", "-Wl,-Bsymbolic", "-Itestdata", "-w", "-ffp-contract=off",
+	command := exec.Command(cmp.Or(os.Getenv("CXX"), "g++"), "-std=c++17", "-shared", "-fPIC", "-pipe", "-fno-gnu-unique", "-Wl,-Bsymbolic", "-Itestdata", "-w", "-ffp-contract=off",
 		"-fsanitize=undefined,float-cast-overflow", "-fno-sanitize=null,vptr,pointer-overflow", "-fno-sanitize-recover=all", "-o", path, "-xc++", "-")
 	command.Stdin = text
 	if output, err := command.CombinedOutput(); err != nil {

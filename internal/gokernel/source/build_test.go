@@ -52,9 +52,6 @@ type project struct {
 }
 
 func newProject(t *testing.T) project {
-	if os.Getenv("XREPL_TEST_EMULATOR") != "" {
-		t.Skip("it builds programs that only the emulator can start")
-	}
 	root, err := filepath.Abs("../../..")
 	if err != nil {
 		t.Fatal(err)
