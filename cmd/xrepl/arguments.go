@@ -78,6 +78,9 @@ func parseArguments(args []string) (invocation, error) {
 	if err == nil && in.command == "learn" {
 		words, err = in.wordsOf(flags)
 	}
+	if err == nil && in.command == "bench" {
+		words, err = wordsAmong(flags)
+	}
 	switch {
 	case errors.Is(err, flag.ErrHelp), in.command == "help":
 		return invocation{command: "help"}, nil
@@ -93,6 +96,15 @@ func parseArguments(args []string) (invocation, error) {
 		in.jupyter.unusable, err = err, nil
 	}
 	return in, err
+}
+
+// wordsAmong returns the operands that are left, and reads the flags that stand among them.
+func wordsAmong(flags *flag.FlagSet) (words []string, err error) {
+	for err == nil && flags.NArg() > 0 {
+		words = append(words, flags.Arg(0))
+		err = flags.Parse(flags.Args()[1:])
+	}
+	return words, err
 }
 
 func (in *invocation) setMachine(memory, modelled string) (err error) {

@@ -23,12 +23,9 @@ func (l *learning) setNotebooks(folder string) error {
 	return nil
 }
 
-// wordsOf returns the operands of learn, whose flags may stand among them.
-func (l *learning) wordsOf(flags *flag.FlagSet) (words []string, err error) {
-	for err == nil && flags.NArg() > 0 {
-		words = append(words, flags.Arg(0))
-		err = flags.Parse(flags.Args()[1:])
-	}
+// wordsOf returns the operands of learn, and refuses the flags that it has no use for.
+func (l *learning) wordsOf(flags *flag.FlagSet) ([]string, error) {
+	words, err := wordsAmong(flags)
 	flags.Visit(func(f *flag.Flag) {
 		switch f.Name {
 		case "devices", "device-memory", "topology", "check", "mpi":
