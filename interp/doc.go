@@ -10,7 +10,7 @@
 //
 // Variables, functions and types live outside yaegi: mirror and rtype give each of the user's types a
 // real run-time type, and host has the session's own versions of os.Exit, flag and the like. So a
-// finished cell leaves behind only what can still be reached.
+// finished cell leaves behind only what can still be reached, and room stops one that would fill the machine's memory.
 //
 // A kernel leaves that way after check: origin leads from a func value back to its typed tree, which package gokernel translates.
 //

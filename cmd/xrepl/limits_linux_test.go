@@ -187,7 +187,7 @@ func TestValuesPastTheLimitOfMemoryLeaveTheSessionAlive(t *testing.T) {
 		"strings.Repeat(`ab`, 1<<62)", "bytes.Repeat([]byte{0, 1}, 1<<40)", "new(strings.Builder).Grow(1 << 41)", "rand.Perm(1 << 40)",
 		"make([]int, 1<<40)", "make(chan int, 1<<40)",
 	}
-	refusal := regexp.MustCompile("the limit is the machine's memory|(len|size) out of range")
+	refusal := regexp.MustCompile("the limit is the machine's memory|Go values may take|(len|size) out of range")
 	for i, printed := range capped(t, cells...) {
 		if !refusal.MatchString(printed) {
 			t.Errorf("%s gives %.300q", cells[i], printed)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/xrepl-go/xrepl/internal/cpu/cores"
@@ -19,6 +20,11 @@ const (
 	// A result of this size is written past the caches, which would not keep it until it is read.
 	streamedBytes = 8 << 20
 )
+
+var mapped atomic.Int64
+
+// Mapped returns the bytes of all CPU devices' buffers that lie outside Go's heap.
+func Mapped() int64 { return mapped.Load() }
 
 // memory is a device's buffers. A handle is never used twice.
 type memory struct {
@@ -39,6 +45,7 @@ func (m *memory) alloc(bytes int64) (device.Buffer, error) {
 		if data, err = mapPages(int(bytes)); err != nil {
 			return 0, fmt.Errorf("%w: the system refused %d bytes: %w", device.ErrNoRoom, bytes, err)
 		}
+		mapped.Add(bytes)
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -102,6 +109,7 @@ func release(data []byte) error {
 	if len(data) < mappedBytes {
 		return nil
 	}
+	mapped.Add(-int64(len(data)))
 	return unmapPages(data)
 }
 

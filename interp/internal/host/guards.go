@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/xrepl-go/xrepl/internal/printable"
-	"github.com/xrepl-go/xrepl/interp/internal/mirror"
+	"github.com/xrepl-go/xrepl/interp/internal/room"
 )
 
 // Guarded returns a compiled function such that it panics at the arguments with which it is known to end the process.
@@ -17,7 +17,7 @@ func Guarded(fullName string, function reflect.Value) reflect.Value {
 	var check func(in []reflect.Value) error
 	switch {
 	case allocations[fullName] != nil:
-		check = func(in []reflect.Value) error { return mirror.CheckSize(allocations[fullName](in)) }
+		check = func(in []reflect.Value) error { return room.For(allocations[fullName](in)) }
 	case prints(fullName, t):
 		check = func(in []reflect.Value) error { return checkOperands(in, strings.HasSuffix(fullName, "f")) }
 	default:

@@ -15,6 +15,8 @@ import (
 func (f *function) binary(i *ssa.BinOp) {
 	switch {
 	case f.decidesBranch(i):
+	case i.Op == token.ADD && f.types.Type(i.Type()).Kind() == reflect.String:
+		f.concatenate(i)
 	case !f.native(i):
 		equal, result := i.Op == token.EQL, f.value(i)
 		f.helper([]operand{result}, func(in []reflect.Value) []reflect.Value {

@@ -82,8 +82,12 @@ var builtinValues = map[string]func(in []reflect.Value) reflect.Value{
 		if in[1].Kind() == reflect.String {
 			in[1] = reflect.ValueOf([]byte(in[1].String()))
 		}
-		if length := in[0].Len() + in[1].Len(); length < 0 || tooLarge(in[0].Type(), length) {
+		length := in[0].Len() + in[1].Len()
+		if length < 0 || tooLarge(in[0].Type(), length) {
 			panic(run.Faultf("growslice: len out of range"))
+		}
+		if length > in[0].Cap() {
+			needRoom(in[0].Type().Elem().Size(), max(length, in[0].Cap()/4*5)) // as the runtime grows a large slice
 		}
 		return reflect.AppendSlice(in[0], in[1])
 	},

@@ -16,6 +16,7 @@ func (f *function) makeChan(i *ssa.MakeChan) {
 		if size < 0 || tooLarge(t, size) {
 			panic(run.Fault("makechan: size out of range"))
 		}
+		needRoom(t.Elem().Size(), size)
 		return reinterpret(reflect.MakeChan(reflect.ChanOf(reflect.BothDir, t.Elem()), size), t)
 	}, f.value(i.Size))
 }

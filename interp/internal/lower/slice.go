@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/xrepl-go/xrepl/interp/internal/mirror"
+	"github.com/xrepl-go/xrepl/interp/internal/room"
 	"github.com/xrepl-go/xrepl/interp/internal/rtype"
 	"github.com/xrepl-go/xrepl/interp/internal/run"
 )
@@ -34,6 +35,7 @@ func (f *function) makeSliceOf(i ssa.Value, length, capacity operand) {
 		if capacity < length || tooLarge(t, capacity) {
 			panic(run.Faultf("makeslice: cap out of range"))
 		}
+		needRoom(t.Elem().Size(), capacity)
 		return reflect.MakeSlice(t, length, capacity)
 	}, length, capacity)
 }
@@ -41,6 +43,13 @@ func (f *function) makeSliceOf(i ssa.Value, length, capacity operand) {
 func tooLarge(container reflect.Type, count int) bool {
 	size := container.Elem().Size()
 	return size > 0 && uintptr(count) > mirror.MaxBytes/size
+}
+
+// needRoom panics unless the heap can take so many more elements.
+func needRoom(size uintptr, count int) {
+	if err := room.For(float64(size) * float64(count)); err != nil {
+		panic(run.Faultf("%v", err))
+	}
 }
 
 // sliceHeader is how a slice lies in memory. A string is its first two fields.
@@ -155,6 +164,18 @@ func (f *function) appendTo(i *ssa.Call) {
 			move(unsafe.Add(s.data, uintptr(s.length)*size), more.data)
 			s.length++
 			*(*sliceHeader)(frame.Address(out[0])) = s
+		}
+	})
+}
+
+func (f *function) concatenate(i *ssa.BinOp) {
+	uses, result := f.values(i.X, i.Y), f.value(i)
+	f.operate([]operand{result}, uses, func(slot slotOf) run.Operation {
+		in, out := slot.all(uses), slot(result)
+		return func(frame *run.Frame) {
+			x, y := *(*string)(frame.Address(in[0])), *(*string)(frame.Address(in[1]))
+			needRoom(1, len(x)+len(y))
+			*(*string)(frame.Address(out)) = x + y
 		}
 	})
 }

@@ -18,8 +18,8 @@ func (size TooLarge) Error() string {
 	return fmt.Sprintf("a Go value of %.0f bytes is not supported; the limit is the machine's memory", float64(size))
 }
 
-// CheckSize returns a TooLarge or nil. The size is a float so that the products that give it cannot overflow.
-func CheckSize(bytes float64) error {
+// checkSize returns a TooLarge or nil. The size is a float so that the products that give it cannot overflow.
+func checkSize(bytes float64) error {
 	if bytes > float64(MaxBytes) {
 		return TooLarge(bytes)
 	}
@@ -27,7 +27,7 @@ func CheckSize(bytes float64) error {
 }
 
 func arrayOf(length int64, element reflect.Type) reflect.Type {
-	if err := CheckSize(float64(length) * float64(element.Size())); err != nil {
+	if err := checkSize(float64(length) * float64(element.Size())); err != nil {
 		panic(err)
 	}
 	return reflect.ArrayOf(int(length), element)
@@ -35,7 +35,7 @@ func arrayOf(length int64, element reflect.Type) reflect.Type {
 
 func structOf(fields []reflect.StructField) reflect.Type {
 	t := reflect.StructOf(fields)
-	if err := CheckSize(float64(t.Size())); err != nil {
+	if err := checkSize(float64(t.Size())); err != nil {
 		panic(err)
 	}
 	return t

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/xrepl-go/xrepl/interp/internal/room"
 )
 
 // ErrInterrupted is the cause of a stop after which deferred calls still run.
@@ -17,6 +19,9 @@ var errGoexit = errors.New("runtime.Goexit ended the cell")
 
 // grace is how long a stopped run may take to unwind before it is left behind, busy in compiled code.
 const grace = 50 * time.Millisecond
+
+// measureEvery is how often a run's use of memory is looked at.
+const measureEvery = 100 * time.Millisecond
 
 // Machine is what the goroutines of one session share.
 type Machine struct {
@@ -73,6 +78,7 @@ func (m *Machine) await(current *epoch, f func()) error {
 		err = failure(t.run(f))
 	}(m.newThread(current))
 
+	measure := time.Tick(measureEvery)
 	var watch <-chan time.Time
 	if m.watching || m.panicked.Load() {
 		watch = time.Tick(watchEvery)
@@ -89,6 +95,10 @@ func (m *Machine) await(current *epoch, f func()) error {
 			return m.outlive(current, watch)
 		case <-current.Done():
 			return m.unwind(current, ended)
+		case <-measure:
+			if err := room.Check(); err != nil && len(ended) == 0 {
+				m.Stop(err)
+			}
 		case <-watch:
 			// f may have ended meanwhile, and left goroutines blocked, as a Go program may.
 			if m.deadlocked(current) && current.census.live.Load() > 0 && len(ended) == 0 {
