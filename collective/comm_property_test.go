@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/xrepl-go/xrepl/collective"
-	"github.com/xrepl-go/xrepl/internal/plan"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
 
@@ -223,7 +223,7 @@ func checkMethod(t *rapid.T, method string) {
 	devices := rapid.SliceOfN(rapid.IntRange(xp.Host, xp.NumDevices()-1), size, size).Draw(t, "devices")
 	run := func(f func(*collective.Comm)) error { return inClique(devices, f) }
 	if rapid.Bool().Draw(t, "Run") {
-		run, devices = collective.Run, plan.Counting(xp.NumDevices())
+		run, devices = collective.Run, intmath.Counting(xp.NumDevices())
 	}
 	x, m := drawTrial(t, method, len(devices)), methods[method]
 	dtype := pick(t, "dtype", xp.Int32, xp.Float64)

@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/xrepl-go/xrepl/collective"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/plan"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
@@ -173,7 +174,7 @@ func drawValues(t *rapid.T, shape []int) *xp.Array {
 }
 
 func drawDevices(t *rapid.T) []int {
-	all := plan.Counting(xp.NumDevices())
+	all := intmath.Counting(xp.NumDevices())
 	if pick(t, "host", false, false, false, true) {
 		all = append(all, xp.Host)
 	}
@@ -185,7 +186,7 @@ func drawAnyLayout(t *rapid.T, axes int) xp.Layout {
 	if axes == 0 {
 		return xp.Replicated().On(devices...)
 	}
-	order := rapid.Permutation(plan.Counting(axes)).Draw(t, "axes")
+	order := rapid.Permutation(intmath.Counting(axes)).Draw(t, "axes")
 	overlapping := map[int][]string{}
 	for _, index := range []string{":-2", "2:", "1:-1", "::-1"}[:pick(t, "blocks", 3, 4)] {
 		on := rapid.SampledFrom(devices).Draw(t, "device")
@@ -195,7 +196,7 @@ func drawAnyLayout(t *rapid.T, axes int) xp.Layout {
 		xp.Split(order[0]).On(devices...), xp.Split(order[:min(2, axes)]...).On(devices...), xp.Pencil(order[0]).On(devices...),
 		xp.Split(xp.Whole, order[0]).On(devices...), xp.Replicated().On(devices...), xp.Cyclic(order[0], 1).On(devices...),
 		xp.Cyclic(order[0], 2).On(devices...), xp.IndexMap(overlapping))
-	return l.Order(rapid.Permutation(plan.Counting(axes)).Draw(t, "order")...)
+	return l.Order(rapid.Permutation(intmath.Counting(axes)).Draw(t, "order")...)
 }
 
 // drawView returns a view of that shape, of an array in any layout. The array may have more elements.

@@ -11,6 +11,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/algo/collect"
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/plan"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
@@ -58,7 +59,7 @@ func TestEveryCollectiveOnEveryLayoutAgreesWithBruteForce(t *testing.T) {
 		case c.name == "Scatter" && a.NDim() == 0:
 			c.name, devices = "Gather", []int{0}
 		case c.name == "Scatter":
-			devices = plan.Counting(xp.NumDevices())
+			devices = intmath.Counting(xp.NumDevices())
 		case c.rooted():
 			devices = devices[c.root:][:1]
 		}

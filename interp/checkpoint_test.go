@@ -13,8 +13,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/xrepl-go/xrepl/internal/engine"
-	"github.com/xrepl-go/xrepl/internal/machine"
 	"github.com/xrepl-go/xrepl/interp"
 	"github.com/xrepl-go/xrepl/xarray"
 )
@@ -22,19 +20,7 @@ import (
 var checkpointRuns = flag.Int("checkpoint.runs", 8, "how many random sessions to save and restore")
 
 // useDevices replaces the devices, until the test ends.
-func useDevices(t *testing.T, count int) {
-	install := func(count int) {
-		m, err := machine.Open(fmt.Sprint("cpu:", count), 8<<20)
-		if err == nil {
-			err = engine.Install(m)
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	install(count)
-	t.Cleanup(func() { install(2) })
-}
+func useDevices(t *testing.T, count int) { onDevices(t, fmt.Sprint("cpu:", count), 8<<20) }
 
 // quietSession returns a function that runs a cell, and gives what that prints.
 func quietSession(t *testing.T) (*interp.Session, func(cell string) string) {
@@ -104,6 +90,17 @@ func TestASavedScriptRestoresAndCallsNoMain(t *testing.T) {
 	run("%save work.go\n%reset")
 	if got, want := run("%run work.go"), "restored 2 names from a b\n5\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestASemicolonIsPartOfAFilesNameOnlyIfQuoted(t *testing.T) {
+	t.Chdir(t.TempDir())
+	_, run := quietSession(t)
+	for typed, want := range map[string]string{"a;": "a", "b ; // quietly": "b", `"c;"`: "c;", "d;e": "d;e"} {
+		run("n := 1\n%checkpoint " + typed)
+		if _, err := os.Stat(want); err != nil {
+			t.Errorf("%%checkpoint %s: %v", typed, err)
+		}
 	}
 }
 

@@ -104,6 +104,14 @@ func withoutComment(operand string) string {
 	return operand
 }
 
+// withoutSemicolon drops one that ends an operand, as typed from the habit of silencing a cell, unless it is escaped.
+func withoutSemicolon(operand string) string {
+	if strings.HasSuffix(operand, `\;`) {
+		return operand
+	}
+	return strings.TrimSpace(strings.TrimSuffix(operand, ";"))
+}
+
 func (c command) needsFile() error {
 	return fmt.Errorf("%s needs the name of a file, as in %s work.go", c.name, c.name)
 }

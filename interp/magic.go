@@ -108,7 +108,7 @@ func (s *Session) runMagic(c command) error {
 		return c.locate(s.unknownMagic(c.name))
 	}
 	if m.operand != codeOperand && m.operand != shellOperand {
-		c.text = withoutComment(c.text)
+		c.text = withoutSemicolon(withoutComment(c.text))
 	}
 	if m.operand == noOperand && c.text != "" {
 		return c.locate(fmt.Errorf("%s takes no arguments, but got %q", c.name, c.text))

@@ -44,8 +44,8 @@ func TestGarbageTakesNoRoom(t *testing.T) {
 }
 
 func TestArraysTakeRoomFromGoValues(t *testing.T) {
+	onDevices(t, "cpu:2", 64<<20)
 	s := interp.NewSession(interp.Options{})
-	execute(t, s, "%status off")
 	leaveRoom(t, 32<<20)
 	const cell = "_ = make([]byte, 16<<20)"
 	execute(t, s, cell)

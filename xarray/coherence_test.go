@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/xrepl-go/xrepl/internal/engine"
-	"github.com/xrepl-go/xrepl/internal/plan"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
 
@@ -155,9 +155,9 @@ func TestScatteredElementsLeaveAndEnterAFullDevice(t *testing.T) {
 	prints(t, "32768 Invalid Modified", s.HostMoved, odd.StateOn(0), odd.StateOn(xp.Host))
 	odd.Acquire(0)
 	prints(t, "Modified", a.StateOn(0))
-	same(t, "the values", a.Ints(), plan.Counting(1<<14))
+	same(t, "the values", a.Ints(), intmath.Counting(1<<14))
 	odd.Evict(0)
-	same(t, "the values on the host", a.Evict(0).Ints(), plan.Counting(1<<14))
+	same(t, "the values on the host", a.Evict(0).Ints(), intmath.Counting(1<<14))
 	prints(t, "0", xp.Memory(0).InUse)
 }
 

@@ -19,8 +19,8 @@ import (
 	"github.com/xrepl-go/xrepl/internal/cpu"
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/machine"
-	"github.com/xrepl-go/xrepl/internal/plan"
 	"github.com/xrepl-go/xrepl/internal/remote/remotetest"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
@@ -251,7 +251,7 @@ func TestOneRanksErrorKeepsTheOldFileAndTheJob(t *testing.T) {
 
 func TestAFullDeviceOrHostSavesThroughTheControllerBesideOthers(t *testing.T) {
 	inJob(t, 1<<20)
-	full := xp.From(plan.Counting(1<<17), []int{128, 1024}, xp.On(3))
+	full := xp.From(intmath.Counting(1<<17), []int{128, 1024}, xp.On(3))
 	arrays := map[string]*xp.Array{"a": xp.Arange(9, xp.On(0)), "b": full.Slice("::-1"), "c": xp.Arange(7, xp.On(xp.Host)), "d": xp.Arange(5, xp.On(1))}
 	s := xp.Measure(func() { same(t, "saving", xp.SaveAll("a.safetensors", arrays), nil) })
 	same(t, "the detour", detour(s), "a device has no room to rearrange the elements")

@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/xrepl-go/xrepl/internal/plan"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
 
@@ -46,7 +46,7 @@ func drawLayout(t *rapid.T, shape []int) xp.Layout { return drawFamily(t).layout
 
 // layout draws the devices, of which Host may be one, and the order in memory.
 func (f family) layout(t *rapid.T, shape []int) xp.Layout {
-	all := plan.Counting(xp.NumDevices())
+	all := intmath.Counting(xp.NumDevices())
 	if rapid.IntRange(0, 5).Draw(t, "host") == 5 {
 		all = append(all, xp.Host)
 	}
@@ -55,9 +55,9 @@ func (f family) layout(t *rapid.T, shape []int) xp.Layout {
 	if len(shape) == 0 && f.name != "index map" {
 		return xp.Replicated().On(devices...)
 	}
-	l := f.draw(t, shape, rapid.Permutation(plan.Counting(len(shape))).Draw(t, "axes"), devices)
+	l := f.draw(t, shape, rapid.Permutation(intmath.Counting(len(shape))).Draw(t, "axes"), devices)
 	if len(shape) > 1 && rapid.Bool().Draw(t, "ordered") {
-		l = l.Order(rapid.Permutation(plan.Counting(len(shape))).Draw(t, "order")...)
+		l = l.Order(rapid.Permutation(intmath.Counting(len(shape))).Draw(t, "order")...)
 	}
 	return l
 }

@@ -7,14 +7,14 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/xrepl-go/xrepl/internal/plan"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
 
 // counted returns an array in a layout whose elements are their own numbers.
 func counted(shape []int, layout xp.Layout) model {
 	next := -1
-	return newModel(xp.From(plan.Counting(size(shape)), shape, layout), shape, func([]int) int { next++; return next })
+	return newModel(xp.From(intmath.Counting(size(shape)), shape, layout), shape, func([]int) int { next++; return next })
 }
 
 func TestEveryPairOfLayoutsAgreesWithBruteForce(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/algo/stats"
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
@@ -110,7 +111,7 @@ func withoutKeepDims(axes []int) []int {
 func (a *Array) reduction(name string, how kernel.Reduction, given []int) (*engine.Array, engine.Reduction) {
 	inner := a.inner(name)
 	axes := withoutKeepDims(given)
-	r := engine.Reduction{Reduction: how, KeepDims: len(axes) < len(given), Axes: plan.Counting(inner.NDim())}
+	r := engine.Reduction{Reduction: how, KeepDims: len(axes) < len(given), Axes: intmath.Counting(inner.NDim())}
 	if len(axes) > 0 {
 		var err error
 		r.Axes, err = plan.AxesOf(axes, inner.Shape())

@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/xrepl-go/xrepl/internal/plan"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
 
@@ -122,7 +122,7 @@ var padSources = map[string]func(i, n int) int{
 func TestPadMovesOnlyWhatADeviceLacks(t *testing.T) {
 	holds(t, func(t *rapid.T) {
 		a, mode := drawShapeOperand(t, drawShape(t)), rapid.SampledFrom([]string{"reflect", "wrap", "edge", "constant"}).Draw(t, "mode")
-		axes := rapid.Permutation(plan.Counting(len(a.shape))).Draw(t, "axes")[:rapid.IntRange(1, len(a.shape)).Draw(t, "padded")]
+		axes := rapid.Permutation(intmath.Counting(len(a.shape))).Draw(t, "axes")[:rapid.IntRange(1, len(a.shape)).Draw(t, "padded")]
 		width, shape := rapid.IntRange(0, []int{0, 30, 7, 2}[len(axes)]).Draw(t, "width"), slices.Clone(a.shape)
 		for _, axis := range axes {
 			if shape[axis] += 2 * width; a.shape[axis] == 0 {

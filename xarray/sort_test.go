@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/xrepl-go/xrepl/internal/plan"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
 
@@ -35,7 +35,7 @@ func rising(row []int) []int { return slices.Sorted(slices.Values(row)) }
 // stableOrder returns the indices that sort a row that is multiplied by sign.
 func stableOrder(sign int) func(row []int) []int {
 	return func(row []int) []int {
-		order := plan.Counting(len(row))
+		order := intmath.Counting(len(row))
 		slices.SortFunc(order, func(i, j int) int { return cmp.Or(sign*cmp.Compare(row[i], row[j]), i-j) })
 		return order
 	}

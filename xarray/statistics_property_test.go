@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/xrepl-go/xrepl/internal/plan"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	xp "github.com/xrepl-go/xrepl/xarray"
 )
 
@@ -56,7 +56,7 @@ func linesOf(shape, axes []int) (lines [][]int, kept []int) {
 func drawOneAxis(t *rapid.T, m model) (given, axes []int) {
 	axis := rapid.IntRange(-1, len(m.shape)-1).Draw(t, "axis")
 	if axis < 0 {
-		return nil, plan.Counting(len(m.shape))
+		return nil, intmath.Counting(len(m.shape))
 	}
 	return []int{axis - len(m.shape)}, []int{axis}
 }
@@ -108,7 +108,7 @@ func TestArgMinAndArgMaxFindTheFirstExtreme(t *testing.T) {
 func TestVariancesAndNormsAgreeWithLoops(t *testing.T) {
 	holds(t, func(t *rapid.T) {
 		m := drawSample(t, drawShape(t), -9, 9)
-		axes := rapid.Permutation(plan.Counting(len(m.shape))).Draw(t, "axes")
+		axes := rapid.Permutation(intmath.Counting(len(m.shape))).Draw(t, "axes")
 		axes = axes[:rapid.IntRange(min(1, len(axes)), len(axes)).Draw(t, "count")]
 		lines, _ := linesOf(m.shape, axes)
 		variances, norms := m.Var(axes...).Float64s(), m.Norm(axes...).Float64s()

@@ -7,6 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/xrepl-go/xrepl/internal/lessons/judge"
 )
 
 func TestALessonAtThePrompt(t *testing.T) {
@@ -45,7 +48,8 @@ func TestALessonsNotebookRunsUnderNbconvertAndChecksAnAnswer(t *testing.T) {
 	findInOrder(t, executed(t, path), []string{"Ready", "Write your answer after %guess", `(?s)Hint 1 of 2.*right values, but 32 B moved`})
 }
 
-func TestCtrlCStopsTheJudge(t *testing.T) {
+// stallTheJudge gives an answer that ends at once for the student, and never for the judge.
+func stallTheJudge(t *testing.T) *user {
 	cmd := prepare(t, "xrepl", "learn", "l.md")
 	const lesson = "# L\n## Exercise: E\n### Check\n- answer: b\n### Hint\nNone.\n### Solution\n~~~go\nb := 1\n~~~"
 	if err := os.WriteFile(filepath.Join(cmd.Dir, "l.md"), []byte(lesson), 0o666); err != nil {
@@ -56,6 +60,22 @@ func TestCtrlCStopsTheJudge(t *testing.T) {
 	// Only the judge works in another folder.
 	u.types(`b := 1; for _, err := os.Stat("l.md"); err != nil; {}` + "\r")
 	u.finds("The judge is running")
+	return u
+}
+
+func TestTheJudgeWaitsNoLongerThanItsLimit(t *testing.T) {
+	if !*allLimits {
+		t.Skip("it takes a minute: give -limits")
+	}
+	t.Parallel()
+	u := stallTheJudge(t)
+	time.Sleep(judge.Patience)
+	u.finds("still running after a minute")
+	u.leaves()
+}
+
+func TestCtrlCStopsTheJudge(t *testing.T) {
+	u := stallTheJudge(t)
 	u.types(ctrlC, "interrupted", "", "In [2]: ‸")
 	u.runs("b := 1", 3)
 	u.finds("Right:")

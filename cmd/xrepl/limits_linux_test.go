@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"flag"
 	"fmt"
 	"os"
 	"regexp"
@@ -12,8 +11,6 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/bytesize"
 )
-
-var allLimits = flag.Bool("limits", false, "try the large limits of docs/limits.md at all three amounts too")
 
 // A trial is a cell that has a given amount of what a row of docs/limits.md limits.
 type trial struct {

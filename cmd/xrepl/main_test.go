@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"flag"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -18,6 +19,8 @@ import (
 
 // deadline turns a hang into a failure.
 const deadline = 2 * time.Minute
+
+var allLimits = flag.Bool("limits", false, "try the limits of docs/limits.md that take long too")
 
 // TestMain puts this test binary on the PATH as xrepl, where it runs main.
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"xrepl": main}) }

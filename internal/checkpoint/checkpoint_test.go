@@ -114,6 +114,20 @@ func TestAnAbsurdManifestIsRefusedWithItsCause(t *testing.T) {
 	}
 }
 
+func TestAManifestPastTheLimitIsNeitherWrittenNorRead(t *testing.T) {
+	path, data := sample(t)
+	long := strings.Repeat(" ", 64<<20)
+	writing := Write(t.Context(), path, &Contents{Program: Program{Written: map[string]Declaration{"f": {Code: long}}}})
+	if now, _ := os.ReadFile(path); !bytes.Equal(now, data) {
+		t.Error("the old checkpoint has changed")
+	}
+	for _, err := range []error{writing, readBytes(t, path, resealed(t, data, func(text string) string { return text + long }))} {
+		if err == nil || !strings.Contains(err.Error(), "the limit is 64 MiB") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
 func TestNoNumberInAManifestLeadsOutsideAnArray(t *testing.T) {
 	path, data := sample(t)
 	var text string

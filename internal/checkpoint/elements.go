@@ -72,10 +72,8 @@ func (r *upperHalves) Read(p []byte) (int, error) {
 }
 
 func dtypeNamed(name string) (kernel.DType, error) {
-	for t := range kernel.NumDTypes {
-		if t.String() == name {
-			return t, nil
-		}
+	if t, ok := kernel.DTypeNamed(name); ok {
+		return t, nil
 	}
 	return 0, damaged("%.40q is no dtype", name)
 }

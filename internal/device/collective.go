@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
@@ -99,11 +100,7 @@ func (g Group) Members(count int) []int {
 	if g != nil {
 		return g
 	}
-	all := make([]int, count)
-	for id := range all {
-		all[id] = id
-	}
-	return all
+	return intmath.Counting(count)
 }
 
 // MaxGroups is how many groups a device collects in, beside that of all. Each takes memory outside the device's limit.

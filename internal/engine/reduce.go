@@ -6,6 +6,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
@@ -133,7 +134,7 @@ func (r reducer) spread(result Place, region plan.Region) Place {
 
 // Verdict reduces all values of e, computed where f lies, and waits for the result, which counts as overhead.
 func (op *Op) Verdict(f Form, e *Expr, r kernel.Reduction) (kernel.Scalar, error) {
-	result, err := op.Reduce(f, e, Reduction{Reduction: r, Axes: plan.Counting(len(f.Shape)), DType: e.dtype})
+	result, err := op.Reduce(f, e, Reduction{Reduction: r, Axes: intmath.Counting(len(f.Shape)), DType: e.dtype})
 	if err != nil {
 		return kernel.Scalar{}, err
 	}

@@ -84,11 +84,8 @@ type (
 
 // typeOf returns the dtype of a Go type, which has its name unless it is int.
 func typeOf[T value]() kernel.DType {
-	name := reflect.TypeFor[T]().Name()
-	for t := range kernel.NumDTypes {
-		if t.String() == name {
-			return t
-		}
+	if t, ok := kernel.DTypeNamed(reflect.TypeFor[T]().Name()); ok {
+		return t
 	}
 	return kernel.Int64
 }

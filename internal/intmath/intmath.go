@@ -23,3 +23,12 @@ func GCD(a, b int) int {
 	}
 	return a
 }
+
+// Counting returns 0 to n-1.
+func Counting(n int) []int {
+	numbers := make([]int, n)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	return numbers
+}

@@ -69,6 +69,16 @@ func (t DType) String() string {
 	return dtypes[t].name
 }
 
+// DTypeNamed is the inverse of String.
+func DTypeNamed(name string) (DType, bool) {
+	for t := range NumDTypes {
+		if dtypes[t].name == name {
+			return t, true
+		}
+	}
+	return 0, false
+}
+
 // Size returns the bytes of one element.
 func (t DType) Size() int { return dtypes[t].size }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/cost"
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 )
 
 // Timeline is some work at its modelled times. To be drawn, it must have an entry.
@@ -37,10 +38,7 @@ const (
 
 // eachRole visits each entry once for each device that has a part in it, in the order of their starts.
 func (t Timeline) eachRole(visit func(entry, on int, as role)) {
-	order := make([]int, len(t.Journal))
-	for i := range order {
-		order[i] = i
-	}
+	order := intmath.Counting(len(t.Journal))
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(t.Spans[i].Start, t.Spans[j].Start) })
 	for _, i := range order {
 		if e := &t.Journal[i]; e.Activity == exchange.Sends {

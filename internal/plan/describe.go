@@ -3,6 +3,8 @@ package plan
 import (
 	"cmp"
 	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/intmath"
 )
 
 // Describe returns the simplest layout that gives an array its blocks on a machine of count devices,
@@ -104,7 +106,7 @@ func (o Operand) guessGrid() (Layout, bool) {
 // arranged returns the split of blocks that fill a grid in index order. Its slowest dimension is
 // the one along which the device numbers lie farthest apart.
 func (p Placement) arranged(axes, parts []int) Layout {
-	strides, dimensions := RowMajor(parts), Counting(len(parts))
+	strides, dimensions := RowMajor(parts), intmath.Counting(len(parts))
 	apart := func(d int) int {
 		distance := p[strides[d]%len(p)].Device - p[0].Device
 		return max(distance, -distance)

@@ -3,6 +3,8 @@ package plan
 import (
 	"cmp"
 	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/intmath"
 )
 
 // Equal reports whether the layouts give the same blocks, in the same order in memory, on a machine of
@@ -44,7 +46,7 @@ func (l Layout) spelledOut(count int) Layout {
 	}
 	l.axes, l.grid = l.gridAxes(), l.parts(len(l.devicesOf(count)))
 	if l.devices == nil {
-		l.devices = Counting(min(count, Size(l.grid)))
+		l.devices = intmath.Counting(min(count, Size(l.grid)))
 	}
 	return l
 }

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/xrepl-go/xrepl/internal/intmath"
 )
 
 func TestAFinderFindsWhatASearchOfAllRegionsFinds(t *testing.T) {
@@ -23,7 +25,7 @@ func TestAFinderFindsWhatASearchOfAllRegionsFinds(t *testing.T) {
 			regions = append(regions, draw(n))
 			f.Add(regions[n])
 			sought := draw(r.IntN(n + 1))
-			want := slices.DeleteFunc(Counting(n+1), func(i int) bool { return !regions[i].Overlaps(sought) })
+			want := slices.DeleteFunc(intmath.Counting(n+1), func(i int) bool { return !regions[i].Overlaps(sought) })
 			if got := slices.Collect(f.Overlapping(sought)); !slices.Equal(got, want) {
 				t.Fatalf("among %d regions, %v overlaps %v, not %v", n+1, sought, want, got)
 			}

@@ -95,7 +95,7 @@ func (l Layout) gridFor(shape []int, count int) (Grid, error) {
 
 // coordinates lists the points of a grid in the index order of their blocks, replicas side by side.
 func coordinates(parts, axes []int) [][]int {
-	dimensions := Counting(len(parts))
+	dimensions := intmath.Counting(len(parts))
 	slices.SortStableFunc(dimensions, func(d, e int) int { return cmp.Compare(uint(axes[d]), uint(axes[e])) })
 	points := make([][]int, Size(parts))
 	for block := range points {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/intmath"
 )
 
 // Host is the device number of main memory.
@@ -147,7 +149,7 @@ func (l Layout) Place(shape []int, count int) (Placement, error) {
 
 func (l Layout) devicesOf(count int) []int {
 	if l.devices == nil {
-		return Counting(count)
+		return intmath.Counting(count)
 	}
 	return l.devices
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/intmath"
 )
 
 // WithOrder returns l with the axes in that order in memory, the slowest first.
@@ -64,7 +66,7 @@ func (v View) Order(base []int) []int {
 	if base == nil {
 		return nil
 	}
-	order := Counting(len(v.Axes))
+	order := intmath.Counting(len(v.Axes))
 	slices.SortStableFunc(order, func(i, j int) int {
 		return slices.Index(base, v.Axes[i].Base) - slices.Index(base, v.Axes[j].Base)
 	})

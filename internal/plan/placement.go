@@ -1,6 +1,10 @@
 package plan
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/xrepl-go/xrepl/internal/intmath"
+)
 
 // usualBlocks is as many as a list of blocks has room for at first.
 const usualBlocks = 8
@@ -75,7 +79,7 @@ func (p Placement) Owned() []Set {
 // in their order, and the block that each comes from. Only a view of the whole base keeps empty blocks.
 func (p Placement) Seen(v View, base []int) (seen Placement, from []int) {
 	if v.IsIdentity(base) {
-		return p, Counting(len(p))
+		return p, intmath.Counting(len(p))
 	}
 	all, whole := v.Whole(), v.ShowsAll(base)
 	for i, home := range p {
@@ -98,7 +102,7 @@ func (p Placement) Seen(v View, base []int) (seen Placement, from []int) {
 	if slices.IsSortedFunc(seen, func(a, b Home) int { return CompareStarts(a.Region, b.Region) }) {
 		return slices.Clip(seen), from
 	}
-	order := Counting(len(from))
+	order := intmath.Counting(len(from))
 	slices.SortStableFunc(order, func(i, j int) int { return CompareStarts(seen[i].Region, seen[j].Region) })
 	sorted := make(Placement, len(order))
 	for n, i := range order {

@@ -114,12 +114,3 @@ func AxesOf(axes, shape []int) ([]int, error) {
 	}
 	return found, nil
 }
-
-// Counting returns 0 to n-1.
-func Counting(n int) []int {
-	numbers := make([]int, n)
-	for i := range numbers {
-		numbers[i] = i
-	}
-	return numbers
-}

@@ -135,6 +135,17 @@ func TestHardwareRefusesEvenSmallBuffersInTime(t *testing.T) {
 	must(t, j.End())
 }
 
+func TestARankServesNoMoreDevicesThanTheLimit(t *testing.T) {
+	count := 100
+	j, devices := startWith(t, 2, func(int) ([]device.Device, error) { return cpu.Open(count, 1<<20), nil })
+	count++
+	_, err := j.Open("cpu", 0)
+	says(t, "opening", err, "100 devices, not 101")
+	from, to := devices[99], devices[199]
+	pass(from, room(t, from, 8), to, room(t, to, 8))
+	must(t, errors.Join(to.Finish(to.Record()), j.End()))
+}
+
 func TestRefusalToOpenKeepsTheDevices(t *testing.T) {
 	var refusal error
 	j, old := startWith(t, 2, func(rank int) ([]device.Device, error) {

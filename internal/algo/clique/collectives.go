@@ -6,6 +6,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/algo/collect"
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
@@ -32,7 +33,7 @@ func (m *Member) Collect(asked collect.Call, own collect.Rank, counts []int) (re
 		case collect.AllToAll:
 			out = c.allToAll(c.copyOf(own.Source))
 		case collect.AllToAllV:
-			out, arrived = c.deal(c.copyOf(own.Source), plan.Counting(c.size), counts, plan.Counting(c.size))
+			out, arrived = c.deal(c.copyOf(own.Source), intmath.Counting(c.size), counts, intmath.Counting(c.size))
 		case collect.Gather:
 			out, _ = c.deal(c.copyOf(own.Source), []int{asked.Root}, own.Source.Shape()[:1], c.allIf(isRoot))
 		case collect.Scatter:
@@ -54,7 +55,7 @@ func (m *Member) Collect(asked collect.Call, own collect.Rank, counts []int) (re
 // allIf returns all the ranks, or none.
 func (c *call) allIf(wanted bool) []int {
 	if wanted {
-		return plan.Counting(c.size)
+		return intmath.Counting(c.size)
 	}
 	return nil
 }
@@ -76,7 +77,7 @@ func (c *call) allGather(in buffer, rows int, row []int) buffer {
 }
 
 func (c *call) allToAll(in buffer) buffer {
-	all, counts := plan.Counting(c.size), plan.EvenSizes(in.shape[0], c.size)
+	all, counts := intmath.Counting(c.size), plan.EvenSizes(in.shape[0], c.size)
 	out := c.empty(in.dtype, slices.Concat([]int{c.size * counts[c.rank]}, in.shape[1:]))
 	c.transfer(in.cut(all, counts), out.cut(all, slices.Repeat([]int{counts[c.rank]}, c.size)))
 	return out
@@ -87,7 +88,7 @@ func (c *call) scatter(a *engine.Array, root int) (out buffer) {
 		out, _ = c.deal(buffer{}, nil, nil, []int{root})
 		return out
 	}
-	out, _ = c.deal(c.copyOf(a), plan.Counting(c.size), plan.EvenSizes(a.Shape()[0], c.size), []int{root})
+	out, _ = c.deal(c.copyOf(a), intmath.Counting(c.size), plan.EvenSizes(a.Shape()[0], c.size), []int{root})
 	return out
 }
 

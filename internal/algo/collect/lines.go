@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
@@ -19,7 +20,7 @@ type lines struct {
 func linesOf(op *engine.Op, a *engine.Array, along *int) (lines, error) {
 	l := lines{Form: a.Form()}
 	if along == nil {
-		l.blocks = [][]int{plan.Counting(len(l.Homes))}
+		l.blocks = [][]int{intmath.Counting(len(l.Homes))}
 		return l, nil
 	}
 	layout := op.Layout(a)
@@ -103,7 +104,7 @@ func (l lines) frame(block int) plan.Region {
 
 // resultOf returns the array that has the outputs as its blocks, in index order.
 func (l lines) resultOf(op *engine.Op, outputs plan.Placement) result {
-	r := result{Form: engine.Form{DType: l.DType, Shape: make([]int, len(outputs[0].Region))}, outputs: plan.Counting(len(outputs))}
+	r := result{Form: engine.Form{DType: l.DType, Shape: make([]int, len(outputs[0].Region))}, outputs: intmath.Counting(len(outputs))}
 	if l.grid != nil {
 		slices.SortStableFunc(r.outputs, func(i, j int) int { return plan.CompareStarts(outputs[i].Region, outputs[j].Region) })
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/xrepl-go/xrepl/internal/algo/collect"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
@@ -38,7 +39,7 @@ func term(rank, number int) string { return fmt.Sprint(rank, ".", number) }
 // simulate runs a schedule on formulas, and returns those of each output's elements. It holds the schedule
 // to the package's invariants. With inPlace, each output is its rank's input.
 func simulate(t *testing.T, s collect.Schedule, inPlace bool) (outputs [][]string) {
-	values, same := map[element]string{}, plan.Counting(len(s.Buffers))
+	values, same := map[element]string{}, intmath.Counting(len(s.Buffers))
 	for i, in := range s.Buffers[:s.Inputs] {
 		for number, e := range elementsOf(i, in.Region) {
 			values[e] = term(in.Rank, number)
@@ -122,7 +123,7 @@ func (p *problem) plan(t *testing.T) (collect.Schedule, bool) {
 			p.Counts[from][(row*row+from)%p.n]++
 		}
 	}
-	g, err := p.Group(plan.Counting(p.n), slices.Repeat([][]int{p.shape}, p.n))
+	g, err := p.Group(intmath.Counting(p.n), slices.Repeat([][]int{p.shape}, p.n))
 	if len(p.shape) == 0 && err != nil && strings.Contains(err.Error(), "no axis") {
 		return collect.Schedule{}, false
 	}
@@ -142,7 +143,7 @@ func (p problem) part(from, to int) []int {
 			counts[row%p.n]++
 		}
 	}
-	numbers, width := plan.Counting(plan.Size(p.shape)), plan.Size(p.shape[1:])
+	numbers, width := intmath.Counting(plan.Size(p.shape)), plan.Size(p.shape[1:])
 	for _, rows := range counts[:to] {
 		numbers = numbers[rows*width:]
 	}
@@ -151,7 +152,7 @@ func (p problem) part(from, to int) []int {
 
 // want returns the terms of each element of a rank's result.
 func (p problem) want(rank int) (elements [][]string) {
-	all := plan.Counting(plan.Size(p.shape))
+	all := intmath.Counting(plan.Size(p.shape))
 	add := func(numbers []int, ranks ...int) {
 		for _, number := range numbers {
 			var terms []string
@@ -163,11 +164,11 @@ func (p problem) want(rank int) (elements [][]string) {
 	}
 	switch p.Kind {
 	case collect.AllReduce, collect.Reduce:
-		add(all, plan.Counting(p.n)...)
+		add(all, intmath.Counting(p.n)...)
 	case collect.ReduceScatter:
-		add(p.part(0, rank), plan.Counting(p.n)...)
+		add(p.part(0, rank), intmath.Counting(p.n)...)
 	case collect.Scan:
-		add(all, plan.Counting(rank+1)...)
+		add(all, intmath.Counting(rank+1)...)
 	case collect.Broadcast:
 		add(all, p.Root)
 	case collect.Scatter:
@@ -272,7 +273,7 @@ func TestStepsAndBytesAreThoseOfTheTextbook(t *testing.T) {
 
 func TestAScheduleTooLongIsRefused(t *testing.T) {
 	c := collect.Call{Kind: collect.AllToAll, Algorithm: collect.Ring}
-	g, err := c.Group(plan.Counting(200), slices.Repeat([][]int{{200}}, 200))
+	g, err := c.Group(intmath.Counting(200), slices.Repeat([][]int{{200}}, 200))
 	if err != nil {
 		t.Fatal(err)
 	}

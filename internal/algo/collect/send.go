@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
@@ -82,7 +83,7 @@ func (b *builder) redistribute() {
 // alikeOutputs yields the runs of outputs that have one region, and so can share parcels.
 func (b *builder) alikeOutputs() iter.Seq[[]int] {
 	return func(yield func([]int) bool) {
-		for rest := plan.Counting(len(b.Outputs)); len(rest) > 0; {
+		for rest := intmath.Counting(len(b.Outputs)); len(rest) > 0; {
 			run := 1
 			for run < len(rest) && slices.Equal(b.Outputs[rest[run]].Region, b.Outputs[rest[0]].Region) {
 				run++

@@ -7,6 +7,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
@@ -92,7 +93,7 @@ func (w *whole) addDevices(count int) (err error) {
 	if w.outputs, err = plan.Split().Place(w.lines.Shape, count); err != nil {
 		return err
 	}
-	g := Group{Devices: plan.Counting(count)}
+	g := Group{Devices: intmath.Counting(count)}
 	for _, home := range w.lines.Homes {
 		rank := home.Device
 		if rank == device.Host {

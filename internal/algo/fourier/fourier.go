@@ -7,6 +7,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
@@ -89,7 +90,7 @@ func Frequencies(op *engine.Op, f engine.Form, spacing float64) (*engine.Array, 
 func checkAxes(a *engine.Array, given []int) ([]int, error) {
 	shape := a.Shape()
 	if len(given) == 0 {
-		given = plan.Counting(len(shape))
+		given = intmath.Counting(len(shape))
 	}
 	axes, err := plan.AxesOf(given, shape)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
@@ -89,7 +90,7 @@ func (w *work) block(s *engine.Step, kind device.FourierKind, axes []int, from d
 
 func memoryOrder(f engine.Form) []int {
 	if f.Order == nil {
-		return plan.Counting(len(f.Shape))
+		return intmath.Counting(len(f.Shape))
 	}
 	return slices.Clone(f.Order)
 }

@@ -68,7 +68,7 @@ func (w *work) unfold(m matrix, transposed bool, length int) {
 	if w.err != nil {
 		return
 	}
-	order := plan.Counting(w.array.NDim())
+	order := intmath.Counting(w.array.NDim())
 	if transposed {
 		slices.Reverse(order[m.axis : m.axis+2])
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
@@ -80,7 +81,7 @@ func (ts teams) pencils(shape []int, axis int, later []int) (homes plan.Placemen
 // deal gives the team's devices whole lines along an axis, by cutting another. It prefers one that is whole and is not transformed
 // later, then one that is cut already, then one that is transformed later, and last one that is shorter than the team is large.
 func (t team) deal(shape []int, axis int, later []int) (homes plan.Placement) {
-	others := slices.DeleteFunc(plan.Counting(len(shape)), func(other int) bool { return other == axis || t.region[other].Count == 1 })
+	others := slices.DeleteFunc(intmath.Counting(len(shape)), func(other int) bool { return other == axis || t.region[other].Count == 1 })
 	if len(others) == 0 || len(t.devices) == 1 {
 		return plan.Placement{{Device: t.devices[0], Region: t.region}}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
@@ -53,7 +54,7 @@ func alongForm(a, index engine.Form, axis int, shape []int) engine.Form {
 		}
 		forms = []engine.Form{lines, index}
 	} else if len(index.Homes.Filled()) == 1 || !index.Homes.IsSplit(index.Shape) {
-		from := plan.Counting(len(shape))
+		from := intmath.Counting(len(shape))
 		for other, length := range a.Shape {
 			if length != shape[other] {
 				from[other] = plan.NoAxis

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
@@ -33,7 +34,7 @@ func takenForm(a, index *engine.Array, axis int, shape []int) engine.Form {
 	from, f := slices.Repeat([]int{plan.NoAxis}, index.NDim()), a.Form()
 	f.Order = nil
 	if index.Foreign() {
-		f.Homes = f.Operand().Carried(splice(plan.Counting(a.NDim()), axis, 1, from...), shape, min(axis, len(shape)-1))
+		f.Homes = f.Operand().Carried(splice(intmath.Counting(a.NDim()), axis, 1, from...), shape, min(axis, len(shape)-1))
 	} else {
 		f.Homes, f.Hint = nil, index.Form().Hint
 		for _, home := range index.Form().Homes {

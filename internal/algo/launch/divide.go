@@ -8,7 +8,6 @@ import (
 
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/intmath"
-	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
 // An assignment is a run of teams, and the device that runs them.
@@ -130,7 +129,7 @@ func (p *planner) evenly() (assignments []assignment) {
 	}
 	slices.Sort(devices)
 	if devices = slices.Compact(devices); devices == nil {
-		devices = plan.Counting(p.devices)
+		devices = intmath.Counting(p.devices)
 	} else if devices[0] == device.Host && len(devices) > 1 {
 		devices = devices[1:]
 	}

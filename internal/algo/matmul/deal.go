@@ -3,6 +3,7 @@ package matmul
 import (
 	"slices"
 
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
@@ -20,7 +21,7 @@ func (s space) follow() (deal plan.Reduction, leader int) {
 	if met := meetings(blocks, both[1-leader]); len(met) > 0 && !met.Equal(blocks.Filled()) && covers(met, s.shape) {
 		blocks = met
 	}
-	deal = plan.Operand{Shape: s.shape, Homes: blocks}.Reduced(plan.Counting(s.inner()), s.result())
+	deal = plan.Operand{Shape: s.shape, Homes: blocks}.Reduced(intmath.Counting(s.inner()), s.result())
 	if plan.Size(s.shape) == 0 && (len(blocks) == 0 || !covers(deal.Homes, s.result())) {
 		home := plan.Home{Device: s.factors[leader].Form().Homes[0].Device, Region: plan.Whole(s.result())}
 		return s.into(plan.Placement{home}), leader

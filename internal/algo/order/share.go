@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
@@ -137,7 +138,7 @@ func tableForm(f engine.Form, axis int, bands []band, blocks func(b band, axis i
 		f.Homes = append(f.Homes, blocks(b, axis)...)
 	}
 	if axis != len(f.Shape)-1 {
-		f.Order = append(slices.Delete(plan.Counting(len(f.Shape)), axis, axis+1), axis)
+		f.Order = append(slices.Delete(intmath.Counting(len(f.Shape)), axis, axis+1), axis)
 	}
 	return f
 }

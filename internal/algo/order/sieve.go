@@ -52,7 +52,7 @@ func worthSifting(op *engine.Op, a *engine.Array) bool {
 
 // lattice returns about count points that are spread evenly over a shape, and as many on each axis as its length allows.
 func lattice(shape []int, count int) plan.Region {
-	region, axes := plan.Whole(shape), plan.Counting(len(shape))
+	region, axes := plan.Whole(shape), intmath.Counting(len(shape))
 	slices.SortFunc(axes, func(a, b int) int { return shape[a] - shape[b] })
 	for i, axis := range axes {
 		points := max(1, min(shape[axis], int(math.Pow(float64(count), 1/float64(len(axes)-i)))))
@@ -81,7 +81,7 @@ func sieveFor(op *engine.Op, a *engine.Array, first, last int) (sieve, error) {
 	sample := a.Part(lattice(a.Shape(), min(n/leastPitch, maxSamples)))
 	count := sample.Size()
 	low, high := likelyRank(float64(first)/float64(n), count, -deviations), likelyRank(float64(last)/float64(n), count, deviations)
-	picked, err := sortedPick(op, sample, plan.Counting(a.NDim()), []int{max(low, 0), min(high, count-1)})
+	picked, err := sortedPick(op, sample, intmath.Counting(a.NDim()), []int{max(low, 0), min(high, count-1)})
 	if err != nil {
 		return sieve{}, err
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/algo/indexing"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
@@ -23,7 +24,7 @@ func TopK(op *engine.Op, a *engine.Array, k int) (values, indices *engine.Array,
 		return nil, nil, fmt.Errorf("k is %d, but must be from 0 to %d, the length of the last axis", k, f.Shape[axis])
 	}
 	shape := append(a.Shape()[:axis], k)
-	valueForm := engine.Form{DType: f.DType, Shape: shape, Homes: f.Operand().Carried(append(plan.Counting(axis), plan.NoAxis), shape, 0)}
+	valueForm := engine.Form{DType: f.DType, Shape: shape, Homes: f.Operand().Carried(append(intmath.Counting(axis), plan.NoAxis), shape, 0)}
 	indexForm := valueForm
 	indexForm.DType = kernel.Int64
 	if plan.Size(shape) == 0 {

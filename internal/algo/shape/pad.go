@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/engine"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
 
@@ -60,7 +61,7 @@ func paddedAxes(shape []int, width int, mode string, named []int) ([]int, error)
 		return nil, err
 	}
 	if len(axes) == 0 {
-		axes = plan.Counting(len(shape))
+		axes = intmath.Counting(len(shape))
 	}
 	grown := slices.Clone(shape)
 	for _, axis := range axes {

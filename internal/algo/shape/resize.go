@@ -10,7 +10,7 @@ import (
 
 // resized returns the form with other lengths. A split axis whose length changes is split afresh.
 func resized(op *engine.Op, f engine.Form, shape []int) engine.Form {
-	old, from := f.Operand(), plan.Counting(len(shape))
+	old, from := f.Operand(), intmath.Counting(len(shape))
 	var recut []int
 	for axis, length := range old.Shape {
 		if length != shape[axis] {

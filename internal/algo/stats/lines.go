@@ -6,6 +6,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/device"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/exchange"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/internal/plan"
 )
@@ -32,7 +33,7 @@ func argOfLines(op *engine.Op, a *engine.Array, how kernel.Reduction, o Over) (r
 	if err := op.Ready(values, f.Shape); err != nil {
 		return nil, err
 	}
-	from, shape := plan.Counting(a.NDim()), a.Shape()
+	from, shape := intmath.Counting(a.NDim()), a.Shape()
 	from[axis], shape[axis] = plan.NoAxis, 1
 	if !o.KeepDims {
 		from, shape = slices.Delete(from, axis, axis+1), slices.Delete(shape, axis, axis+1)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/xrepl-go/xrepl/internal/call"
+	"github.com/xrepl-go/xrepl/internal/intmath"
 	"github.com/xrepl-go/xrepl/internal/kernel"
 	"github.com/xrepl-go/xrepl/xarray"
 )
@@ -197,10 +198,7 @@ func toFront(a *xarray.Array, axis, count int) *xarray.Array {
 	if axis == 0 {
 		return a
 	}
-	order := make([]int, a.NDim())
-	for i := range order {
-		order[i] = i
-	}
+	order := intmath.Counting(a.NDim())
 	return a.Transpose(slices.Concat(order[axis:axis+count], order[:axis], order[axis+count:])...)
 }
 

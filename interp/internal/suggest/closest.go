@@ -3,6 +3,8 @@ package suggest
 import (
 	"slices"
 	"strings"
+
+	"github.com/xrepl-go/xrepl/internal/intmath"
 )
 
 // maxLength is the longest name that gets a suggestion, which bounds the work.
@@ -28,10 +30,7 @@ func fold(name string) string { return strings.ToLower(strings.ReplaceAll(name, 
 
 // distance counts the bytes to insert, delete, replace or swap with a neighbour.
 func distance(a, b string) int {
-	before, above, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
+	before, above, row := make([]int, len(b)+1), make([]int, len(b)+1), intmath.Counting(len(b)+1)
 	for i := range len(a) {
 		before, above, row = above, row, before
 		row[0] = i + 1

@@ -1,6 +1,7 @@
 package suggest
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 )
@@ -22,11 +23,10 @@ var renamed = map[string]string{
 	"double": "Float64", "single": "Float32", "half": "Float16", "intp": "Int64", "bool_": "Bool",
 }
 
-// phrases has NumPy's names that are no name of ours, folded.
+// phrases has NumPy's functions that are no name of ours, folded.
 var phrases = map[string]string{
 	"zeroslike": "xp.Zeros(xp.Like(a))", "emptylike": "xp.Zeros(xp.Like(a))", "oneslike": "xp.Ones(xp.Like(a))",
-	"fulllike": "xp.Full(value, xp.Like(a))", "square": "a**2", "reciprocal": "1/a", "newaxis": "None",
-	"pi": "math.Pi", "e": "math.E", "nan": "math.NaN()", "inf": "math.Inf(1)",
+	"fulllike": "xp.Full(value, xp.Like(a))", "square": "a**2", "reciprocal": "1/a",
 	"nansum": "a[!xp.IsNaN(a)].Sum()", "nanmean": "a[!xp.IsNaN(a)].Mean()", "nanstd": "a[!xp.IsNaN(a)].Std()",
 	"nanmin": "a[!xp.IsNaN(a)].Min()", "nanmax": "a[!xp.IsNaN(a)].Max()", "nanmedian": "a[!xp.IsNaN(a)].Median()",
 	"diff": "a[1:] - a[:-1]", "outer": "a[:, None] * b", "meshgrid": "x[None, :] and y[:, None], which broadcast",
@@ -35,6 +35,9 @@ var phrases = map[string]string{
 	"percentile": "a.Quantile(q / 100.0)", "average": "(a * weights).Sum() / weights.Sum()",
 	"cov": "(m - m.Mean(1, xp.KeepDims)) @ (m - m.Mean(1, xp.KeepDims)).T() / (m.Shape()[1] - 1)",
 }
+
+// constants has NumPy's, folded.
+var constants = map[string]string{"pi": "math.Pi", "e": "math.E", "nan": "math.NaN()", "inf": "math.Inf(1)", "newaxis": "None"}
 
 // python has Python's own names.
 var python = map[string]string{
@@ -68,5 +71,5 @@ func fromNumPy(name string, xp *types.Package) string {
 	if method := sameName(name, selectable(types.NewPointer(xp.Scope().Lookup("Array").Type()))); method != "" {
 		return "a." + method + "()"
 	}
-	return phrases[fold(name)]
+	return cmp.Or(phrases[fold(name)], constants[fold(name)])
 }

@@ -79,6 +79,8 @@ var pythonisms = []struct{ pattern, remedy string }{
 	{`\( \( [\w.]+ ,`, "Go has no tuples; pass the numbers one by one, as in xp.Zeros(3, 4)"},
 }
 
+const noTuples = "; Go has no tuples: to show several values write fmt.Println(x, y)"
+
 // explain adds the remedy to a syntax error that looks like a habit from Python.
 func (s source) explain(fault *scanner.Error) error {
 	if strings.Contains(fault.Msg, "max nesting depth") {
@@ -99,16 +101,16 @@ func (s source) explain(fault *scanner.Error) error {
 			return fault
 		}
 	}
-	if IsTuple(fault) {
-		fault.Msg += "; Go has no tuples: to show several values write fmt.Println(x, y)"
+	if strings.HasPrefix(fault.Msg, "expected 1 expression") || fault.Msg == "expected ')', found ','" && strings.HasPrefix(line, "(") {
+		fault.Msg += noTuples
 	}
 	return fault
 }
 
-// IsTuple reports whether an error is that of a statement such as x, y, which lists several expressions.
+// IsTuple reports whether an error is that of a statement such as x, y or (x, y), which lists several expressions.
 func IsTuple(err error) bool {
 	fault, ok := errors.AsType[*scanner.Error](err)
-	return ok && strings.HasPrefix(fault.Msg, "expected 1 expression")
+	return ok && strings.HasSuffix(fault.Msg, noTuples)
 }
 
 func (s source) tokensOn(line int) string {
