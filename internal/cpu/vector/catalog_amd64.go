@@ -269,6 +269,7 @@ var catalog = []entry{
 	{"Sin", kernel.Float64, kernel.Float64, bodies{nil, sinFloat64AVX2, sinFloat64AVX512}, bodies{}},
 	{"Cos", kernel.Float64, kernel.Float64, bodies{nil, cosFloat64AVX2, cosFloat64AVX512}, bodies{}},
 	{"Tanh", kernel.Float64, kernel.Float64, bodies{nil, tanhFloat64AVX2, tanhFloat64AVX512}, bodies{}},
+	{"Pow", kernel.Float64, kernel.Float64, bodies{nil, powFloat64AVX2, powFloat64AVX512}, bodies{}},
 	{"Quotient", kernel.Uint8, kernel.Uint8, bodies{nil, quotientUint8AVX2, quotientUint8AVX2}, bodies{}},
 	{"Remainder", kernel.Uint8, kernel.Uint8, bodies{nil, remainderUint8AVX2, remainderUint8AVX2}, bodies{}},
 	{"Quotient", kernel.Int32, kernel.Int32, bodies{nil, quotientInt32AVX2, quotientInt32AVX2}, bodies{}},

@@ -549,3 +549,125 @@ func tanhFloat64(x float64) float64 {
 	v42 := math.Float64bits(v40) | v41
 	return math.Float64frombits(v42)
 }
+
+func powFloat64(x, y float64) float64 {
+	v0 := x == float64(0x0p+00)
+	v1 := math.Float64bits(x) & 0x7fffffffffffffff
+	v2 := math.Float64frombits(v1) < float64(0x1p-1022)
+	v3 := choose(v2, float64(0x1p+52), float64(0x1p+00))
+	v4 := float64(math.Float64frombits(v1) * v3)
+	v5 := math.Float64bits(v4) + 0x95f619980c433
+	v6 := v5 >> 52
+	v7 := v6 | 0x4330000000000000
+	v8 := choose(v2, float64(0x1.0000000000433p+52), float64(0x1.00000000003ffp+52))
+	v9 := math.Float64frombits(v7) - v8
+	v10 := float64(float64(0x1.62e42fefa39efp-01) * v9)
+	v11 := v5 & 0xfffffffffffff
+	v12 := v11 + 0x3fe6a09e667f3bcd
+	v13 := math.Float64frombits(v12) - float64(0x1p+00)
+	v14 := float64(0x1p+01) + v13
+	v15 := v13 / v14
+	v16 := v15 + v15
+	v17 := float64(v15 * v15)
+	v18 := float64(v17 * v15)
+	v19 := fma64(float64(0x1.e133162e5782bp-04), v17, float64(0x1.df63927d8c29ep-04))
+	v20 := fma64(v19, v17, float64(0x1.111941d647a7ep-03))
+	v21 := fma64(v20, v17, float64(0x1.3b13938d0bc7dp-03))
+	v22 := fma64(v21, v17, float64(0x1.745d1780181c7p-03))
+	v23 := fma64(v22, v17, float64(0x1.c71c71c6e452fp-03))
+	v24 := fma64(v23, v17, float64(0x1.2492492492537p-02))
+	v25 := fma64(v24, v17, float64(0x1.999999999999ap-02))
+	v26 := fma64(v17, v25, float64(0x1.5555555555555p-01))
+	v27 := float64(v18 * v26)
+	v28 := v16 + v27
+	v29 := v10 + v28
+	v30 := float64(v29 * y)
+	v31 := math.Float64bits(v30) & 0x7fffffffffffffff
+	v32 := choose(v0, float64(0x0p+00), math.Float64frombits(v31))
+	v33 := math.Float64bits(y) & 0x7fffffffffffffff
+	v34 := float64(math.Float64frombits(v33) * float64(0x1p-40))
+	v35 := v32 + v34
+	v36 := x - x
+	v37 := v35 + v36
+	v38 := choose(v37 < float64(0x1.628p+09), v37, float64(0x1.628p+09))
+	v39 := float64(0x1.62p+09) < v38
+	if v39 {
+		return float64(kernel.Power(float64(x), float64(y)))
+	}
+	v40 := y + float64(0x1.8p+52)
+	v41 := v40 - float64(0x1.8p+52)
+	v42 := v41 == y
+	v43 := choose(v42, float64(0x0p+00), x)
+	v44 := v43 < float64(0x0p+00)
+	if v44 {
+		return float64(kernel.Power(float64(x), float64(y)))
+	}
+	v45 := y == float64(0x1p+01)
+	v46 := float64(x * x)
+	v47 := x == float64(0x0p+00)
+	v48 := y < float64(0x0p+00)
+	v49 := y == float64(0x0p+00)
+	v50 := choose(v49, float64(0x1p+00), float64(0x0p+00))
+	v51 := choose(v48, math.Float64frombits(0x7ff0000000000000), v50)
+	v52 := fma64(v30, float64(0x1.71547652b82fep+00), float64(0x1.80000000003ffp+52))
+	v53 := v52 - float64(0x1.80000000003ffp+52)
+	v54 := fma64(-v53, float64(0x1.62e42fefa39efp-01), v30)
+	v55 := float64(0x1p+00) + v54
+	v56 := fma64(float64(0x1.1f7f7c3c5e32ep-29), v54, float64(0x1.af4e71a5813d4p-26))
+	v57 := fma64(v56, v54, float64(0x1.27e4d3eb7f83dp-22))
+	v58 := fma64(v57, v54, float64(0x1.71de01f008d38p-19))
+	v59 := fma64(v58, v54, float64(0x1.a01a01a9fac1bp-16))
+	v60 := fma64(v59, v54, float64(0x1.a01a01abfcb4fp-13))
+	v61 := fma64(v60, v54, float64(0x1.6c16c16c15a3fp-10))
+	v62 := fma64(v61, v54, float64(0x1.11111111100b6p-07))
+	v63 := fma64(v62, v54, float64(0x1.5555555555557p-05))
+	v64 := fma64(v63, v54, float64(0x1.5555555555557p-03))
+	v65 := fma64(v64, v54, float64(0x1p-01))
+	v66 := float64(v65 * v54)
+	v67 := float64(v66 * v54)
+	v68 := v55 + v67
+	v69 := float64(0x1.5555555555555p-01) - v26
+	v70 := fma64(v17, v25, v69)
+	v71 := v70 + float64(0x1.5555555555555p-55)
+	v72 := float64(v71 * v17)
+	v73 := fma64(v17, v17, v17)
+	v74 := float64(0x1p+01) - v14
+	v75 := v74 + v13
+	v76 := fma64(-v15, v14, v13)
+	v77 := fma64(-v15, v75, v76)
+	v78 := fma64(-v77, v15, v77)
+	v79 := fma64(v73, v78, v78)
+	v80 := fma64(v72, v15, v79)
+	v81 := fma64(v15, v15, -v17)
+	v82 := fma64(v17, v15, -v18)
+	v83 := fma64(v81, v15, v82)
+	v84 := fma64(v18, v26, -v27)
+	v85 := fma64(v83, v26, v84)
+	v86 := v80 + v85
+	v87 := v16 - v28
+	v88 := v87 + v27
+	v89 := v86 + v88
+	v90 := fma64(float64(0x1.62e42fefa39efp-01), v9, -v10)
+	v91 := fma64(float64(0x1.abc9e3b39803fp-56), v9, v90)
+	v92 := v89 + v91
+	v93 := v10 - v29
+	v94 := v93 + v28
+	v95 := v92 + v94
+	v96 := fma64(v29, y, -v30)
+	v97 := fma64(v95, y, v96)
+	v98 := fma64(-v53, float64(0x1.abc9e3b39803fp-56), v97)
+	v99 := float64(0x1p+00) - v55
+	v100 := v99 + v54
+	v101 := fma64(v68, v98, v100)
+	v102 := v101 + v67
+	v103 := v55 + v102
+	v104 := math.Float64bits(v52) << 52
+	v105 := float64(v103 * math.Float64frombits(v104))
+	v106 := choose(v47, v51, v105)
+	v107 := choose(v42, x, float64(0x0p+00))
+	v108 := math.Float64bits(v40) << 63
+	v109 := math.Float64bits(v107) & v108
+	v110 := math.Float64bits(v106) | v109
+	v111 := choose(v45, v46, math.Float64frombits(v110))
+	return v111
+}

@@ -94,6 +94,12 @@ func TestFloat32ErrorsAreWithinTheirBounds(t *testing.T) {
 	}
 }
 
+func ulpsFrom(got float64, want *big.Float) float64 {
+	miss := wide(0).Sub(wide(got), want)
+	ulps, _ := miss.SetMantExp(miss.Abs(miss), 53-max(want.MantExp(nil), -1021)).Float64()
+	return ulps
+}
+
 func TestFloat64ErrorsAreWithinTheirBounds(t *testing.T) {
 	for _, f := range functions {
 		t.Run(f.op.Name, func(t *testing.T) {
@@ -121,8 +127,7 @@ func TestFloat64ErrorsAreWithinTheirBounds(t *testing.T) {
 				if is, met := special(y[i], rounded); is && met {
 					continue
 				}
-				miss := wide(0).Sub(wide(y[i]), want)
-				if ulps, _ := miss.SetMantExp(miss.Abs(miss), 53-max(want.MantExp(nil), -1021)).Float64(); ulps > worst {
+				if ulps := ulpsFrom(y[i], want); ulps > worst {
 					worst, at = ulps, x[i]
 				}
 			}

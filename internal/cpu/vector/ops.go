@@ -44,7 +44,7 @@ var elementary = [kernel.NumDTypes]loops{
 	},
 	kernel.Float64: {
 		kernel.Exp: each(expFloat64), kernel.Log: each(logFloat64), kernel.Tanh: each(tanhFloat64),
-		kernel.Sin: each(sinFloat64), kernel.Cos: each(cosFloat64), kernel.Pow: pairsAsFloat64[float64](kernel.Power),
+		kernel.Sin: each(sinFloat64), kernel.Cos: each(cosFloat64), kernel.Pow: pairsAsFloat64[float64](powFloat64),
 	},
 }
 

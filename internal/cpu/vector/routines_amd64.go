@@ -1367,6 +1367,12 @@ func tanhFloat64AVX2(n int, dst *byte, x *byte, y *byte, z *byte) int
 func tanhFloat64AVX512(n int, dst *byte, x *byte, y *byte, z *byte) int
 
 //go:noescape
+func powFloat64AVX2(n int, dst *byte, x *byte, y *byte, z *byte) int
+
+//go:noescape
+func powFloat64AVX512(n int, dst *byte, x *byte, y *byte, z *byte) int
+
+//go:noescape
 func quotientUint8AVX2(n int, dst *byte, x *byte, y *byte, z *byte) int
 
 //go:noescape

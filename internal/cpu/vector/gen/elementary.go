@@ -37,21 +37,10 @@ func functions(t kernel.DType) (all []function) {
 		add(kernel.Log2, "", routine{lane: l, result: log(l, x).mul(l.number(math.Log2E))})
 		add(kernel.Log10, "", routine{lane: l, result: log(l, x).mul(l.number(math.Log10E))})
 		add(kernel.Pow, "kernel.Power", pow(l, x, input(1, t)))
+	} else {
+		add(kernel.Pow, "kernel.Power", widePow(l, x, input(1, t)))
 	}
 	return all
-}
-
-// pow declines the special cases of C, and gives a square the bits of a product.
-func pow(l lane, x, y *node) routine {
-	exponent, zero, rounder := log(l, l.abs(x)).mul(y), l.number(0), l.number(l.rounder())
-	x = input(x.index, x.dtype) // loaded again, which spares the logarithm a register
-	special := choose(l.abs(y).is(less, l.number(0x1p50)), exponent, l.number(math.NaN()))
-	unless := []*node{special.is(unequal, special)}
-	size, parity := exp(l, exponent), y.add(rounder)
-	whole := parity.sub(rounder).is(equal, y)
-	unless = append(unless, choose(whole, zero, x).is(less, zero))
-	power := size.or(choose(whole, x, zero).and(parity.left(l.width() - 1)))
-	return routine{lane: l, unless: unless, result: choose(y.is(equal, l.number(2)), x.mul(x), power)}
 }
 
 // exp scales by two factors, so that each is a normal float, and the last product alone overflows or underflows.
@@ -68,20 +57,30 @@ func splitExp(l lane, x *node, offset int) (mantissa, exponent *node) {
 	exponent = fma(x, l.number(math.Log2E), rounder)
 	n := exponent.sub(rounder)
 	r := fnma(n, log[1], fnma(n, log[0], x))
-	tail := seriesOf(func(k int64) *big.Rat { return overFactorial(1, k+2) }).economized(pick(l, 5, 11), -347, 347)
-	return fma(fma(tail.at(l, r), r, one), r, one), exponent
+	return fma(fma(expTail(l, r), r, one), r, one), exponent
 }
 
-// log splits x into (1+f)·2^n with 1+f between √½ and √2. With s = f/(2+f), log(1+f) is 2·atanh(s), whose first
-// term 2s is f - f²/2 + s·f²/2. So the rounding of s touches small terms only.
-func log(l lane, x *node) *node {
-	zero, one, root := l.number(0), l.number(1), l.number(math.Sqrt2/2)
+// expTail returns (e^r - 1 - r)/r², for r within half of log 2.
+func expTail(l lane, r *node) *node {
+	return seriesOf(func(k int64) *big.Rat { return overFactorial(1, k+2) }).economized(pick(l, 5, 11), -347, 347).at(l, r)
+}
+
+// splitLog gives x as (1+f)·2^n, with 1+f between √½ and √2.
+func splitLog(l lane, x *node) (f, n *node) {
+	one, root := l.number(1), l.number(math.Sqrt2/2)
 	unit := math.Ldexp(1, l.fraction())
 	subnormal := x.is(less, pattern(1<<l.fraction()))
 	shifted := x.mul(choose(subnormal, l.number(unit), one)).plus(pattern(one.bits - root.bits))
 	excess := choose(subnormal, l.number(unit+float64(l.bias()+l.fraction())), l.number(unit+float64(l.bias())))
-	n := shifted.right(l.fraction()).or(l.number(unit)).sub(excess)
-	f := shifted.and(pattern(1<<l.fraction() - 1)).plus(root).sub(one)
+	n = shifted.right(l.fraction()).or(l.number(unit)).sub(excess)
+	return shifted.and(pattern(1<<l.fraction() - 1)).plus(root).sub(one), n
+}
+
+// log takes s = f/(2+f), with which log(1+f) is 2·atanh(s). Its first term 2s is f - f²/2 + s·f²/2, so the rounding
+// of s touches small terms only.
+func log(l lane, x *node) *node {
+	zero := l.number(0)
+	f, n := splitLog(l, x)
 	s, halfSquare := f.div(f.add(l.number(2))), f.mul(l.number(0.5)).mul(f)
 	z, log := s.mul(s), l.parts(ln2)
 	tail := seriesOf(func(k int64) *big.Rat { return big.NewRat(2, 2*k+3) }).economized(pick(l, 3, 7), 0, 30)

@@ -143,6 +143,9 @@ func choose(mask, yes, no *node) *node { return newNode(selection, "", mask, yes
 // fma is x*y + z, rounded once.
 func fma(x, y, z *node) *node { return newNode(fusion, "VFMADD213P#", x, y, z) }
 
+// fms is x*y - z, rounded once.
+func fms(x, y, z *node) *node { return newNode(fusion, "VFMSUB213P#", x, y, z) }
+
 // fnma is z - x*y, rounded once.
 func fnma(x, y, z *node) *node { return newNode(fusion, "VFNMADD213P#", x, y, z) }
 
