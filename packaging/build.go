@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"time"
 
@@ -61,9 +62,25 @@ func (b *build) pack(packages map[string][]byte) error {
 	return err
 }
 
+// manual matches the pages of the manual, and the examples that they link to.
+var manual = []string{"README.md", "CONTRIBUTING.md", "docs/*.md", "scripts/*", "internal/lessons/course/*.md"}
+
+// manualIn returns the manual under a folder, laid out as in the source so that its links hold.
+func (b *build) manualIn(folder string) (files []file, err error) {
+	for _, pattern := range manual {
+		within, _ := path.Split(pattern)
+		copied, err := b.copies(pattern, folder+within)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, copied...)
+	}
+	return files, nil
+}
+
 // archiveFiles returns what an archive holds in its one folder.
 func (b *build) archiveFiles(folder string) ([]file, error) {
-	binary, sources := "xrepl.exe", [][2]string{{"LICENSE", ""}, {"README.md", ""}, {"docs/*.md", "docs/"}, {"scripts/*", "scripts/"}}
+	binary, sources := "xrepl.exe", [][2]string{{"LICENSE", ""}}
 	if b.system != "windows" {
 		binary, sources = "xrepl", append(sources, [2]string{"packaging/xrepl.1", ""}, [2]string{"packaging/completions/*", "completions/"})
 	}
@@ -75,7 +92,8 @@ func (b *build) archiveFiles(folder string) ([]file, error) {
 		}
 		files = append(files, copied...)
 	}
-	return files, nil
+	pages, err := b.manualIn(folder)
+	return append(files, pages...), err
 }
 
 // copies returns the module's files that match a pattern, each with a prefix before its own name.

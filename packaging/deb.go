@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 	"time"
 
 	"github.com/xrepl-go/xrepl/internal/version"
@@ -78,12 +77,10 @@ func (b *build) installedFiles() ([]file, error) {
 		{share + "bash-completion/completions/xrepl", readable, read("packaging/completions/xrepl.bash")},
 		{share + "zsh/vendor-completions/_xrepl", readable, read("packaging/completions/_xrepl")},
 		{share + "fish/vendor_completions.d/xrepl.fish", readable, read("packaging/completions/xrepl.fish")},
-		{doc + "README.md", readable, read("README.md")},
 		{doc + "copyright", readable, append(read("LICENSE"), "\nNOTICES.gz, in this folder, has the terms of the other software in the binary.\n"...)},
 		{doc + "NOTICES.gz", readable, gzipped(b.notices)},
 		{doc + "changelog.gz", readable, gzipped(fmt.Appendf(nil, changelog, version.Number, b.date.Format(time.RFC1123Z)))},
 	}
-	manual, errManual := b.copies("docs/*.md", doc+"docs/")
-	scripts, errScripts := b.copies("scripts/*", doc+"scripts/")
-	return slices.Concat(files, manual, scripts), errors.Join(failures, errManual, errScripts)
+	pages, err := b.manualIn(doc)
+	return append(files, pages...), errors.Join(failures, err)
 }

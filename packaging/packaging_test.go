@@ -41,7 +41,7 @@ func TestTheSystemsOwnToolsReadThePackages(t *testing.T) {
 	archive, deb := "xrepl-"+version.Number+"-linux-arm64", "xrepl_"+version.Number+"_arm64.deb"
 	for line, want := range map[string][]string{
 		"sha256sum --check SHA256SUMS":    {archive + ".tar.gz: OK", deb + ": OK"},
-		"tar -tvf " + archive + ".tar.gz": {"-rwxr-xr-x", archive + "/xrepl\n", "/LICENSE\n", "/NOTICES\n", "/completions/_xrepl\n", "/docs/tour.md\n"},
+		"tar -tvf " + archive + ".tar.gz": {"-rwxr-xr-x", archive + "/xrepl\n", "/LICENSE\n", "/NOTICES\n", "/completions/_xrepl\n", "/docs/tour.md\n", "/internal/lessons/course/01-blocks.md\n"},
 		"dpkg-deb --info " + deb:          {"Architecture: arm64", "Version: " + version.Number},
 		"dpkg-deb --contents " + deb:      {"./usr/bin/\n", "./usr/bin/xrepl\n", "/man1/xrepl.1.gz\n", "/xrepl/copyright\n", "/xrepl.fish\n"},
 	} {
