@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -196,5 +197,16 @@ func TestACellWithoutEndMeetsItsLimit(t *testing.T) {
 	got := capped(t, "!(echo '{'; yes \"$(printf %1000s)\") | xrepl")[0]
 	if !strings.Contains(got, "longer than the limit of 16 MiB") {
 		t.Errorf("got %.300q", got)
+	}
+}
+
+func TestAProcessWithoutRoomForMethodsRefusesOnlyThose(t *testing.T) {
+	if !*allLimits {
+		t.Skip("it declares thousands of methods: give -limits")
+	}
+	cells := slices.Repeat([]string{listing("type t int; …", "func (t) m@() int { return @ }; ")(1000)}, 9)
+	printed := capped(t, append(cells, "print(t(0).m999())")...)
+	if printed[6] != "" || !strings.Contains(printed[8], "more than about 8000 methods") || printed[9] != "999" {
+		t.Errorf("got %.100q", printed)
 	}
 }
