@@ -12,7 +12,7 @@ import (
 	"github.com/xrepl-go/xrepl/interp"
 )
 
-// sessionWithNames has a function that fails the test's cells if anything calls it.
+// sessionWithNames returns a session with names to complete. Its variable calls shows whether origin has been run.
 func sessionWithNames(t testing.TB) *interp.Session {
 	s := interp.NewSession(interp.Options{})
 	for _, cell := range []string{

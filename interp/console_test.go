@@ -2,7 +2,6 @@ package interp_test
 
 import (
 	"fmt"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -19,9 +18,36 @@ type console struct {
 
 func newConsole(t *testing.T, options interp.Options) *console {
 	c := &console{t: t}
-	options.Stdout, options.Stderr = &c.out, &c.out
+	options.Stdout = &c.out
+	if options.Stderr == nil {
+		options.Stderr = &c.out
+	}
 	c.Session = interp.NewSession(options)
 	return c
+}
+
+// quietConsole returns a console that prints no status, after it has run some cells.
+func quietConsole(t *testing.T, cells ...string) *console {
+	t.Helper()
+	c := newConsole(t, interp.Options{})
+	c.prepare("%status off")
+	c.prepare(cells...)
+	return c
+}
+
+// prepare runs cells that must not fail.
+func (c *console) prepare(cells ...string) {
+	c.t.Helper()
+	for _, cell := range cells {
+		execute(c.t, c.Session, cell)
+	}
+}
+
+// output returns what a cell prints, without the space around it, and its error.
+func (c *console) output(cell string) (string, error) {
+	c.out.Reset()
+	err := c.Execute(cell)
+	return strings.TrimSpace(c.out.String()), err
 }
 
 // run returns what cells print, with their errors.
@@ -35,6 +61,7 @@ func (c *console) run(cells ...string) string {
 	return c.out.String()
 }
 
+// expect checks that a cell prints a text, among others. It may fail only if the text has "error:".
 func (c *console) expect(cell, want string) {
 	c.t.Helper()
 	if got := c.run(cell); !strings.Contains(got, want) || !strings.Contains(want, "error:") && strings.Contains(got, "error:") {
@@ -42,6 +69,7 @@ func (c *console) expect(cell, want string) {
 	}
 }
 
+// match checks all that a cell prints against a regular expression.
 func (c *console) match(cell, pattern string) {
 	c.t.Helper()
 	if got := c.run(cell); !regexp.MustCompile(`^` + pattern + `$`).MatchString(got) {
@@ -56,7 +84,7 @@ func execute(t testing.TB, s *interp.Session, cell string) {
 	}
 }
 
-// runScript returns all that a script prints, and then its error.
+// runScript returns all that a script prints, and then its error. Its standard input is the line "7 eight".
 func runScript(t *testing.T, source string, args ...string) string {
 	t.Helper()
 	var out strings.Builder
@@ -65,26 +93,4 @@ func runScript(t *testing.T, source string, args ...string) string {
 		out.WriteString("error: " + err.Error() + "\n")
 	}
 	return out.String()
-}
-
-func inTempDir(t *testing.T) string {
-	folder := t.TempDir()
-	t.Chdir(folder)
-	return folder
-}
-
-func write(t *testing.T, path, text string) {
-	t.Helper()
-	if err := os.WriteFile(path, []byte(text), 0o700); err != nil {
-		t.Fatal(err)
-	}
-}
-
-func read(t *testing.T, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return strings.ReplaceAll(string(text), "\r\n", "\n")
 }

@@ -13,28 +13,11 @@ import (
 	"github.com/xrepl-go/xrepl/internal/cost"
 	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/internal/exchange"
-	"github.com/xrepl-go/xrepl/internal/machine"
 	"github.com/xrepl-go/xrepl/interp"
 	"github.com/xrepl-go/xrepl/xarray"
 )
 
 var plannedPrograms = flag.Int("planned", 3, "how many random programs are explained, and run on dry devices")
-
-// onDevices installs other devices until the test ends.
-func onDevices(t testing.TB, spec string, memory int64) {
-	t.Helper()
-	install := func(spec string, memory int64) {
-		m, err := machine.Open(spec, memory)
-		if err == nil {
-			err = engine.Install(m)
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	install(spec, memory)
-	t.Cleanup(func() { install("cpu:2", 8<<20) })
-}
 
 var (
 	layouts = []string{
@@ -80,18 +63,6 @@ func plannedProgram(random *rand.Rand, lists ...[]string) []string {
 		})
 	}
 	return program
-}
-
-// An observed session is 80 columns wide, and leaves arrays Pending.
-type observed struct{ *console }
-
-func observe(t *testing.T, cells ...string) observed {
-	t.Helper()
-	s := observed{newConsole(t, interp.Options{Width: func() int { return 80 }})}
-	for _, cell := range append([]string{"%status off", "%lazy on"}, cells...) {
-		execute(t, s.Session, cell)
-	}
-	return s
 }
 
 // work returns the work of a statement. It collects first, since a dead reader that has not been found costs a write a copy.

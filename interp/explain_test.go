@@ -3,9 +3,6 @@ package interp_test
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -16,13 +13,24 @@ import (
 	"github.com/xrepl-go/xrepl/xarray"
 )
 
-// shows checks that a cell prints some texts, or fails with them, wherever its lines break.
-func (s observed) shows(t *testing.T, cell string, wanted ...string) string {
+// An observed session is 80 columns wide, and leaves arrays Pending.
+type observed struct{ *console }
+
+func observe(t *testing.T, cells ...string) observed {
 	t.Helper()
+	s := observed{newConsole(t, interp.Options{Width: func() int { return 80 }})}
+	s.prepare("%status off", "%lazy on")
+	s.prepare(cells...)
+	return s
+}
+
+// shows checks that a cell prints some texts, or fails with them, wherever its lines break.
+func (s observed) shows(cell string, wanted ...string) string {
+	s.t.Helper()
 	got := s.run(cell)
 	for _, want := range wanted {
 		if !strings.Contains(strings.Join(strings.Fields(got), " "), want) {
-			t.Errorf("%s: want %q in\n%s", cell, want, got)
+			s.t.Errorf("%s: want %q in\n%s", cell, want, got)
 		}
 	}
 	return got
@@ -41,19 +49,19 @@ func TestExplainUndoesWhatAStatementDoesInGo(t *testing.T) {
 		"held.Lock()", "dice.Int()", "next()", "bump()", "func f() int { return 2 }", "8", "time.Sleep(time.Hour)",
 		`fmt.Println("noise"); println("noise"); log.Print("noise"); fmt.Fprint(os.Stdout, "noise")`,
 	} {
-		if got := s.shows(t, "%explain "+statement, "would move nothing"); strings.Contains(got, "noise") {
+		if got := s.shows("%explain "+statement, "would move nothing"); strings.Contains(got, "noise") {
 			t.Errorf("%s prints\n%s", statement, got)
 		}
 	}
-	s.shows(t, `fmt.Println(a, n, *list.next, flat, arrays, boxed, text.Len(), held.TryLock(), dice.Int() == twin.Int(), next(), bump(), f(), _)`,
+	s.shows(`fmt.Println(a, n, *list.next, flat, arrays, boxed, text.Len(), held.TryLock(), dice.Int() == twin.Int(), next(), bump(), f(), _)`,
 		"[0 1 2 3] 1 {2 <nil> map[x:1]} [3 2 1 0] map[a:[0 1 2 3]] [1] 0 true true 1 2 1 7")
-	s.shows(t, "fresh", "undefined")
-	s.shows(t, "large := make([]byte, 129<<20)")
-	s.shows(t, "%explain a + 1", "any write to the elements of large stays")
+	s.shows("fresh", "undefined")
+	s.prepare("large := make([]byte, 129<<20)")
+	s.shows("%explain a + 1", "any write to the elements of large stays")
 }
 
 func TestExplainLeavesFilesAndTheProcessAlone(t *testing.T) {
-	t.Chdir(t.TempDir())
+	inTempDir(t)
 	s := observe(t, `a := xp.Arange(4); xp.Save("old.npy", a); open, _ := os.Create("open.txt"); var w io.Writer = open`)
 	for statement, want := range map[string]string{
 		`xp.Save("old.npy", a+1)`:                                     "32 B to or from the host",
@@ -72,36 +80,34 @@ func TestExplainLeavesFilesAndTheProcessAlone(t *testing.T) {
 		`xp.Spawn(func(*xp.Task) { a.Set(1); a.At(0) }, xp.InOut(a))`: "ends at At",
 		`collective.Run(func(c *collective.Comm) { if c.Rank() == 0 { a.At(0) }; c.Barrier() })`: "ends at At",
 	} {
-		s.out.Reset()
-		execute(t, s.Session, "%explain "+statement)
-		if got := strings.Join(strings.Fields(s.out.String()), " "); !strings.Contains(got, want) {
-			t.Errorf("%s: want %q in %s", statement, want, got)
+		if got := s.shows("%explain "+statement, want); strings.Contains("\n"+got, "\nerror: ") {
+			t.Errorf("%s: the explanation fails:\n%s", statement, got)
 		}
 	}
-	s.shows(t, `b, _ := xp.Load("old.npy"); info, _ := open.Stat(); files, _ := filepath.Glob("*"); fmt.Println(a, b, info.Size(), files); open.Close()`,
+	s.shows(`b, _ := xp.Load("old.npy"); info, _ := open.Stat(); files, _ := filepath.Glob("*"); fmt.Println(a, b, info.Size(), files); open.Close()`,
 		"[0 1 2 3] [0 1 2 3] 0 [old.npy open.txt]")
-	s.shows(t, "%tasks", "no tasks yet")
+	s.shows("%tasks", "no tasks yet")
 }
 
 func TestExplainRefusesWhatItCannotPlan(t *testing.T) {
 	s := observe(t, "a := xp.Arange(4).Eval(); out := make(chan *xp.Array, 1)")
-	s.shows(t, "%explain", "needs code")
+	s.shows("%explain", "needs code")
 	if !interp.Incomplete("%explain for {") {
 		t.Error("a statement cannot go on in the next line")
 	}
-	s.shows(t, "%explain panic(a + 1)", "panic: a *xarray.Array that cannot be read")
-	s.shows(t, "%explain %who", "takes Go, not %who")
-	s.shows(t, "%explain a.Shufle()", "did you mean Shuffle")
-	s.shows(t, "%explain a.Set(1); a + xp.Ones(3)", "2 kernels", "would fail", "do not broadcast")
-	s.shows(t, `%explain xp.Spawn(func(*xp.Task) { panic("in a task") })`, "in a task")
-	s.shows(t, `%explain if err := xp.Configure("cpu:1"); err != nil { panic(err) }`, "cannot change under %explain")
-	s.shows(t, "%explain out <- a + 1")
-	s.shows(t, "(<-out).Sum()", "made under %explain")
-	s.shows(t, "go func() { <-out }()")
-	s.shows(t, "%explain a + 1", "goroutines of earlier cells")
-	s.shows(t, "out <- a")
-	s.shows(t, "%explain a + 1", "2 kernels")
-	s.shows(t, "fmt.Println(a)", "[0 1 2 3]")
+	s.shows("%explain panic(a + 1)", "panic: a *xarray.Array that cannot be read")
+	s.shows("%explain %who", "takes Go, not %who")
+	s.shows("%explain a.Shufle()", "did you mean Shuffle")
+	s.shows("%explain a.Set(1); a + xp.Ones(3)", "2 kernels", "would fail", "do not broadcast")
+	s.shows(`%explain xp.Spawn(func(*xp.Task) { panic("in a task") })`, "in a task")
+	s.shows(`%explain if err := xp.Configure("cpu:1"); err != nil { panic(err) }`, "cannot change under %explain")
+	s.prepare("%explain out <- a + 1")
+	s.shows("(<-out).Sum()", "made under %explain")
+	s.prepare("go func() { <-out }()")
+	s.shows("%explain a + 1", "goroutines of earlier cells")
+	s.prepare("out <- a")
+	s.shows("%explain a + 1", "2 kernels")
+	s.shows("fmt.Println(a)", "[0 1 2 3]")
 }
 
 func TestCtrlCTakesAnExplanationBack(t *testing.T) {
@@ -114,7 +120,7 @@ func TestCtrlCTakesAnExplanationBack(t *testing.T) {
 	if !errors.Is(err, interp.ErrInterrupted) {
 		t.Errorf("got %v", err)
 	}
-	s.shows(t, "fmt.Println(a, n, a.Blocks()[0].Version)", "[0 1 2 3] 0 1")
+	s.shows("fmt.Println(a, n, a.Blocks()[0].Version)", "[0 1 2 3] 0 1")
 }
 
 func TestOthersWaitForARehearsalAndItsOwnGoroutinesFailAfterIt(t *testing.T) {
@@ -146,14 +152,12 @@ func TestOthersWaitForARehearsalAndItsOwnGoroutinesFailAfterIt(t *testing.T) {
 func TestExplainFindsTheRoomThatARealRunWould(t *testing.T) {
 	onDevices(t, "dry:2", 8<<20)
 	s := observe(t, "a := xp.Ones(3 << 18).Eval()")
-	s.shows(t, "%explain for range 4 { a = (a * 2).Eval() }", "8 kernels", "would make a")
-	s.shows(t, "%explain for range 40 { a[1:-1] = a[2:] + a[:-2] }", "dry:0-1 3 MiB 3 MiB 8 MiB")
-	s.shows(t, "%explain b, c := (a + 1).Eval(), (a + 2).Eval()", "would not fit", "dry:0: needs 3 MiB, 2 MiB of 8 MiB free")
-	for _, cell := range []string{"xp.Ones(3 << 17)", "0"} { // an earlier output of 1.5 MiB
-		execute(t, s.Session, cell)
-	}
-	s.shows(t, "%explain xp.Ones(5 << 18)", "would give")
-	s.shows(t, fmt.Sprintf("fmt.Println(Out[%d].Size(), a.Blocks()[0].Version)", s.Count()-3), "393216 1")
+	s.shows("%explain for range 4 { a = (a * 2).Eval() }", "8 kernels", "would make a")
+	s.shows("%explain for range 40 { a[1:-1] = a[2:] + a[:-2] }", "dry:0-1 3 MiB 3 MiB 8 MiB")
+	s.shows("%explain b, c := (a + 1).Eval(), (a + 2).Eval()", "would not fit", "dry:0: needs 3 MiB, 2 MiB of 8 MiB free")
+	s.prepare("xp.Ones(3 << 17)", "0") // an earlier output of 1.5 MiB
+	s.shows("%explain xp.Ones(5 << 18)", "would give")
+	s.shows(fmt.Sprintf("fmt.Println(Out[%d].Size(), a.Blocks()[0].Version)", s.Count()-3), "393216 1")
 }
 
 func TestAPlanFitsEightyColumnsOnAnyNumberOfDevices(t *testing.T) {
@@ -164,7 +168,7 @@ func TestAPlanFitsEightyColumnsOnAnyNumberOfDevices(t *testing.T) {
 			"%explain a.Shuffle()", `%explain collective.AllReduce(a, "sum", collective.Ring())`, "%explain for range 30 { a[1:] = a[:-1] }",
 			"%explain xp.For(9, func(i int, a []float64) { a[int(a[i])] = 1 }, a[0])", "%devices", "%memory",
 		} {
-			lines := strings.Split(s.shows(t, cell, "dry:0"), "\n")
+			lines := strings.Split(s.shows(cell, "dry:0"), "\n")
 			for _, line := range lines {
 				if display.Columns(line) > 80 || len(lines) > 32 || strings.HasSuffix(line, "…") {
 					t.Fatalf("%s on %d devices prints\n%s", cell, devices, strings.Join(lines, "\n"))
@@ -174,83 +178,18 @@ func TestAPlanFitsEightyColumnsOnAnyNumberOfDevices(t *testing.T) {
 	}
 }
 
-func TestDryDevicesGiveNoValuesAndStayUsable(t *testing.T) {
-	t.Chdir(t.TempDir())
-	onDevices(t, "dry:4", 1<<30)
-	s := observe(t, "a := xp.Arange(20); h := xp.From([]int{1, 2}, xp.On(xp.Host))")
-	for _, read := range []string{
-		"a.At(0)", "a.Sum().Int()", "a.Ints()", "h.Values()", "fmt.Println(a)", `fmt.Sprintf("%.1f", h)`, "a.String()", "xp.Equal(a, a)",
-		`panic(xp.Save("a.npy", a))`, `panic(xp.SaveAll("a.npz", map[string]*xp.Array{"h": h}))`,
-	} {
-		s.shows(t, read, "it reads the array, and dry devices hold no values")
-	}
-	for _, undecided := range []string{
-		"a.Sort()", "a.ArgSort()", "a[a > 3]", "a[a]", "a[a] = 1", "a.AddAt(a, 1)", "a.Median()", "xp.Rand(1<<20).Median()", "a.Unique()",
-		"a.Nonzero()", "a.BinCount(4)", "a.TopK(3)", "collective.AllToAllV(a, a, nil)",
-	} {
-		s.shows(t, undecided, "the data decides")
-	}
-	s.shows(t, "xp.Spawn(func(*xp.Task) { panic(a) })", "panic: a *xarray.Array that cannot be read")
-	s.shows(t, "xp.Arange(1<<26, xp.Int32).Shuffle()", "the seed decides", "at most 256 MiB")
-	if table := s.shows(t, "a[1:] - a[:-1]", "dry:3 14:19 40 B Modified 1"); strings.Contains(table, "values") {
-		t.Errorf("the table is\n%s", table)
-	}
-	if files, _ := filepath.Glob("*"); files != nil {
-		t.Errorf("there are the files %v", files)
-	}
-}
-
-func TestADryShuffleMovesWhatARealOneDoes(t *testing.T) {
-	var moved [2]string
-	for i, spec := range []string{"cpu:3", "dry:3"} {
-		onDevices(t, spec, 1<<26)
-		for _, layout := range []xarray.Layout{xarray.Split(0), xarray.Cyclic(0, 1), xarray.Cyclic(0, 7), xarray.Cyclic(0, 900)} {
-			a := xarray.Arange(5000, layout).Eval()
-			stats := xarray.Measure(func() { a.Shuffle(xarray.Seeded(1)) })
-			moved[i] += fmt.Sprintln(stats.Transfers, stats.Overhead, stats.Kernels, stats.Modeled)
-		}
-	}
-	if moved[0] != moved[1] {
-		t.Errorf("CPU devices give\n%sand dry ones\n%s", moved[0], moved[1])
-	}
-}
-
-func TestADryTerabyteTakesNoMemory(t *testing.T) {
-	onDevices(t, "dry:64", 80<<30)
-	path := filepath.Join(t.TempDir(), "large.npy")
-	header := fmt.Sprintf("\x93NUMPY\x01\x00\x76\x00%-117s\n", "{'descr': '<f4', 'fortran_order': False, 'shape': (16384, 16384), }")
-	if err := errors.Join(os.WriteFile(path, []byte(header), 0o600), os.Truncate(path, int64(len(header))+1<<30)); err != nil {
-		t.Fatal(err)
-	}
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	stats := xarray.Measure(func() {
-		a := xarray.Zeros(1<<19, 1<<19, xarray.Float32, xarray.On(xarray.Host)).Eval()
-		a.Reshard(xarray.Split(0)).Reshard(xarray.Split(1))
-		for _, layout := range []xarray.Layout{xarray.Split(0), xarray.Split(1)} {
-			if _, err := xarray.Load(path, layout); err != nil {
-				t.Error(err)
-			}
-		}
-	})
-	runtime.ReadMemStats(&after)
-	if allocated := after.TotalAlloc - before.TotalAlloc; stats.HostMoved != 1<<40+2<<30 || stats.Moved != 1008<<30 || allocated > 200<<20 {
-		t.Errorf("%d bytes came from the host and %d moved, with %d allocated", stats.HostMoved, stats.Moved, allocated)
-	}
-}
-
 func TestExplainLeavesEarlierCliquesAlone(t *testing.T) {
 	const sum = `c.AllReduce(xp.Ones(2, c.Here()), "sum").Size()`
 	s := observe(t, "id, _ := collective.NewCliqueID()")
-	s.shows(t, "%explain collective.Join(id, 1, 0, 0)", "ends at Join: its clique is from an earlier cell")
-	s.shows(t, "c, err := collective.Join(id, 1, 0, 0); fmt.Println(c, err)", "rank 0 of 1 on device 0 <nil>")
-	s.shows(t, "%explain c.Close()", "ends at Close")
-	s.shows(t, "fmt.Println("+sum+", c.Close())", "2 <nil>")
+	s.shows("%explain collective.Join(id, 1, 0, 0)", "ends at Join: its clique is from an earlier cell")
+	s.shows("c, err := collective.Join(id, 1, 0, 0); fmt.Println(c, err)", "rank 0 of 1 on device 0 <nil>")
+	s.shows("%explain c.Close()", "ends at Close")
+	s.shows("fmt.Println("+sum+", c.Close())", "2 <nil>")
 	for _, own := range []string{
 		"id, _ := collective.NewCliqueID(); d, _ := collective.Join(id, 1, 0, 0); c := d.Split(0, 0); " + sum,
 		"collective.Run(func(d *collective.Comm) { c := d.Split(0, 0); " + sum + " })",
 	} {
-		if got := s.shows(t, "%explain "+own, "would need memory"); strings.Contains(got, "ends") {
+		if got := s.shows("%explain "+own, "would need memory"); strings.Contains(got, "ends") {
 			t.Errorf("%s: the plan is\n%s", own, got)
 		}
 	}
@@ -259,18 +198,18 @@ func TestExplainLeavesEarlierCliquesAlone(t *testing.T) {
 func TestExplainPlansATaskAfterAnEarlierOne(t *testing.T) {
 	s := observe(t, `a := xp.Arange(4).Eval(); good := xp.Spawn(func(*xp.Task) {})
 		bad := xp.Spawn(func(*xp.Task) { panic(1) }, xp.Named("bad")); _ = bad.Wait()`)
-	s.shows(t, "%explain xp.Spawn(func(*xp.Task) { a.Set(1) }, xp.After(good))", "2 kernels")
-	s.shows(t, "%explain xp.Spawn(func(*xp.Task) { a.Set(1) }, xp.After(bad))", `would be skipped, since it is After task "bad" (failed)`)
+	s.shows("%explain xp.Spawn(func(*xp.Task) { a.Set(1) }, xp.After(good))", "2 kernels")
+	s.shows("%explain xp.Spawn(func(*xp.Task) { a.Set(1) }, xp.After(bad))", `would be skipped, since it is After task "bad" (failed)`)
 }
 
 func TestExplainTellsOfAnErrorThatIsTheResult(t *testing.T) {
-	t.Chdir(t.TempDir())
+	inTempDir(t)
 	s := observe(t, "type own struct{}\nfunc (own) Error() string { return `my own` }")
-	s.shows(t, `%explain xp.Load("missing.npy")`, "would give the error: Load:", "missing.npy")
-	s.shows(t, "%explain collective.Run(func(c *collective.Comm) { xp.Ones(1<<30, c.Here()).Eval() })", "would give the error", "out of memory")
-	s.shows(t, "%explain error(own{})", "would give the error: my own")
+	s.shows(`%explain xp.Load("missing.npy")`, "would give the error: Load:", "missing.npy")
+	s.shows("%explain collective.Run(func(c *collective.Comm) { xp.Ones(1<<30, c.Here()).Eval() })", "would give the error", "out of memory")
+	s.shows("%explain error(own{})", "would give the error: my own")
 }
 
 func TestAPlanTakesIntegerExponentsToBeGood(t *testing.T) {
-	observe(t, "a := xp.Arange(4).Eval()").shows(t, "%explain a.Pow(a)", "would give: int64[4]")
+	observe(t, "a := xp.Arange(4).Eval()").shows("%explain a.Pow(a)", "would give: int64[4]")
 }

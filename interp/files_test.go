@@ -1,21 +1,12 @@
 package interp_test
 
 import (
-	"errors"
 	"os"
-	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/xrepl-go/xrepl/interp"
 )
-
-func needsShell(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("the commands are for a POSIX shell")
-	}
-	t.Setenv("SHELL", "/bin/sh")
-}
 
 func TestASavedScriptGivesTheSameResults(t *testing.T) {
 	inTempDir(t)
@@ -120,7 +111,7 @@ func TestEditRunsWhatTheEditorLeaves(t *testing.T) {
 	c := newConsole(t, interp.Options{Interactive: func(run func(stdin, stdout, stderr *os.File) error) error {
 		return run(os.Stdin, os.Stdout, os.Stderr)
 	}})
-	c.run("// f gives 1.\nfunc f() int { return 1 }; other := 1", "f() + 10")
+	c.prepare("// f gives 1.\nfunc f() int { return 1 }; other := 1", "f() + 10")
 	editor("s/10/ten/")
 	c.expect("%edit", "error: In[3]:1:7: undefined: ten")
 	editor("s/ten/20/")
@@ -143,7 +134,7 @@ func TestAnExclamationMarkIsGoOrTheShell(t *testing.T) {
 	needsShell(t)
 	inTempDir(t)
 	c := newConsole(t, interp.Options{})
-	c.run("ok, n, echo := false, 1, 2")
+	c.prepare("ok, n, echo := false, 1, 2")
 	c.expect("!ok", "Out[2]: true")
 	c.expect("!", "error: In[3]:1: ! needs a command")
 	c.expect("!echo \"it's\" // `echo up` | tr a-z A-Z", "IT'S // UP\n")
@@ -154,23 +145,5 @@ func TestAnExclamationMarkIsGoOrTheShell(t *testing.T) {
 	c.expect("!ok &&\n\tn > 0", "Out[9]: true")
 	if entries, _ := os.ReadDir("."); len(entries) > 0 {
 		t.Errorf("a command has made %v", entries)
-	}
-}
-
-func TestInterruptEndsMagics(t *testing.T) {
-	needsShell(t)
-	inTempDir(t)
-	write(t, "cells.go", "fmt.Print(`ready`)\ntime.Sleep(time.Hour)\n")
-	write(t, "program.go", "package main\nimport \"fmt\"\nfunc main() { fmt.Print(`ready`); for {} }")
-	out := &interrupter{}
-	out.session = interp.NewSession(interp.Options{Stdout: out})
-	for _, cell := range []string{
-		"!printf ready; sleep 1000; true", "%run cells.go", "%run program.go", "%time fmt.Print(`ready`); for {}",
-		"fmt.Print(`ready`)\n%timeit -n 1000000000000 1",
-	} {
-		if err := out.session.Execute(cell); !errors.Is(err, interp.ErrInterrupted) {
-			t.Errorf("%s: got %v", cell, err)
-		}
-		execute(t, out.session, "1")
 	}
 }

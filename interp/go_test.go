@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -51,7 +50,7 @@ func goRun(t *testing.T, program string) []byte {
 	return printed
 }
 
-// Its values are all live at once, which is more than registers are shared for.
+// All values of a literal are live at once. These are too many for the lowering to share registers among them.
 func TestALongLiteralKeepsEveryValue(t *testing.T) {
 	const rows = 1500
 	var literal strings.Builder
@@ -97,36 +96,13 @@ func TestEndlessRecursionIsAnErrorThroughCompiledCodeAndWithLargeFrames(t *testi
 }
 
 func TestGenericFunctionsLastWhileOthersCallThem(t *testing.T) {
-	var out strings.Builder
-	s := interp.NewSession(interp.Options{Stdout: &out})
-	for _, cell := range []string{
+	c := quietConsole(t,
 		"func inner[T any](v T) any { return v }",
 		"func outer[T any](v T) any { return inner(v) }",
 		"func first[T any](v T) any { return second(v) }; func second[T any](v T) any { return v }",
 		"func inner[T comparable](T) any { return nil }; func second[T comparable](T) any { return nil }",
-		"fmt.Print(outer(1), first(2), inner(3), second(4))",
-	} {
-		execute(t, s, cell)
-	}
-	if want := "1 2 <nil> <nil>"; out.String() != want {
-		t.Errorf("got %q, want %q", &out, want)
-	}
-}
-
-func TestARedefinedFunctionLeavesLittleBehind(t *testing.T) {
-	const cells = 100
-	for _, cell := range []string{"func f(n int) { for range n {} }", "func g[T any](v T) []T { return []T{v} }"} {
-		s := interp.NewSession(interp.Options{})
-		execute(t, s, cell)
-		before := liveBytes()
-		for range cells {
-			execute(t, s, cell)
-		}
-		if each := (liveBytes() - before) / cells; each > 2<<10 {
-			t.Errorf("%s: each cell left %d bytes", cell, each)
-		}
-		runtime.KeepAlive(s)
-	}
+	)
+	c.match("fmt.Print(outer(1), first(2), inner(3), second(4))", "1 2 <nil> <nil>")
 }
 
 func TestAddingMethodsOneByOneEndsInARefusal(t *testing.T) {

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -31,7 +29,7 @@ func newDebugged(t *testing.T) *debugged {
 		d.commands = d.commands[1:]
 		return next, nil
 	}})
-	d.run("%status off\nfunc fill(i int, out []int64) {\n\tout[i] += int64(i) * 1001\n}")
+	d.prepare("%status off\nfunc fill(i int, out []int64) {\n\tout[i] += int64(i) * 1001\n}")
 	return d
 }
 
@@ -64,12 +62,12 @@ func TestDebugReplaysTheLatestFailureOnItsOldInputs(t *testing.T) {
 	if text := d.run("panic(1)"); strings.Contains(text, "%debug") {
 		t.Errorf("another error has the hint: %s", text)
 	}
-	d.run("b := xp.Arange(70, 73); xp.Try(func() { xp.For(5, fill, b) }); b[:] = 0")
-	d.run("func fill(i int, out []int64) {}")
+	d.prepare("b := xp.Arange(70, 73); xp.Try(func() { xp.For(5, fill, b) }); b[:] = 0")
+	d.prepare("func fill(i int, out []int64) {}")
 	for range 2 {
 		hasInOrder(t, d.run("%debug", "print out[0] + 100", "list", "quit"), "out[3]", "170", "out[i] += int64(i) * 1001")
 	}
-	d.run("%reset")
+	d.prepare("%reset")
 	hasInOrder(t, d.run("%debug"), "nothing to replay")
 }
 
@@ -80,16 +78,14 @@ func TestDebugOpensTheFailuresOfTasksAndPrograms(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "quotient.go")
 	const program = "package main\nimport xp `github.com/xrepl-go/xrepl/xarray`\nfunc main() {\n" +
 		"xp.Map(func(x int64) int64 {\nreturn 1 / (x - 5)\n}, xp.Arange(9))\n}"
-	if err := os.WriteFile(path, []byte(program), 0o666); err != nil {
-		t.Fatal(err)
-	}
+	write(t, path, program)
 	hasInOrder(t, d.run("%run "+path), "quotient.go:4: Map: ", "quotient.go:5: ", "Type %debug")
 	hasInOrder(t, d.run("%debug", "print x * 111"), "return 1 / (x - 5)", "555")
 }
 
 func TestDebugStopsInEachLaunchOfAStatementWhichThenHasItsEffect(t *testing.T) {
 	d := newDebugged(t)
-	d.run("a := xp.Arange(3)")
+	d.prepare("a := xp.Arange(3)")
 	const twice = "%debug for range 2 { xp.For(3, fill, a) }; total := a.Sum().Int()"
 	hasInOrder(t, d.run(twice, "print out[2] + 50", "quit", "print out[2] + 50", "continue"), "52", "2054")
 	hasInOrder(t, d.run("total"), "6009")
@@ -119,8 +115,8 @@ func TestAQuitThatComesTooLateForTheDebuggerKeepsTheSession(t *testing.T) {
 
 func TestTheDebuggerSeesWhatACellsKernelSees(t *testing.T) {
 	d := newDebugged(t)
-	d.run("const wide = 640; type box struct{ side int64 }; base := int64(4000)")
-	d.run("func (b box) area() int64 {\n\treturn b.side * b.side // late\n}")
+	d.prepare("const wide = 640; type box struct{ side int64 }; base := int64(4000)")
+	d.prepare("func (b box) area() int64 {\n\treturn b.side * b.side // late\n}")
 	text := d.run("%debug near := int64(300); xp.Map(func(x int64) int64 {\n\treturn box{x}.area() + base + near + wide\n}, xp.Arange(21, 23));",
 		"print base + near + x", "print wide + 1", "print box{side: 30}.area()", "print math.Sqrt(1e6)", "step", "print b.side * 3", "quit")
 	hasInOrder(t, text, "4321", "641", "900", "1000", "// late", "63")
@@ -128,8 +124,8 @@ func TestTheDebuggerSeesWhatACellsKernelSees(t *testing.T) {
 
 func TestTheDebuggerKnowsTheNamesThatTheKernelsCellDoesNotMention(t *testing.T) {
 	d := newDebugged(t)
-	d.run("const late = 640; type box struct{ side int }; func twice(n int) int { return 2 * n }; count, a := 3, xp.Arange(2)")
-	d.run("xp.For(3, fill, a)")
+	d.prepare("const late = 640; type box struct{ side int }; func twice(n int) int { return 2 * n }; count, a := 3, xp.Arange(2)")
+	d.expect("xp.For(3, fill, a)", "error:")
 	text := d.run("%debug", "print late + i", "print box{side: i + 70}", "print count", "print twice(i)", "print a", "print nothing", "quit")
 	hasInOrder(t, text, "642", "{side:72}", "does not use count", "does not use twice", "does not use a", "undefined: nothing")
 }
@@ -170,18 +166,13 @@ func TestAProgramKeepsNoFailedLaunch(t *testing.T) {
 }
 
 func TestAnInterruptEndsKernelsInTasksAndGoroutines(t *testing.T) {
-	out := &interrupter{}
-	s := interp.NewSession(interp.Options{Stdout: out})
-	out.session = s
-	execute(t, s, `a := xp.Arange(4); spin := func() { fmt.Print("ready"); xp.For(4, func(i int, a []int64) { for a[i] >= 0 { a[i] = 9 } }, a) }`)
+	s := newStopper(t, `a := xp.Arange(4); spin := func() { fmt.Print("ready"); xp.For(4, func(i int, a []int64) { for a[i] >= 0 { a[i] = 9 } }, a) }`)
 	for _, endless := range []string{
 		"spin()", "xp.Try(spin); a[:] = 5", "go spin(); select {}", "xp.Spawn(func(*xp.Task) { spin() }, xp.InOut(a))",
 		`fmt.Print("ready"); xp.Map(func(x int64) int64 { for x >= 0 { x &= 3 }; return x }, a)`,
 	} {
-		if err := s.Execute(endless); !errors.Is(err, interp.ErrInterrupted) {
-			t.Errorf("%s: got %v", endless, err)
-		}
-		execute(t, s, "if sum := xp.Map(func(x int64) int64 { return 12 / (x + 1) }, a).Sum().Int(); sum != 25 { panic(sum) }")
+		s.stop(t, endless)
+		execute(t, s.Session, "if sum := xp.Map(func(x int64) int64 { return 12 / (x + 1) }, a).Sum().Int(); sum != 25 { panic(sum) }")
 	}
 }
 
@@ -213,7 +204,7 @@ func TestAWaitForAKernelIsNoDeadlock(t *testing.T) {
 
 func TestKernelShowsTheCUDAOfEachKind(t *testing.T) {
 	d := newDebugged(t)
-	d.run("func scaler(by float32) any { return func(x float32) float32 { return x * by } }")
+	d.prepare("func scaler(by float32) any { return func(x float32) float32 { return x * by } }")
 	for function, shows := range map[string]string{
 		"fill": "out[i] += int64(i) * 1001", "scaler(2)": "return x * by", "math.Sqrt": "sqrt", "func(t xp.Team) { t.Barrier() }": "t.Barrier()",
 	} {
@@ -221,19 +212,4 @@ func TestKernelShowsTheCUDAOfEachKind(t *testing.T) {
 			t.Errorf("%s: got\n%s", function, text)
 		}
 	}
-}
-
-func TestAKernelThatIsDeclaredAgainLeavesLittleBehind(t *testing.T) {
-	const cells, cell = 100, "func f(x float64) float64 { return x + step }; b := xp.Map(func(x float64) float64 { return f(x) }, a);"
-	s := interp.NewSession(interp.Options{})
-	execute(t, s, "a, step := xp.Ones(4), 1.0")
-	execute(t, s, cell)
-	before := liveBytes()
-	for range cells {
-		execute(t, s, cell)
-	}
-	if each := (liveBytes() - before) / cells; each > 4<<10 {
-		t.Errorf("each cell left %d bytes", each)
-	}
-	runtime.KeepAlive(s)
 }

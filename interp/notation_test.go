@@ -2,27 +2,13 @@ package interp_test
 
 import (
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/xrepl-go/xrepl/interp"
 )
-
-// printer returns a function that runs a cell in one session, and gives what it printed or its error.
-func printer(t *testing.T, setup string) func(cell string) (string, error) {
-	var out strings.Builder
-	s := interp.NewSession(interp.Options{Stdout: &out})
-	execute(t, s, "%status off")
-	execute(t, s, setup)
-	return func(cell string) (string, error) {
-		out.Reset()
-		err := s.Execute(cell)
-		return strings.TrimSpace(out.String()), err
-	}
-}
-
-func pick[T any](random *rand.Rand, among ...T) T { return among[random.IntN(len(among))] }
 
 // A term is one expression in notation and in calls.
 type term struct {
@@ -74,13 +60,14 @@ func randomTerm(random *rand.Rand, depth int) term {
 
 func TestNotationEqualsItsCalls(t *testing.T) {
 	const trials = 300
-	run := printer(t, "i, u, f, n := xp.Arange(1, 5), xp.Arange(4, xp.Uint8), xp.Linspace(0.5, 2, 4, xp.Float32), 2")
+	c := newConsole(t, interp.Options{Stderr: io.Discard}) // some of the notation earns a warning
+	c.prepare("%status off", "i, u, f, n := xp.Arange(1, 5), xp.Arange(4, xp.Uint8), xp.Linspace(0.5, 2, 4, xp.Float32), 2")
 	random, valid := rand.New(rand.NewPCG(1, 2)), 0
 	for range trials {
 		x := randomTerm(random, 1+random.IntN(4))
 		show := "r := %s; fmt.Println(r.DType(), r.Values())"
-		want, wantErr := run(fmt.Sprintf(show, x.calls))
-		got, err := run(fmt.Sprintf(show, x.notation))
+		want, wantErr := c.output(fmt.Sprintf(show, x.calls))
+		got, err := c.output(fmt.Sprintf(show, x.notation))
 		if got != want || (err == nil) != (wantErr == nil) {
 			t.Errorf("%s gives %s (%v), but %s gives %s (%v)", x.notation, got, err, x.calls, want, wantErr)
 		}
@@ -94,13 +81,13 @@ func TestNotationEqualsItsCalls(t *testing.T) {
 }
 
 func TestIndicesReadAndWriteAsInNumPy(t *testing.T) {
-	run := printer(t, `
+	c := quietConsole(t, `
 func fresh() *xp.Array { return xp.Arange(120).Reshape(2, 3, 4, 5) }
 func checksum(a *xp.Array) int { return (a.Reshape(a.Size()) * xp.Arange(1, a.Size()+1)**2).Sum().Int() }
 func ramp(shape []int) *xp.Array { return -xp.Arange(xp.Zeros(shape).Size()).Reshape(shape...) }`)
 	for _, line := range strings.Split(strings.TrimSpace(read(t, "testdata/numpy/indices.txt")), "\n")[1:] {
 		index, want, _ := strings.Cut(strings.TrimSpace(line), "\t")
-		got, err := run(fmt.Sprintf(`part, distinct, row, raised := fresh()[%s], fresh(), fresh(), fresh()
+		got, err := c.output(fmt.Sprintf(`part, distinct, row, raised := fresh()[%s], fresh(), fresh(), fresh()
 distinct[%[1]s] = ramp(part.Shape())
 row[%[1]s] = ramp(part.Shape()[max(part.NDim()-1, 0):])
 raised[%[1]s] += 1000
@@ -113,7 +100,7 @@ fmt.Println(part.Shape(), checksum(part), checksum(distinct), checksum(row), che
 
 // Each factor looks like notation, or has an array in it, and is plain Go with a known value.
 func TestGoThatLooksLikeNotationStaysGo(t *testing.T) {
-	run := printer(t, `
+	c := quietConsole(t, `
 func second[T, U any](_ T, u U) U { return u }
 func count(ok bool) int { if ok { return 2 }; return 1 }
 a, n, s := xp.Arange(3), 3, []int{1, 2, 3, 4}
@@ -143,14 +130,14 @@ pp := &p`)
 				text, product = text+"*"+strings.Replace(next.text, "/*", " /*", 1), product*next.value
 			}
 		}
-		if got, err := run("fmt.Println(" + text + ")"); got != fmt.Sprint(sum+product) {
+		if got, err := c.output("fmt.Println(" + text + ")"); got != fmt.Sprint(sum+product) {
 			t.Errorf("%s gives %s (%v), want %d", text, got, err, sum+product)
 		}
 	}
 }
 
 func TestNotationKeepsNoArrayAlive(t *testing.T) {
-	run := printer(t, `
+	c := quietConsole(t, `
 func live() (bytes int64) {
 	xp.Collect()
 	for d := range xp.NumDevices() { bytes += xp.Memory(d).InUse }
@@ -166,14 +153,14 @@ func work() int64 {
 	a, b = nil, nil
 	return live() - before
 }`)
-	if got, err := run("fmt.Println(work() <= 0)"); got != "true" {
+	if got, err := c.output("fmt.Println(work() <= 0)"); got != "true" {
 		t.Errorf("memory stays in use (%v)", err)
 	}
 }
 
 func TestAtIsMatMul(t *testing.T) {
-	run := printer(t, "m, v := xp.Arange(4).Reshape(2, 2), xp.Ones(2, xp.Int64)")
-	for _, c := range []struct{ cell, want string }{
+	c := quietConsole(t, "m, v := xp.Arange(4).Reshape(2, 2), xp.Ones(2, xp.Int64)")
+	for _, step := range []struct{ cell, want string }{
 		{"m @= xp.Eye(2, xp.Int64)\nfmt.Println(1 + m @ m.T() @ v * 2)", "[ 9 33]"},
 		{"p := []int{1, 2} @ m.Reshard(xp.On(0))\nfmt.Println(p, p.Layout())", "[4 7] on(0)"},
 		{"m @= v", "the result is int64[2], which cannot be written in place to int64[2 2]"},
@@ -181,46 +168,9 @@ func TestAtIsMatMul(t *testing.T) {
 		{"m @ 2", "use Mul"},
 		{"fmt.Println(m.Ints())", "[0 1 2 3]"},
 	} {
-		if got, err := run(c.cell); !strings.Contains(fmt.Sprint(got, err), c.want) {
-			t.Errorf("%s: got %q (%v), want %q", c.cell, got, err, c.want)
+		if got, err := c.output(step.cell); !strings.Contains(fmt.Sprint(got, err), step.want) {
+			t.Errorf("%s: got %q (%v), want %q", step.cell, got, err, step.want)
 		}
-	}
-}
-
-func TestScriptsGetAdvice(t *testing.T) {
-	program := func(body string) string {
-		return "package main\nimport xp \"github.com/xrepl-go/xrepl/xarray\"\nfunc main() { a := xp.Ones(2)\n" + body + "\n}"
-	}
-	const only = "array notation works only in cells and in scripts without a package clause"
-	for _, c := range []struct{ source, want string }{
-		{program("_ = a + a"), "operator + not defined on a (variable of type *xarray.Array); " + only},
-		{program("_ = a[1:]"), only + ": call Slice"},
-		{program("a *= 2"), only + ": call Set"},
-		{program("_ = a[::2]"), "script.go:4:7: middle index required in 3-index slice; " + only},
-		{program("_ = a @ a"), only},
-		{program("println(a == a)"), "true\n"},
-		{program("a.Shuffle()"), "script.go:4:1: warning: the result of a.Shuffle() is dropped, and a does not change; assign it, as in a = a.Shuffle()\n"},
-		{program("_ = a.Mul(1/2)"), "script.go:4:11: warning: 1 / 2 is an integer division"},
-		{program("a.Reshape(1, 2).Set(0)"), "script.go:4:1: warning: this write is lost"},
-		{program("a.Shufle()"), "script.go:4:3: a.Shufle undefined; did you mean Shuffle?"},
-		{program("_ = a.Add(np.ones(2))"), "did you mean xp.Ones?"},
-		{program("println(a, “x”)"), "script.go:4:12: curly quote"},
-		{"a := xp.Ones(2)\na.Shuffle()\nprintln(1)", "script.go:2:1: warning: the result of a.Shuffle() is dropped"},
-		{"a := xp.Ones(4)\ncollective.AllGather(a, collective.Ring())", "warning: the result of collective.AllGather(a, collective.Ring()) is dropped"},
-		{"a := xp.Ones(2)\na.Shuffle();", "script.go:2:1: warning: the result of a.Shuffle() is dropped"},
-		{"a := xp.Ones(2)\na[0] = 3\nfmt.Println(a**2)", "[9. 1.]\n"},
-	} {
-		if got := runScript(t, c.source); !strings.Contains(got, c.want) {
-			t.Errorf("%s\ngives %q, want %q in it", c.source, got, c.want)
-		}
-	}
-}
-
-func TestAScriptFromWindowsRunsAsACleanOne(t *testing.T) {
-	const clean = "#!/usr/bin/env xrepl\n%status on\ntext := `a\nb`\nlen(text)\na := xp.Arange(3);\n(a[::2] +\n1).Ints()\n%status off\na[5] = 0\n"
-	want := runScript(t, clean)
-	if got := runScript(t, "\uFEFF"+strings.ReplaceAll(clean, "\n", "\r\n")); got != want || !strings.Contains(want, "[1 3]\nerror: script.go:10: ") {
-		t.Errorf("got %q, and from the clean script %q", got, want)
 	}
 }
 

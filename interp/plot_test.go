@@ -11,7 +11,7 @@ import (
 func TestPicturesGoToTheFileThatIsNamed(t *testing.T) {
 	inTempDir(t)
 	c := newConsole(t, interp.Options{})
-	c.run("a := xp.Arange(6);")
+	c.prepare("a := xp.Arange(6);")
 	c.expect("%plot -o a.PnG a", "saved the plot in a.PnG")
 	c.expect("%plot -o 'my plot.SVG' a < 3 // some", "saved the plot in my plot.SVG")
 	c.expect("%trace -o t.json for range 2 {\n\ta = a.Reshard(xp.Cyclic(0, 1))\n}", "saved the trace in t.json")
@@ -40,7 +40,7 @@ func TestTheFileOfAnOptionIsNoCodeThatCouldGoOn(t *testing.T) {
 func TestAFrontEndGetsImages(t *testing.T) {
 	var images []interp.Rich
 	c := newConsole(t, interp.Options{Show: func(r interp.Rich) { images = append(images, r) }})
-	c.run("%plot xp.Eye(3)", "%trace xp.Eye(3).Sum();")
+	c.prepare("%plot xp.Eye(3)", "%trace xp.Eye(3).Sum();")
 	for i, title := range []string{"xp.Eye(3): float64[3 3]", "modelled, not measured"} {
 		if r := images[i]; !strings.HasPrefix(r.Text, title) || !strings.Contains(r.SVG, title) || len(r.PNG) == 0 {
 			t.Errorf("%s: got %q and %q", title, r.Text, r.SVG)
@@ -51,7 +51,7 @@ func TestAFrontEndGetsImages(t *testing.T) {
 func TestSaveKeepsTheCodeUnderTraceAndSteps(t *testing.T) {
 	inTempDir(t)
 	c := newConsole(t, interp.Options{})
-	c.run("%trace -o t.json a := xp.Arange(4)", "%plot a", "%steps b := a.Reshard(xp.Replicated())", "%save s.go", "%reset", "%run s.go")
+	c.prepare("%trace -o t.json a := xp.Arange(4)", "%plot a", "%steps b := a.Reshard(xp.Replicated())", "%save s.go", "%reset", "%run s.go")
 	if c.expect("b.Ints()", "[0 1 2 3]"); strings.ContainsAny(strings.SplitN(read(t, "s.go"), "\n", 2)[1], "%-") {
 		t.Errorf("the script is\n%s", read(t, "s.go"))
 	}
@@ -59,7 +59,7 @@ func TestSaveKeepsTheCodeUnderTraceAndSteps(t *testing.T) {
 
 func TestLongLoopsAreCutShort(t *testing.T) {
 	c := newConsole(t, interp.Options{})
-	c.run("a := xp.Arange(4);")
+	c.prepare("a := xp.Arange(4);")
 	c.expect("%steps for range 4200 { a.Reshard(xp.On(0)) }", "step 128 of 4200")
 	c.expect("%steps for range 129 { a.Reshard(xp.On(0)) }", "only the first 128 steps are kept; %traffic adds up all 129")
 	c.expect("%trace for range 17000 { a.Reshard(xp.Replicated()) }", "of 68000 kernels and transfers")

@@ -3,7 +3,6 @@ package interp_test
 import (
 	"flag"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -32,9 +31,7 @@ func compareWithGo(t *testing.T, first, end int) {
 	}
 	source += "func main() {\n" + calls + "}\n"
 	path := filepath.Join(t.TempDir(), "random.go")
-	if err := os.WriteFile(path, []byte(source), 0o666); err != nil {
-		t.Fatal(err)
-	}
+	write(t, path, source)
 	want, got := strings.Split(string(goRun(t, path)), separator), strings.Split(runScript(t, source), separator)
 	for n := range min(len(got), len(want)) {
 		if got[n] != want[n] {

@@ -56,3 +56,40 @@ func TestScripts(t *testing.T) {
 		}
 	}
 }
+
+func TestScriptsGetAdvice(t *testing.T) {
+	program := func(body string) string {
+		return "package main\nimport xp \"github.com/xrepl-go/xrepl/xarray\"\nfunc main() { a := xp.Ones(2)\n" + body + "\n}"
+	}
+	const only = "array notation works only in cells and in scripts without a package clause"
+	for _, c := range []struct{ source, want string }{
+		{program("_ = a + a"), "operator + not defined on a (variable of type *xarray.Array); " + only},
+		{program("_ = a[1:]"), only + ": call Slice"},
+		{program("a *= 2"), only + ": call Set"},
+		{program("_ = a[::2]"), "script.go:4:7: middle index required in 3-index slice; " + only},
+		{program("_ = a @ a"), only},
+		{program("println(a == a)"), "true\n"},
+		{program("a.Shuffle()"), "script.go:4:1: warning: the result of a.Shuffle() is dropped, and a does not change; assign it, as in a = a.Shuffle()\n"},
+		{program("_ = a.Mul(1/2)"), "script.go:4:11: warning: 1 / 2 is an integer division"},
+		{program("a.Reshape(1, 2).Set(0)"), "script.go:4:1: warning: this write is lost"},
+		{program("a.Shufle()"), "script.go:4:3: a.Shufle undefined; did you mean Shuffle?"},
+		{program("_ = a.Add(np.ones(2))"), "did you mean xp.Ones?"},
+		{program("println(a, “x”)"), "script.go:4:12: curly quote"},
+		{"a := xp.Ones(2)\na.Shuffle()\nprintln(1)", "script.go:2:1: warning: the result of a.Shuffle() is dropped"},
+		{"a := xp.Ones(4)\ncollective.AllGather(a, collective.Ring())", "warning: the result of collective.AllGather(a, collective.Ring()) is dropped"},
+		{"a := xp.Ones(2)\na.Shuffle();", "script.go:2:1: warning: the result of a.Shuffle() is dropped"},
+		{"a := xp.Ones(2)\na[0] = 3\nfmt.Println(a**2)", "[9. 1.]\n"},
+	} {
+		if got := runScript(t, c.source); !strings.Contains(got, c.want) {
+			t.Errorf("%s\ngives %q, want %q in it", c.source, got, c.want)
+		}
+	}
+}
+
+func TestAScriptFromWindowsRunsAsACleanOne(t *testing.T) {
+	const clean = "#!/usr/bin/env xrepl\n%status on\ntext := `a\nb`\nlen(text)\na := xp.Arange(3);\n(a[::2] +\n1).Ints()\n%status off\na[5] = 0\n"
+	want := runScript(t, clean)
+	if got := runScript(t, "\uFEFF"+strings.ReplaceAll(clean, "\n", "\r\n")); got != want || !strings.Contains(want, "[1 3]\nerror: script.go:10: ") {
+		t.Errorf("got %q, and from the clean script %q", got, want)
+	}
+}

@@ -1,142 +1,12 @@
 package interp_test
 
 import (
-	"errors"
-	"log"
-	"os"
-	"runtime"
+	"fmt"
 	"strings"
 	"testing"
 
-	"github.com/xrepl-go/xrepl/internal/engine"
 	"github.com/xrepl-go/xrepl/interp"
-	"github.com/xrepl-go/xrepl/xarray"
 )
-
-func TestMain(m *testing.M) {
-	if err := engine.Configure("cpu:2", 8<<20); err != nil {
-		log.Fatal(err)
-	}
-	os.Exit(m.Run())
-}
-
-func liveBytes() int64 {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.GC() // for what pools hold
-	runtime.ReadMemStats(&stats)
-	return int64(stats.HeapAlloc)
-}
-
-// interrupter interrupts its session when a cell prints "ready".
-type interrupter struct{ session *interp.Session }
-
-func (i *interrupter) Write(p []byte) (int, error) {
-	if string(p) == "ready" {
-		go i.session.Interrupt()
-	}
-	return len(p), nil
-}
-
-func TestInterruptEndsACellAndKeepsTheNames(t *testing.T) {
-	out := &interrupter{}
-	s := interp.NewSession(interp.Options{Stdout: out})
-	out.session = s
-	execute(t, s, "keep := 41; var held, released sync.Mutex; held.Lock()")
-	execute(t, s, "func fib(n int) int { if n < 2 { return n }; return fib(n-1) + fib(n-2) }")
-	for _, endless := range []string{
-		"for {}",
-		"again: goto again",
-		"fib(99)",
-		"<-make(chan int)",
-		"select {}",
-		"time.Sleep(time.Hour)",
-		"held.Lock()",
-		"for { func() { defer func() { recover() }(); for {} }() }",
-		"for a := xp.Ones(4); ; { a = a.Add(1).Eval() }",
-		"for range func(yield func() bool) { for yield() {} } {}",
-	} {
-		if err := s.Execute(`keep := 0; fmt.Print("ready"); ` + endless); !errors.Is(err, interp.ErrInterrupted) {
-			t.Errorf("%s: got %v", endless, err)
-		}
-	}
-	if err := s.Execute(`released.Lock(); defer func() { released.Unlock() }(); fmt.Print("ready"); for {}`); !errors.Is(err, interp.ErrInterrupted) {
-		t.Errorf("got %v", err)
-	}
-	s.Interrupt()
-	execute(t, s, "if released.Lock(); keep != 41 { panic(keep) }")
-}
-
-// Each array takes 1 MiB of a device's 8.
-func TestDeadArraysAreFreed(t *testing.T) {
-	const prelude = `package main
-		import ("fmt"; "io"; xp "github.com/xrepl-go/xrepl/xarray")
-		var _, _ = fmt.Sprint, io.Discard
-		type box struct{ a *xp.Array }
-		func fresh() *xp.Array { return xp.Ones(1 << 18).Eval() }
-		func used() int64 { xp.Collect(); return xp.Memory(0).InUse }
-		func main() { before := used(); `
-	for _, statements := range []string{
-		"fresh()",
-		"a := fresh(); for range 20 { a = a.Add(1).Eval() }",
-		"fmt.Fprint(io.Discard, fresh())",
-		"v := []*xp.Array{fresh(), fresh()}; v[0].Add(v[1]).Eval()",
-		"b := &box{fresh()}; b.a.Eval()",
-		"m := map[string]box{}; m[\"a\"] = box{fresh()}; m[\"a\"].a.Eval()",
-		"a := fresh(); func() { a.Eval() }()",
-		"a := fresh(); if before < 0 { a.Eval() }",
-		"a := fresh(); xp.Measure(func() { a = a.Add(1) })",
-	} {
-		if got := runScript(t, prelude+statements+"; fmt.Print(max(used()-before, 0) >> 20) }"); got != "0" {
-			t.Errorf("%s: %s MiB are left", statements, got)
-		}
-	}
-}
-
-func TestOldBindingsAndOutputsMakeRoom(t *testing.T) {
-	s := interp.NewSession(interp.Options{})
-	execute(t, s, "a := xp.Ones(1 << 18)")
-	for range 12 {
-		execute(t, s, "a := a.Add(1)")
-		execute(t, s, "a.Add(1)")
-		if s.Execute(`b := a.Add(1).Eval(); panic("failed")`) == nil {
-			t.Fatal("the cell did not fail")
-		}
-	}
-	xarray.Collect()
-	if used := xarray.Memory(0).InUse; used > 5<<20 {
-		t.Errorf("%d bytes in use for a, _ and a quarter of the device", used)
-	}
-	execute(t, s, "if _.Max().Int() != 14 { panic(_) }")
-}
-
-func TestACellLeavesLittleBehind(t *testing.T) {
-	const cells = 200
-	s := interp.NewSession(interp.Options{})
-	execute(t, s, "x := len(fmt.Sprint(0)); x") // which loads the packages
-	before := liveBytes()
-	for range cells {
-		execute(t, s, "x := len(fmt.Sprint(x)); x")
-	}
-	if each := (liveBytes() - before) / cells; each > 2<<10 {
-		t.Errorf("each cell left %d bytes", each)
-	}
-	runtime.KeepAlive(s)
-}
-
-func TestHelpListsMagicsThatRun(t *testing.T) {
-	var out strings.Builder
-	s := interp.NewSession(interp.Options{Stdout: &out})
-	execute(t, s, "%help")
-	help := out.String()
-	for magic, shows := range map[string]string{"%devices": "cpu:1", "%memory": "8 MiB", "%who": "no names"} {
-		out.Reset()
-		execute(t, s, magic)
-		if !strings.Contains(help, magic) || !strings.Contains(out.String(), shows) {
-			t.Errorf("%s is not in the help, or lacks %q:\n%s", magic, shows, &out)
-		}
-	}
-}
 
 func TestIncomplete(t *testing.T) {
 	for cell, want := range map[string]bool{
@@ -151,17 +21,59 @@ func TestIncomplete(t *testing.T) {
 	}
 }
 
-func TestAnInterruptTakesBackADeclarationInOldMemory(t *testing.T) {
-	out := &interrupter{}
-	s := interp.NewSession(interp.Options{Stdout: out})
-	out.session = s
-	execute(t, s, "a := xp.Ones(1 << 18); func top() int { return a.Max().Int() }")
-	for range 12 { // more than the devices hold, unless the old arrays are freed
-		execute(t, s, "a := xp.Ones(1 << 19)")
+func TestHelpListsMagicsThatRun(t *testing.T) {
+	c := newConsole(t, interp.Options{})
+	for magic, shows := range map[string]string{"%devices": "cpu:1", "%memory": "8 MiB", "%who": "no names"} {
+		c.expect("%help", magic)
+		c.expect(magic, shows)
 	}
-	if err := s.Execute(`a := a + 1; fmt.Print("ready"); for {}`); !errors.Is(err, interp.ErrInterrupted) {
-		t.Fatalf("got %v", err)
+}
+
+func TestRichOutputKeepsItsPlaceAmongPrintedText(t *testing.T) {
+	var out strings.Builder
+	s := interp.NewSession(interp.Options{Stdout: &out, Show: func(output interp.Rich) {
+		headline, _, _ := strings.Cut(output.Text, "\n")
+		fmt.Fprintf(&out, "<%s, result %t>\n", headline, output.Result)
+	}})
+	execute(t, s, `a := xp.Arange(4, xp.Int32); fmt.Fprintln(os.Stdout, "first"); 6 * 7`)
+	execute(t, s, `a[1:] + a[:-1]`)
+	const want = `first
+<a: int32[4]  split(0)  16 B, result false>
+<42, result true>
+<int32[3]  split(0) sizes 1,2  12 B, result true>
+a: block 0 Modified → Shared
+moved 4 B in 1 transfer
+`
+	if out.String() != want {
+		t.Errorf("got\n%swant\n%s", &out, want)
 	}
-	execute(t, s, "%timeit -n 1 -r 1 a := a + 1")
-	execute(t, s, "if top() != 1 { panic(top()) }")
+}
+
+func TestAFrontEndMayNumberTheCells(t *testing.T) {
+	var out strings.Builder
+	number := 0
+	s := interp.NewSession(interp.Options{Stdout: &out, Number: func() int { return number }})
+	for _, cell := range []struct {
+		number int
+		text   string
+	}{{3, "40"}, {0, "two := 2; 7"}, {5, "_ + Out[3]/40*two"}, {0, "%history"}} {
+		number = cell.number
+		execute(t, s, cell.text)
+	}
+	if want := "Out[3]: 40\n7\nOut[5]: 42\n3  40\n5  _ + Out[3]/40*two\n"; out.String() != want {
+		t.Errorf("got\n%swant\n%s", &out, want)
+	}
+}
+
+func TestWithoutStdinALineIsAskedForOnlyWhenOneIsRead(t *testing.T) {
+	var out strings.Builder
+	s := interp.NewSession(interp.Options{Stdout: &out, ReadLine: func(prompt string) (string, error) {
+		fmt.Fprintf(&out, "<%s>", prompt)
+		return "21", nil
+	}})
+	execute(t, s, `in := bufio.NewReader(os.Stdin); fmt.Print("made ")`)
+	execute(t, s, `var a, b int; fmt.Fscanln(in, &a); fmt.Scanln(&b); a + b`)
+	if want := "made <><>Out[2]: 42\n"; out.String() != want {
+		t.Errorf("got %q, want %q", &out, want)
+	}
 }

@@ -87,7 +87,7 @@ func newSoaker(t *testing.T, file string) *soaker {
 	}
 	kind := cmp.Or(os.Getenv("XREPL_TEST_DEVICES"), "cpu")
 	onDevices(t, fmt.Sprintf("%s:%d", kind, soakDevices), deviceMemory)
-	t.Chdir(t.TempDir())
+	inTempDir(t)
 	lines := slices.DeleteFunc(strings.Split(string(text), "\n"), func(line string) bool { return line == "" || line[0] == '#' })
 	dashes := slices.Index(lines, "---")
 	s := &soaker{T: t, session: interp.NewSession(interp.Options{Stdout: io.Discard}), gpu: kind == "gpu", round: lines[dashes+1:]}

@@ -1,7 +1,6 @@
 package interp_test
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -42,7 +41,7 @@ func TestAScriptWaitsForItsTasksAndReportsTheirFailures(t *testing.T) {
 }
 
 func TestAnInterruptEndsTasksAndRanksAndTheNextOnesWork(t *testing.T) {
-	s := newStopper(t)
+	s := newWaiter(t)
 	execute(t, s.Session, "a := xp.Zeros(2); never := func(*xp.Task) { unwound.Add(100) }")
 	const blocker = `t := xp.Spawn(func(*xp.Task) { defer unwound.Add(1); fmt.Print("ready"); %s }, xp.InOut(a)); xp.Spawn(never, xp.In(a)); %s`
 	const ranks = `collective.Run(func(c *collective.Comm) { if c.Rank() == 0 { %s }; c.Barrier() })`
@@ -55,10 +54,7 @@ func TestAnInterruptEndsTasksAndRanksAndTheNextOnesWork(t *testing.T) {
 		fmt.Sprintf(ranks, `defer unwound.Add(1); fmt.Print("ready"); for {}`) + "; never(nil)",
 		`defer unwound.Add(1); id, _ := collective.NewCliqueID(); fmt.Print("ready"); collective.Join(id, 2, 0, 0); never(nil)`,
 	} {
-		if err := s.Execute(cell); !errors.Is(err, interp.ErrInterrupted) {
-			t.Fatalf("%s: got %v", cell, err)
-		}
-		<-s.interrupted
+		s.stop(t, cell)
 		execute(t, s.Session, fmt.Sprintf(`for unwound.Load() <= %d { time.Sleep(time.Millisecond) }
 			failed := errors.Join(xp.Spawn(func(*xp.Task) { a.Set(7) }, xp.InOut(a)).Wait(), collective.Run((*collective.Comm).Barrier))
 			if failed != nil || a.At(0) != 7 || unwound.Load() >= 100 { panic(fmt.Sprint(failed, a, unwound.Load())) }`, n))

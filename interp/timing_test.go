@@ -10,8 +10,7 @@ import (
 const aTime = `\d[.\d]* (ns|µs|ms|s)`
 
 func TestTimeComputesWhatIsPendingAndKeepsTheNames(t *testing.T) {
-	c := newConsole(t, interp.Options{})
-	c.run("%status off", "a := xp.Ones(8)", "%lazy on")
+	c := quietConsole(t, "a := xp.Ones(8)", "%lazy on")
 	c.match("%time a*2 + 1;", "took "+aTime+", with 2 kernels.*\n")
 	c.match("%time b := a + 1", "took "+aTime+", with 2 kernels.*\n")
 	c.match("%time b.Blocks()[0].State", `Out\[6\]: Modified\ntook `+aTime+"\n")
@@ -23,8 +22,7 @@ func TestTimeComputesWhatIsPendingAndKeepsTheNames(t *testing.T) {
 }
 
 func TestTimeitBindsNothingAndKeepsNoArray(t *testing.T) {
-	c := newConsole(t, interp.Options{})
-	c.run("%status off", "n, runs := 0, []int{0}", "a := xp.Ones(1 << 18)")
+	c := quietConsole(t, "n, runs := 0, []int{0}", "a := xp.Ones(1 << 18)")
 	c.match("%timeit -n 5 -r 3 var fresh int; fresh++; n++; runs[0] += fresh", aTime+" a run: the median of 3 rounds of 5 runs, from "+aTime+" to "+aTime+"\n")
 	c.expect("fmt.Print(n, runs)", "0 [16]")
 	c.expect("fresh", "error: In[6]:1:1: undefined: fresh")

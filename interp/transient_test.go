@@ -9,14 +9,6 @@ import (
 	"github.com/xrepl-go/xrepl/interp"
 )
 
-func printedBy(t *testing.T, script string) string {
-	var out strings.Builder
-	if err := interp.NewSession(interp.Options{Stdout: &out}).RunScript("test.xrepl", []byte(script), nil); err != nil {
-		t.Fatal(err)
-	}
-	return strings.TrimSpace(out.String())
-}
-
 func TestTheTemporariesOfAStatementKeepNoOldBuffer(t *testing.T) {
 	const script = `u := xp.Ones(10000, xp.On(0)).Eval()
 xp.Collect()
@@ -27,8 +19,8 @@ for range 20 {
 }
 fmt.Println(xp.Memory(0).InUse-before < 8*10000)
 `
-	if got := printedBy(t, script); got != "true" {
-		t.Error("the loop has left a dead block behind")
+	if got := runScript(t, script); got != "true\n" {
+		t.Errorf("the loop has left a dead block behind: got %q", got)
 	}
 }
 
@@ -41,11 +33,7 @@ func TestAWriteDoesNotLookAgainAtTheTemporariesOfEarlierOnes(t *testing.T) {
 	} {
 		session := interp.NewSession(interp.Options{Stdout: io.Discard})
 		allocations := func(cell string) float64 {
-			return testing.AllocsPerRun(1, func() {
-				if err := session.Execute(cell); err != nil {
-					t.Fatal(err)
-				}
-			})
+			return testing.AllocsPerRun(1, func() { execute(t, session, cell) })
 		}
 		allocations("u := xp.Ones(100, xp.On(0)).Eval(); func steps() { for range 100 { " + statement + " } }")
 		if early, late := allocations("steps()"), allocations("steps()"); late > 1.2*early {
@@ -62,7 +50,7 @@ func TestAnArrayThatIsUsedAgainKeepsItsValuesUnderWrites(t *testing.T) {
 		"b := a * 2; a += b; a += b; return a":                                "[0 5 10 15]",
 		"b := a * 2; for range 2 { a += b }; return a":                        "[0 5 10 15]",
 		"var b any = a * 2; a += b; a += b; return a":                         "[0 5 10 15]",
-		"b := a * 2; b.Sum(); a += 5; return b":                               "[0 2 4 6]",
+		"b := a * 2; _ = b.Sum(); a += 5; return b":                           "[0 2 4 6]",
 		"b := a * 2; view := b[1:]; a += b; return view":                      "[2 4 6]",
 		"b := a * 2; sum := b.Sum; sum(); a += 5; return sum()":               "[12]",
 		"a[1:] += a[:-1] * 2; return a":                                       "[0 1 4 7]",
@@ -70,7 +58,7 @@ func TestAnArrayThatIsUsedAgainKeepsItsValuesUnderWrites(t *testing.T) {
 		"b := a*2 + 1; c := b*b - b; a += c; a[1:] -= a[:-1] * 1; return c+b": "[1 9 25 49]",
 	} {
 		script := "func f(a *xp.Array) *xp.Array { " + body + " }\nfmt.Println(f(xp.Arange(4).Eval()).Ints())\n"
-		if got := printedBy(t, script); got != want {
+		if got := strings.TrimSpace(runScript(t, script)); got != want {
 			t.Errorf("%s: got %s, want %s", body, got, want)
 		}
 	}
