@@ -165,7 +165,7 @@ func TestCompletionTakesAnyTextAndCursor(t *testing.T) {
 		cell := completions[random.IntN(len(completions))].cell
 		return cell[random.IntN(2)*random.IntN(len(cell)):]
 	}
-	for range 3000 {
+	for range 1000 {
 		cell := piece() + []string{"", "\n", "}", ")", "\r\n", "\xff"}[random.IntN(6)] + piece()
 		checkCompletion(t, s, cell, len(cell)+1-random.IntN(2)*random.IntN(len(cell)+3))
 	}

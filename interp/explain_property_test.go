@@ -17,7 +17,7 @@ import (
 	"github.com/xrepl-go/xrepl/xarray"
 )
 
-var plannedPrograms = flag.Int("planned", 3, "how many random programs are explained, and run on dry devices")
+var plannedRounds = flag.Int("planned", 1, "how often all statements are shuffled into programs, which are explained, and run on dry devices")
 
 var (
 	layouts = []string{
@@ -38,36 +38,72 @@ var (
 		"xp.Spawn(func(t *xp.Task) { t.Local(X[4:]).Set(3) }, xp.InOut(X[4:]), xp.Place(D))",
 		"for range 3 { X[1:] = X[:-1] + Y[1:] }", "t := X + 1; X[0] = 5; Y = t", "step(X, Y)", "list[0] = X + Y", "X = list[0] * 1", "xp.Seed(D)",
 	}
+	// The data decides the work of these, so their plans end early.
 	undecided = []string{
 		"X = Y.Sort(0)", "X = Y[xp.Permutation(12)]", "X[X > 0.5] = 0", "Y[Y > 0.5]", "X[xp.Permutation(12)] = Y", "X.Sum().Float()",
-		"X[0] = 1; fmt.Sprint(Y)", "X.Median()", "X = Y + 1; X[1] = Z[2]; X + xp.Ones(5)", "X[2] = 0; panic(1)",
+		"X[0] = 1; fmt.Sprint(Y)", "X.Median()",
 	}
+	failing = []string{"X = Y + 1; X[1] = Z[2]; X + xp.Ones(5)", "X[2] = 0; panic(1)"}
 )
 
-// plannedProgram returns a cell that makes arrays, and then statements from some lists.
-func plannedProgram(random *rand.Rand, lists ...[]string) []string {
-	pick := func(from ...string) string { return from[random.IntN(len(from))] }
-	all := slices.Concat(lists...)
-	program := []string{`xp.Seed(1); a, b, c := xp.Rand(12, 12, L), xp.Rand(12, 12, L).Eval(), xp.Rand(12, 12, L).Eval(); list := []*xp.Array{a + b}
-		step := func(u, v *xp.Array) { u[:, 1:] = v[:, :-1] }`}
-	for range 30 {
-		program = append(program, pick(all...))
-	}
-	for i, text := range program {
-		names := map[string]string{"X": pick("a", "b", "c"), "Y": pick("a", "b", "c"), "Z": pick("a", "b", "c"), "D": pick("0", "1", "2", "3")}
-		program[i] = regexp.MustCompile(`\b[XYZLD]\b`).ReplaceAllStringFunc(text, func(name string) string {
-			if name == "L" {
-				return pick(layouts...)
-			}
-			return names[name]
-		})
-	}
-	return program
+// The memory of each device. Tight devices are often full.
+const (
+	roomy = 1 << 20
+	tight = 6 << 10
+)
+
+const makeArrays = `xp.Seed(1); a, b, c := xp.Rand(12, 12, L), xp.Rand(12, 12, L).Eval(), xp.Rand(12, 12, L).Eval(); list := []*xp.Array{a + b}
+	step := func(u, v *xp.Array) { u[:, 1:] = v[:, :-1] }`
+
+var placeholder = regexp.MustCompile(`\b[XYZLD]\b`)
+
+// fillIn chooses the arrays, the layouts and the device of a statement.
+func fillIn(random *rand.Rand, statement string) string {
+	array := func() string { return pick(random, "a", "b", "c") }
+	names := map[string]string{"X": array(), "Y": array(), "Z": array(), "D": fmt.Sprint(random.IntN(4))}
+	return placeholder.ReplaceAllStringFunc(statement, func(name string) string {
+		if name == "L" {
+			return pick(random, layouts...)
+		}
+		return names[name]
+	})
 }
 
-// work returns the work of a statement. It collects first, since a dead reader that has not been found costs a write a copy.
+// A dealt program is a cell that makes arrays, and then statements, for devices with so much memory.
+type dealt struct {
+	memory int64
+	cells  []string
+}
+
+// deal shuffles the statements of some lists into two programs, so that each comes once.
+func deal(random *rand.Rand, lists ...[]string) []dealt {
+	all := slices.Concat(lists...)
+	random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	program := func(memory int64, statements []string) dealt {
+		cells := []string{fillIn(random, makeArrays)}
+		for _, statement := range statements {
+			cells = append(cells, fillIn(random, statement))
+		}
+		return dealt{memory, cells}
+	}
+	third := len(all) / 3
+	return []dealt{program(roomy, all[third:]), program(tight, all[:third])}
+}
+
+func TestEveryRandomStatementIsValid(t *testing.T) {
+	onDevices(t, "cpu:4", roomy)
+	random, s := rand.New(rand.NewPCG(1, 1)), observe(t)
+	for _, statement := range slices.Concat(plannable, undecided) {
+		s.prepare(fillIn(random, makeArrays), fillIn(random, statement))
+	}
+	for _, layout := range layouts {
+		s.prepare("xp.Ones(12, 12, " + layout + ")")
+	}
+}
+
+// work returns the work of a statement. That is the same each time only after a collection, since a write
+// copies the old elements for a dead reader that has not been found yet.
 func (s observed) work(statement string) (exchange.Stats, error) {
-	xarray.Collect()
 	meter := engine.StartWatch(&exchange.Detail{Transfers: true})
 	err := s.Execute(statement)
 	return meter.Stop(), err
@@ -95,6 +131,7 @@ func counted(work exchange.Stats) (lines []string) {
 	return lines
 }
 
+// taskNumber matches the parts of a kernel's name that differ between a plan and a run.
 var taskNumber = regexp.MustCompile(`task \d+|(statement|In\[\d+\]):`)
 
 func memoryOfAll() (all []xarray.MemoryStats) {
@@ -104,23 +141,15 @@ func memoryOfAll() (all []xarray.MemoryStats) {
 	return all
 }
 
-// memoryFor gives every third program devices that are often full.
-func memoryFor(seed int) int64 {
-	if seed%3 == 2 {
-		return 6 << 10
-	}
-	return roomy
-}
-
-const roomy = 1 << 20
-
 const finalValues = `fmt.Println(xp.Try(func() { fmt.Println(a.Float64s(), b.Float64s(), c.Float64s(), list[0].Float64s(), xp.Rand(1, xp.On(xp.Host))) }) != nil)`
 
 func TestAnExplanationIsWhatRunsNextAndChangesNothing(t *testing.T) {
-	for seed := range *plannedPrograms {
-		random := rand.New(rand.NewPCG(uint64(seed), 1))
-		program, others := plannedProgram(random, plannable, undecided), plannedProgram(random, plannable, undecided)
-		checkExplanations(t, memoryFor(seed), program, others)
+	for seed := range uint64(*plannedRounds) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		others := deal(random, plannable, undecided, failing)
+		for i, program := range deal(random, plannable, undecided, failing) {
+			checkExplanations(t, program.memory, program.cells, others[i].cells)
+		}
 	}
 }
 
@@ -135,17 +164,19 @@ func TestAnExplanationLeavesNoTraceInRareConditions(t *testing.T) {
 		{"c = a + b", "c.Eval(); a.Fetch(2)", "c.Eval()"},
 		{"c = a * 2", "a.Set(c)", "a[0] = 1"}, // c would read a from then on
 	} {
-		checkExplanations(t, 6<<10, []string{start + c.condition, c.then}, []string{"", c.explained})
+		checkExplanations(t, tight, []string{start + c.condition, c.then}, []string{"", c.explained})
 	}
 }
 
 // checkExplanations runs a program twice. The second time, each statement is explained first, after one of the others.
 func checkExplanations(t *testing.T, memory int64, program, others []string) {
 	t.Helper()
-	timed := func(i int) string { return []string{"%time ", ""}[i%2] + program[i] } // the others leave arrays Pending
+	// Every second statement runs under %time, which computes all that it makes, as %explain does. The rest leave arrays Pending.
+	timed := func(i int) string { return []string{"%time ", ""}[i%2] + program[i] }
 	onDevices(t, "cpu:4", memory)
 	plain, states := observe(t, program[0]), map[int]string{}
 	for i := 1; i < len(program); i++ {
+		xarray.Collect()
 		work, _ := plain.work(timed(i)) // an error shows in the state
 		states[i] = fmt.Sprintln(counted(work)) + plain.state(72)
 	}
@@ -166,7 +197,7 @@ func checkExplanations(t *testing.T, memory int64, program, others []string) {
 		if after := s.run("%traffic") + s.state(72); after != before {
 			t.Fatalf("%sthe state\n%s\nhas become\n%s", where, before, after)
 		}
-		done, err := s.work(timed(i))
+		done, err := s.work(timed(i)) // the explanations have left nothing to collect
 		want, got := counted(done), counted(planned)
 		if _, cut := errors.AsType[*engine.Cut](ending); cut {
 			want, ending = want[:min(len(want), len(got))], err
@@ -185,35 +216,30 @@ func checkExplanations(t *testing.T, memory int64, program, others []string) {
 }
 
 func TestDryDevicesPlanAsCPUDevicesDo(t *testing.T) {
-	for seed := range *plannedPrograms {
-		program := plannedProgram(rand.New(rand.NewPCG(uint64(seed), 2)), plannable)
-		var records [2][]string
-		for i, kind := range []string{"cpu", "dry"} {
-			onDevices(t, kind+":4", memoryFor(seed))
-			s := observe(t, program[0])
-			for _, statement := range program[1:] {
-				work, err := s.work(statement)
-				clock := cost.NewClock(engine.Topology())
-				clock.Run(work.Journal)
-				xarray.Collect()
-				record := fmt.Sprintln(statement, err, counted(work), clock.Total(), s.state(0), xarray.Memory(0).InUse, xarray.Memory(3).InUse)
-				records[i] = append(records[i], strings.ReplaceAll(record, kind+":", "device:"))
-			}
-		}
-		for i, want := range records[0] {
-			if got := records[1][i]; got != want {
-				t.Fatalf("seed %d, after\n%s\ndry devices give\n%s\nand CPU devices\n%s", seed, strings.Join(program[:i+1], "\n"), got, want)
+	for seed := range uint64(*plannedRounds) {
+		for _, program := range deal(rand.New(rand.NewPCG(seed, 2)), plannable) {
+			got, want := record(t, "dry", program), record(t, "cpu", program)
+			for i := range want {
+				if got[i] != want[i] {
+					t.Fatalf("seed %d, after\n%s\ndry devices give\n%s\nand CPU devices\n%s", seed, strings.Join(program.cells[:i+1], "\n"), got[i], want[i])
+				}
 			}
 		}
 	}
 }
 
-func TestEveryRandomStatementIsValid(t *testing.T) {
-	onDevices(t, "cpu:4", 1<<20)
-	for _, statement := range slices.Concat(plannable, undecided[:len(undecided)-2]) {
-		observe(t, plannedProgram(rand.New(rand.NewPCG(1, 1)), []string{statement})[:2]...)
+// record runs a program on a kind of device, and describes the work of each statement and the state after it.
+func record(t *testing.T, kind string, program dealt) (records []string) {
+	onDevices(t, kind+":4", program.memory)
+	s := observe(t, program.cells[0])
+	xarray.Collect()
+	for _, statement := range program.cells[1:] {
+		work, err := s.work(statement)
+		clock := cost.NewClock(engine.Topology())
+		clock.Run(work.Journal)
+		xarray.Collect()
+		text := fmt.Sprintln(statement, err, counted(work), clock.Total(), s.state(0), xarray.Memory(0).InUse, xarray.Memory(3).InUse)
+		records = append(records, strings.ReplaceAll(text, kind+":", "device:"))
 	}
-	for _, layout := range layouts {
-		observe(t, "xp.Ones(12, 12, "+layout+")")
-	}
+	return records
 }

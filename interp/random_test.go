@@ -14,6 +14,9 @@ var (
 )
 
 func TestRandomProgramsPrintWhatGoPrints(t *testing.T) {
+	// The methods of a program's types keep its code for the life of the process, which slows every later collection.
+	// So this test waits until the others are over.
+	t.Parallel()
 	const batch = 30 // programs in one file, since go run is slow to start
 	end := *firstSeed + *programCount
 	for first := *firstSeed; first < end; first += batch {

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/xrepl-go/xrepl/interp"
-	"github.com/xrepl-go/xrepl/xarray"
 )
 
 // A transcript is cells, whose lines start with "> " and then "| ", each followed by all that it
@@ -18,7 +17,7 @@ func TestTranscripts(t *testing.T) {
 	}
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			xarray.Collect() // errors say how much memory is free
+			onDevices(t, usualDevices, usualMemory) // errors say how much memory is free
 			want := read(t, path)
 			if got := replay(want); got != want {
 				t.Errorf("got:\n%s", got)
