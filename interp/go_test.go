@@ -50,7 +50,7 @@ func goRun(t *testing.T, program string) []byte {
 	return printed
 }
 
-// All values of a literal are live at once. These are too many for the lowering to share registers among them.
+// All values of a literal are live at once. These are more than maxLive in package lower, past which registers are not shared.
 func TestALongLiteralKeepsEveryValue(t *testing.T) {
 	const rows = 1500
 	var literal strings.Builder
