@@ -17,7 +17,7 @@ const (
 	plain      disorder = iota // row-major, from the first element
 	shifted                    // row-major, from any element
 	transposed                 // dense, with the axes in any order
-	wild                       // and with gaps, backwards, and for inputs broadcast
+	wild                       // in any order, with gaps, backwards, and for inputs broadcast
 )
 
 // arrange lays an operand over a box, and returns the elements that its buffer needs.

@@ -22,11 +22,17 @@ func mixedProgram() *kernel.Program {
 	return b.Store(b.Cast(apply(&b, kernel.Sub, chosen, apply(&b, kernel.Add, product, y)), kernel.Int32))
 }
 
-func testBoxes(r *rig) {
+// storingPrograms returns the mixed program, and a copy for each size of element.
+func storingPrograms() []*kernel.Program {
 	programs := []*kernel.Program{mixedProgram()}
 	for _, t := range sizedTypes {
 		programs = append(programs, copyProgram(t))
 	}
+	return programs
+}
+
+func testBoxes(r *rig) {
+	programs := storingPrograms()
 	var trials []*trial
 	add := func(p *kernel.Program, d disorder, shapes ...[]int) {
 		trials = append(trials, r.newTrial(fmt.Sprint("storing ", p.Type), p, r.simplified(r.boxes(p, shapes, 0, d)...)...))
@@ -39,26 +45,23 @@ func testBoxes(r *rig) {
 		}
 		add(p, shifted, []int{1}, []int{4099}, []int{1}, []int{15})
 	}
+	mixed, floats := programs[0], copyProgram(kernel.Float32)
 	for d, shape := range [][]int{{140_003}, {20_001}, {517, 263}, {3, 70, 101}} {
-		add(programs[0], disorder(d), shape)
-		add(programs[3], transposed, shape)
+		add(mixed, disorder(d), shape)
+		add(floats, transposed, shape)
 	}
 	many := make([][]int, 300)
 	for i := range many {
 		many[i] = r.shape(i%4, 40)
 	}
-	add(programs[0], wild, many...)
+	add(mixed, wild, many...)
 	r.check(trials...)
 }
 
 // testTranspositions has boxes whose inputs all lie across the output, with lengths round the sides of a GPU's tiles.
 func testTranspositions(r *rig) {
-	programs := []*kernel.Program{mixedProgram()}
-	for _, t := range sizedTypes {
-		programs = append(programs, copyProgram(t))
-	}
 	var trials []*trial
-	for _, p := range programs {
+	for _, p := range storingPrograms() {
 		boxes := r.boxes(p, [][]int{{259, 257}, {64, 128}, {17, 33}, {65, 3, 31}, {33, 2, 2, 2, 63}}, 0, shifted)
 		for n, box := range boxes {
 			for slot := kernel.Output + 1; slot < len(box.Operands); slot++ {

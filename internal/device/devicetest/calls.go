@@ -36,7 +36,7 @@ func (s *simulation) invoke(call kernel.Invocation) kernel.Scalar {
 }
 
 // stepsOf returns func(x int32, unused bool) int32, which adds a captured number to the steps of Collatz from x.
-// It would never end for a zero, such as padding holds.
+// Those never end for 0, so a device must not call it on the zeros with which it pads a vector.
 func stepsOf() *gokernel.Kernel {
 	x, offset, result := variable(kernel.Int32), variable(kernel.Int32), variable(kernel.Int32)
 	n, steps := variable(kernel.Int64), variable(kernel.Int64)
@@ -56,8 +56,8 @@ func picker() *gokernel.Kernel {
 
 func testCalls(r *rig) {
 	const t = kernel.Int32
-	steps, pick, scalars := stepsOf(), picker(), []kernel.Scalar{kernel.Boolean(true), kernel.Int(5).Cast(t)}
-	// Each program loads x, and has those scalars.
+	steps, isOdd, scalars := stepsOf(), picker(), []kernel.Scalar{kernel.Boolean(true), kernel.Int(5).Cast(t)}
+	// Each program loads x and calls steps on it, with the scalars as its other argument and its captured number.
 	program := func(end func(b *kernel.Builder, x, steps, offset kernel.Ref) *kernel.Program) *kernel.Program {
 		var b kernel.Builder
 		x, unused, offset := b.Load(t), b.Param(kernel.Bool), b.Param(t)
@@ -66,7 +66,7 @@ func testCalls(r *rig) {
 	alone := program(func(b *kernel.Builder, _, steps, _ kernel.Ref) *kernel.Program { return b.Store(steps) })
 	fused := program(func(b *kernel.Builder, x, steps, offset kernel.Ref) *kernel.Program {
 		square := apply(b, kernel.Mul, x, x)
-		odd := b.Call(pick, steps, apply(b, kernel.Add, square, steps), offset, square)
+		odd := b.Call(isOdd, steps, apply(b, kernel.Add, square, steps), offset, square)
 		return b.Store(apply(b, kernel.Where, odd, apply(b, kernel.Neg, steps), square))
 	})
 	sum := program(func(b *kernel.Builder, _, steps, _ kernel.Ref) *kernel.Program {
@@ -74,7 +74,7 @@ func testCalls(r *rig) {
 	})
 	scatter := program(func(b *kernel.Builder, _, steps, _ kernel.Ref) *kernel.Program { return b.Scatter(steps, b.Position()) })
 	mark := program(func(b *kernel.Builder, x, steps, offset kernel.Ref) *kernel.Program {
-		return b.Store(b.Call(pick, x, steps, offset, x))
+		return b.Store(b.Call(isOdd, x, steps, offset, x))
 	})
 	for _, n := range []int{1, 37, 2600} {
 		x, out, total := r.whole(t, 2*n, 1, 60), r.whole(t, 2*n, 0, 0), r.whole(kernel.Int64, 1, 0, 0)

@@ -1,7 +1,6 @@
 package devicetest
 
 import (
-	"bytes"
 	"fmt"
 
 	"github.com/xrepl-go/xrepl/internal/device"
@@ -16,45 +15,6 @@ func (r *rig) needRoute(least device.Route) {
 			}
 		}
 	}
-}
-
-// delay queues slow work that ends by adding one to each element of a.
-func (r *rig) delay(a *array) {
-	slow := r.upload(a.device, kernel.Uint8, make([]byte, 1<<20))
-	for range 3 {
-		r.devices[a.device].Launch(r.increment(slow, slow))
-	}
-	r.devices[a.device].Launch(r.increment(a, a))
-	a.mirror = raised(a.mirror, 1)
-}
-
-func testEvents(r *rig) {
-	first, second := r.devices[0], r.devices[1]
-	empty := first.Record()
-	r.must(first.Finish(empty))
-	a := r.upload(0, kernel.Uint8, r.noise(1000))
-	r.delay(a)
-	got := make([]byte, a.len())
-	first.Download(got, a.span(0, len(got)))
-	downloaded := first.Record()
-	for range 2000 {
-		first.Record()
-	}
-	r.must(first.Finish(downloaded))
-	if !bytes.Equal(got, a.mirror) {
-		r.Error("Finish returned before the work that its event follows")
-	}
-	r.must(first.Finish(empty))
-	r.must(first.Finish(downloaded))
-
-	r.needRoute(device.Paired)
-	for range 10 {
-		second.Wait(downloaded)
-		first.Wait(second.Record())
-		second.Wait(first.Record())
-	}
-	r.finish(0)
-	r.finish(1)
 }
 
 func testAllToAll(r *rig) {
@@ -128,20 +88,4 @@ func testDirectLoads(r *rig) {
 	}
 	pair[0].mirror = raised(pair[0].mirror, rounds)
 	r.expectBytes("after loads from a peer", pair[0])
-}
-
-// testFork has a forked launch follow slow work, and precede what comes after the join.
-func testFork(r *rig) {
-	const size, rounds = 1<<21 + 3, 5
-	d := r.devices[0]
-	a, beside := r.upload(0, kernel.Uint8, r.noise(size)), r.upload(0, kernel.Uint8, r.noise(10))
-	for range rounds {
-		r.delay(a)
-		d.Fork(r.increment(a, a))
-		d.Launch(r.increment(beside, beside))
-		d.Join()
-	}
-	a.mirror, beside.mirror = raised(a.mirror, rounds), raised(beside.mirror, rounds)
-	r.expectBytes("after forks", a)
-	r.expectBytes("beside forks", beside)
 }

@@ -135,3 +135,19 @@ func (a *array) span(offset, bytes int) device.Span {
 func (a *array) access(offset int, strides ...int) device.Access {
 	return device.Access{Device: a.device, Buffer: a.buffer, Offset: offset, Strides: strides}
 }
+
+var routineSizes = []int{1, 33, 1000, 70_001}
+
+// call runs a routine on scratch that is full of noise.
+func (r *rig) call(routine device.Routine) { r.prepare(routine)() }
+
+// prepare does all of call that may wait, and returns the rest.
+func (r *rig) prepare(routine device.Routine) (queue func()) {
+	needed, _, err := r.devices[0].Prepare(routine)
+	r.must(err)
+	var scratch device.Buffer
+	if needed > 0 {
+		scratch = r.upload(0, kernel.Uint8, r.noise(int(needed))).buffer
+	}
+	return func() { r.devices[0].Call(routine, scratch) }
+}

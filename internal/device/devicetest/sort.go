@@ -64,18 +64,14 @@ func (r *rig) sortKeys(t kernel.DType, n int) []kernel.Scalar {
 }
 
 func (r *rig) vectorOf(elements []kernel.Scalar) *array {
-	data := make([]byte, len(elements)*elements[0].Type.Size())
-	for i, e := range elements {
-		e.Put(data, i)
-	}
-	return r.upload(0, elements[0].Type, data)
+	return r.generate(elements[0].Type, len(elements), func(i int) kernel.Scalar { return elements[i] })
 }
 
 // sortCase is a Sort without its buffers.
 type sortCase struct {
 	device.Sort
-	carries bool   // a payload
-	apart   bool   // From and Keys
+	carries bool   // whether a payload moves with the keys
+	apart   bool   // whether the keys are read from another buffer than they are sorted into
 	steady  uint16 // a bit for each byte that is the same in all keys
 }
 
@@ -94,7 +90,7 @@ func testSort(r *rig) {
 	r.checkSort(sortCase{Sort: device.Sort{Rows: 1, Length: 136_001, KeyType: kernel.Int32, PayloadType: kernel.Int32}, carries: true})
 }
 
-// A radix sort may leave out the passes for such bytes.
+// testSortOfSteadyBytes has bytes that are the same in all keys, whose passes a radix sort may leave out.
 func testSortOfSteadyBytes(r *rig) {
 	for i, steady := range []uint16{0xff, 0xfe, 0xf8, 0xf0, 0x7f, 0x55, 0x26, 0x10} {
 		s := device.Sort{Rows: 1 + i%2, Length: 9001, KeyType: kernel.Int64, Falling: i%3 == 0, PayloadType: kernel.Int32}
@@ -140,7 +136,7 @@ func stableOrder(keys []kernel.Scalar, falling bool, starts []int) []int {
 	return places
 }
 
-// keysFor returns keys that are as a case says.
+// keysFor returns keys with a case's steady bytes, which are in order within each of its runs.
 func (r *rig) keysFor(c sortCase) []kernel.Scalar {
 	drawn, size := r.sortKeys(c.KeyType, c.Rows*c.Length), c.KeyType.Size()
 	data, keys := make([]byte, len(drawn)*size), make([]kernel.Scalar, len(drawn))

@@ -11,11 +11,11 @@ var teamSizes = []int{1, 2, 7, 32, 100, 256, gokernel.MaxTeamSize}
 
 // newScratch returns a team's scratch as each of some dtypes.
 func newScratch(types ...kernel.DType) []slice {
-	m, slices := &gokernel.Memory{Name: "scratch", Space: gokernel.Scratch}, []slice(nil)
+	m, views := &gokernel.Memory{Name: "scratch", Space: gokernel.Scratch}, []slice(nil)
 	for _, t := range types {
-		slices = append(slices, slice{m, t})
+		views = append(views, slice{m, t})
 	}
-	return slices
+	return views
 }
 
 func testTeamReduction(r *rig) {

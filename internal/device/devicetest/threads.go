@@ -41,6 +41,7 @@ func newThreads(k *gokernel.Kernel, grid gokernel.Grid, views ...view) *threads 
 	return t
 }
 
+// each returns the grid of a For: n teams of one thread.
 func each(n int) gokernel.Grid { return gokernel.Grid{League: n, Size: 1} }
 
 // replay runs a launch on the mirrors.

@@ -5,7 +5,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
-// This file is shorthand for users' kernels in their IR.
+// The suite writes users' kernels in their IR, with this shorthand.
 
 type (
 	expr  = gokernel.Expr

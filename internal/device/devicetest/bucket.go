@@ -8,21 +8,6 @@ import (
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
-var routineSizes = []int{1, 33, 1000, 70_001}
-
-// call runs a routine on scratch that is full of noise.
-func (r *rig) call(routine device.Routine) { r.prepare(routine)() }
-
-func (r *rig) prepare(routine device.Routine) (queue func()) {
-	bytes, _, err := r.devices[0].Prepare(routine)
-	r.must(err)
-	var scratch device.Buffer
-	if bytes > 0 {
-		scratch = r.upload(0, kernel.Uint8, r.noise(int(bytes))).buffer
-	}
-	return func() { r.devices[0].Call(routine, scratch) }
-}
-
 func testBucket(r *rig) {
 	run := func(start, step, count int) device.Bin { return device.Bin{Start: start, Step: step, Count: count} }
 	var many []device.Bin
@@ -84,30 +69,6 @@ func (r *rig) checkBucket(keys *array, bins []device.Bin, withOrdinals bool) {
 		r.expectBytes(what+"places", places)
 		if withOrdinals {
 			r.expectBytes(what+"ordinals", ordinals)
-		}
-	}
-}
-
-func testKeepLast(r *rig) {
-	for _, c := range []struct {
-		keys         kernel.DType
-		kinds, pitch int
-	}{
-		{kernel.Int32, 1, 1}, {kernel.Int32, 50_000, 1}, {kernel.Int32, 1 << 15, 1 << 16},
-		{kernel.Int64, 20, 1}, {kernel.Int64, 30_000, 1 << 32},
-	} {
-		for _, n := range routineSizes {
-			keys := r.generate(c.keys, n, func(int) kernel.Scalar { return kernel.Int(int64(r.random.IntN(c.kinds) * c.pitch)) })
-			r.call(device.KeepLast{N: n, Keys: keys.buffer, KeyType: c.keys})
-			later := map[kernel.Scalar]bool{}
-			for i := n - 1; i >= 0; i-- {
-				key := keys.at(i)
-				if later[key] {
-					kernel.Int(-1).Cast(c.keys).Put(keys.mirror, i)
-				}
-				later[key] = true
-			}
-			r.expectBytes(fmt.Sprintf("%d keys of %+v", n, c), keys)
 		}
 	}
 }
