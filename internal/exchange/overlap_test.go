@@ -10,19 +10,19 @@ import (
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
-// prompt is a device that tells when the launch that it forks has run.
-type prompt struct {
+// A forkWatcher is a device with one route from all others, which sends an event that follows each launch that it forks.
+type forkWatcher struct {
 	device.Device
 	route device.Route
 	ran   chan device.Event
 }
 
-func (p prompt) RouteFrom(int) device.Route { return p.route }
+func (w forkWatcher) RouteFrom(int) device.Route { return w.route }
 
-func (p prompt) Fork(l *device.Launch) {
-	p.Device.Fork(l)
-	p.Join()
-	p.ran <- p.Record()
+func (w forkWatcher) Fork(l *device.Launch) {
+	w.Device.Fork(l)
+	w.Join()
+	w.ran <- w.Record()
 }
 
 func TestAnInteriorRunsWhileItsPeerIsDelayed(t *testing.T) {
@@ -30,7 +30,7 @@ func TestAnInteriorRunsWhileItsPeerIsDelayed(t *testing.T) {
 		t.Run(fmt.Sprint("route ", route), func(t *testing.T) {
 			const n = minInterior
 			devices := cpu.Open(3, 1<<30)
-			receiver, sender, gate := prompt{devices[0], route, make(chan device.Event, 1)}, devices[1], devices[2]
+			receiver, sender, gate := forkWatcher{devices[0], route, make(chan device.Event, 1)}, devices[1], devices[2]
 			f := NewFabric(cpu.Host(1<<20), []device.Device{receiver, sender, gate}, new(Ledger))
 			defer f.Close()
 			b := f.Begin()

@@ -10,7 +10,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
-// logged is a device that notes its downloads and the waits for it.
+// logged is a device that notes each of its downloads as "d", and each wait for it as "w".
 type logged struct {
 	device.Device
 	log *strings.Builder
