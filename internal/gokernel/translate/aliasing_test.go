@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/xrepl-go/xrepl/internal/gokernel"
 	"github.com/xrepl-go/xrepl/internal/gokernel/random"
@@ -14,8 +15,8 @@ import (
 )
 
 // The grammar of kernels in which arrays, slices and pointers overlap. <n>, <r>, <p> and <s> are a number, a row, a pair and a slice,
-// and their capitals are places. The first rule of each ends soon. Every slice has five elements.
-var aliasRules = map[byte][]string{
+// and their capitals are places that hold one. <k> is an index. The first rule of each has no hole. Every slice has five elements.
+var aliasRules = map[rune][]string{
 	'n': {"7", "<N>", "(<n> + 3*<n>)", "<r>[<k>]", "total(<s>)", "first(<r>)", "poke(<s>)", "<p>.n", "int64(bit(<r> == <r>))", "int64(bit(<p> != <p>))"},
 	'N': {"a[2]", "<R>[<k>]", "<s>[<k>]", "<P>.n", "*at(<s>, <k>)"},
 	'k': {"1", "4", "uint64(<N>)%5"},
@@ -48,19 +49,22 @@ const aliasPrelude = `
 	grid, pairs, views := [2]row{{4, 5, 6}, {2: 9}}, [2]pair{{n: 3}}, [2][]int64{a[:5], a[3:]}
 `
 
+// An aliaser writes a kernel by that grammar.
 type aliaser struct {
 	*rand.Rand
 	strings.Builder
-	places map[byte][]string
+	places map[rune][]string // the variables in scope, by their kind of place
 	names  int
 }
 
 var hole = regexp.MustCompile(`<\w>`)
 
+// fill fills the holes of a rule. Where there are variables, they take two thirds of the places and a third of the values.
 func (g *aliaser) fill(rule string, depth int) string {
 	return hole.ReplaceAllStringFunc(rule, func(hole string) string {
-		rules := aliasRules[hole[1]]
-		if named := g.places[hole[1]&^' ']; len(named) > 0 && g.IntN(3) > 0 == (hole[1] < 'a') {
+		kind := rune(hole[1])
+		rules, named := aliasRules[kind], g.places[unicode.ToUpper(kind)]
+		if len(named) > 0 && (g.IntN(3) > 0) == unicode.IsUpper(kind) {
 			return named[g.IntN(len(named))]
 		} else if depth > 2 {
 			return rules[0]
@@ -69,19 +73,20 @@ func (g *aliaser) fill(rule string, depth int) string {
 	})
 }
 
-// sight shows all of a place of each kind.
-var sight = map[byte]string{'N': "see(%s)", 'R': "see(total(%s[:]))", 'P': "see(total(%[1]s.u[:]) - total(%[1]s.v[:]) + %[1]s.n)", 'S': "see(total(%s))"}
+// sight has, for each kind of place, a statement that mixes all of it into the result.
+var sight = map[rune]string{'N': "see(%s)", 'R': "see(total(%s[:]))", 'P': "see(total(%[1]s.u[:]) - total(%[1]s.v[:]) + %[1]s.n)", 'S': "see(total(%s))"}
 
+// block writes declarations and statements, and at its end looks at all that it has declared.
 func (g *aliaser) block(depth int) {
 	outer := maps.Clone(g.places)
 	var last []string
 	for range 3 + g.IntN(4) {
-		kind := "NRPS"[g.IntN(4)]
+		kind := rune("NRPS"[g.IntN(4)])
 		g.names++
-		name, value := fmt.Sprint("x", g.names), g.fill("<"+string(kind|' ')+">", 0)
+		name, value := fmt.Sprint("x", g.names), g.fill("<"+string(unicode.ToLower(kind))+">", 0)
 		switch choice := g.IntN(12); {
 		case choice < 2:
-			fmt.Fprintf(g, "var %s %s = %s\n", name, map[byte]string{'N': "int64", 'R': "row", 'P': "pair", 'S': "[]int64"}[kind], value)
+			fmt.Fprintf(g, "var %s %s = %s\n", name, map[rune]string{'N': "int64", 'R': "row", 'P': "pair", 'S': "[]int64"}[kind], value)
 			g.places[kind], last = append(slices.Clip(g.places[kind]), name), append(last, fmt.Sprintf(sight[kind], name))
 		case choice == 2:
 			fmt.Fprintf(g, "%s := &%s\n", name, g.fill("<"+string(kind)+">", 0))
@@ -105,15 +110,12 @@ func (g *aliaser) block(depth int) {
 // aliasing returns a kernel of one thread that copies, swaps and points into its arrays.
 // Its results depend on the order in which Go's compiler makes calls and reads.
 func aliasing(seed int) random.Case {
-	g := &aliaser{Rand: rand.New(rand.NewPCG(uint64(seed), 1)), places: map[byte][]string{}}
+	g := &aliaser{Rand: rand.New(rand.NewPCG(uint64(seed), 1)), places: map[rune][]string{}}
 	name := fmt.Sprint("Aliasing", seed)
 	g.WriteString("func " + name + "(_ int, out, a []int64) {" + aliasPrelude)
 	g.block(0)
-	g.WriteString("for k := range 2 {\n")
-	for _, place := range []string{"Rgrid[k]", "Ppairs[k]", "Sviews[k]"} {
-		fmt.Fprintf(g, sight[place[0]]+"\n", place[1:])
-	}
-	g.WriteString("}\n}\n")
+	fmt.Fprintf(g, "for k := range 2 {\n%s\n%s\n%s\n}\n}\n",
+		fmt.Sprintf(sight['R'], "grid[k]"), fmt.Sprintf(sight['P'], "pairs[k]"), fmt.Sprintf(sight['S'], "views[k]"))
 	c := random.Case{Kind: gokernel.For, Name: name, Source: g.String(), Grid: threads(1)}
 	for _, n := range []int{1, 8} {
 		data := make([]byte, 8*n)

@@ -2,8 +2,11 @@ package translate_test
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"testing"
+
+	"github.com/xrepl-go/xrepl/internal/gokernel"
 )
 
 func divide(x, y int) (q, r int) {
@@ -134,7 +137,7 @@ func TestCallsAreGos(t *testing.T) {
 	})
 }
 
-// Go leaves most of this open. Programs are written against its compiler.
+// Go's specification leaves most of this order open. A kernel follows the compiler, which is what programs rely on.
 func TestReadsComeAfterCalls(t *testing.T) {
 	agree(t, map[string]program{
 		"an operand":          func(i int, a, b []int) { b[0] = a[0] + store(a, 0, i) + a[0] },
@@ -154,4 +157,14 @@ func TestReadsComeAfterCalls(t *testing.T) {
 			}
 		},
 	})
+}
+
+func TestCallsShareTheirLocalMemory(t *testing.T) {
+	k := kernelOf(t, gokernel.For, `
+		func work(i int) int { var row [400]int; row[i] += i; return row[2] + 1 }
+		func k(i int, a []int) { a[0] = work(2); x := work(3); a[1] = x; a[2] = work(i) }`)
+	a := make([]int, 3)
+	if run(t, k, threads(1), a); len(k.Locals) != 1 || fmt.Sprint(a) != "[3 1 1]" {
+		t.Errorf("got %v with %d memories", a, len(k.Locals))
+	}
 }

@@ -47,6 +47,7 @@ func probed(t *testing.T, in *replay.Input, line *gokernel.Line, expression stri
 	return fmt.Sprint(p.GoType, " ", answer.Value)
 }
 
+// stopped is a kernel with names of every kind in scope at the line that is marked "here".
 const stopped = `
 const width = 4
 var unused int
@@ -105,7 +106,8 @@ func TestAProbeStandsAtItsLine(t *testing.T) {
 		"func() { a = b }()":       "error: the expression would change",
 		`"text"`:                   "error: a kernel cannot use a string",
 	} {
-		if got := probed(t, in, line, expression); !strings.HasPrefix(got, want) {
+		got := probed(t, in, line, expression)
+		if isError := strings.HasPrefix(want, "error: "); !strings.HasPrefix(got, want) || !isError && got != want {
 			t.Errorf("%s: got %s, want %s", expression, got, want)
 		}
 	}

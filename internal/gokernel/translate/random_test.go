@@ -5,6 +5,7 @@ import (
 	"flag"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/xrepl-go/xrepl/internal/gokernel"
@@ -18,7 +19,7 @@ var (
 	seeds     = flag.Int("kernels.count", 30, "how many random kernels to hold against Go's compiler")
 )
 
-// tooBold matches the refusals that a kernel of aliasing may earn.
+// tooBold matches the limits of kernels that the grammar of aliasing may pass. Any other refusal is a fault.
 var tooBold = regexp.MustCompile(`would outlive|over 4096 bytes`)
 
 func TestRandomKernelsGiveGosResults(t *testing.T) {
@@ -37,7 +38,7 @@ func TestRandomKernelsGiveGosResults(t *testing.T) {
 			t.Fatal(err)
 		}
 		k, err := p.Kernel(c.Kind, c.Name)
-		if err != nil && c.Name[0] == 'A' && tooBold.MatchString(err.Error()) {
+		if err != nil && strings.HasPrefix(c.Name, "Aliasing") && tooBold.MatchString(err.Error()) {
 			refused++
 			continue
 		} else if err != nil {

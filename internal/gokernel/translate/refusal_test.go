@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -12,23 +11,6 @@ import (
 	"github.com/xrepl-go/xrepl/internal/gokernel/source"
 	"github.com/xrepl-go/xrepl/internal/gokernel/translate"
 )
-
-// fromText translates the function k of some declarations, which start at line 2 of k.go.
-func fromText(t testing.TB, kind gokernel.Kind, declarations string) (*gokernel.Kernel, error) {
-	t.Helper()
-	p, err := source.Text("k.go", `package main; import ("fmt"; "math"; "unsafe"; xp "`+translate.XarrayPath+"\")\n"+declarations)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return p.Kernel(kind, "k")
-}
-
-func says(t *testing.T, what string, err error, pattern string) {
-	t.Helper()
-	if err == nil || !regexp.MustCompile(pattern).MatchString(err.Error()) {
-		t.Errorf("%.200s: got %v, want %s", what, err, pattern)
-	}
-}
 
 func TestWhatNoDeviceCanRunIsRefusedAtItsLine(t *testing.T) {
 	const around = `
@@ -146,18 +128,5 @@ func TestLimitsAreRefusedClearly(t *testing.T) {
 	} {
 		_, err := fromText(t, gokernel.Map, text)
 		says(t, text, err, `^k\.go:\d+: .*`+want)
-	}
-}
-
-func TestCallsShareTheirLocalMemory(t *testing.T) {
-	k, err := fromText(t, gokernel.For, `
-		func work(i int) int { var row [400]int; row[i] += i; return row[2] + 1 }
-		func k(i int, a []int) { a[0] = work(2); x := work(3); a[1] = x; a[2] = work(i) }`)
-	if err != nil {
-		t.Fatal(err)
-	}
-	a := make([]int, 3)
-	if run(t, k, threads(1), a); len(k.Locals) != 1 || fmt.Sprint(a) != "[3 1 1]" {
-		t.Errorf("got %v with %d memories", a, len(k.Locals))
 	}
 }

@@ -2,6 +2,7 @@ package translate_test
 
 import (
 	"reflect"
+	"regexp"
 	"slices"
 	"testing"
 	"unsafe"
@@ -13,6 +14,7 @@ import (
 	"github.com/xrepl-go/xrepl/internal/kernel"
 )
 
+// translated returns the kernel of a compiled function.
 func translated(t testing.TB, kind gokernel.Kind, f any) *gokernel.Kernel {
 	t.Helper()
 	k, _, err := translate.Kernel(kind, reflect.ValueOf(f), source.Find)
@@ -22,7 +24,35 @@ func translated(t testing.TB, kind gokernel.Kind, f any) *gokernel.Kernel {
 	return k
 }
 
-// input lays out a launch whose arguments are slices, which it uses in place, and ints.
+// fromText translates the function k of some declarations, which start at line 2 of k.go.
+func fromText(t testing.TB, kind gokernel.Kind, declarations string) (*gokernel.Kernel, error) {
+	t.Helper()
+	p, err := source.Text("k.go", `package main; import ("fmt"; "math"; "unsafe"; xp "`+translate.XarrayPath+"\")\n"+declarations)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p.Kernel(kind, "k")
+}
+
+// kernelOf is fromText for declarations that must translate.
+func kernelOf(t testing.TB, kind gokernel.Kind, declarations string) *gokernel.Kernel {
+	t.Helper()
+	k, err := fromText(t, kind, declarations)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return k
+}
+
+// says checks an error against a regular expression.
+func says(t *testing.T, what string, err error, pattern string) {
+	t.Helper()
+	if err == nil || !regexp.MustCompile(pattern).MatchString(err.Error()) {
+		t.Errorf("%.200s: got %v, want %s", what, err, pattern)
+	}
+}
+
+// input lays out a launch whose arguments are slices, which it uses in place, ints and scalars.
 func input(k *gokernel.Kernel, grid gokernel.Grid, args ...any) *replay.Input {
 	in := &replay.Input{Launch: gokernel.Launch{Kernel: k, Grid: grid}}
 	for _, arg := range args {
@@ -106,7 +136,8 @@ func panics(f func()) (did bool) {
 // program is a kernel of For that is held against itself, compiled.
 type program = func(i int, a, b []int)
 
-// agree runs each of a program's threads on arrays of its own. It must fault where Go panics, and else write what Go writes.
+// agree launches each program with one to nine threads, on new arrays each time.
+// It must fault where Go panics, and else write what Go writes.
 func agree(t *testing.T, programs map[string]program) {
 	for name, f := range programs {
 		t.Run(name, func(t *testing.T) {
