@@ -31,7 +31,7 @@ func tableAs(t testing.TB, text string, promised byte, want kernel.DType) (strin
 	return fmt.Sprint(all[0].Shape, values), nil
 }
 
-var clean = "1,2.5\n-3,4000\n"
+const clean = "1,2.5\n-3,4000\n"
 
 var sameAsClean = []string{
 	"1,2.5\r\n-3,4000", "1,2.5\r-3,4000\r", "\ufeff1,2.5\n-3,4e3\n\x1a", "1;2,5\n-3;4000\n", "1;2.5\n-3;4000\n",

@@ -2,77 +2,18 @@ package arrayfile
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
 
 	"github.com/xrepl-go/xrepl/internal/kernel"
-	"github.com/xrepl-go/xrepl/internal/sharedfile"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func littleEndian[T any](values ...T) []byte {
-	return must(binary.Append(nil, binary.LittleEndian, values))
-}
-
-func writing(data []byte) func(io.Writer) error {
-	return func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	}
-}
-
-// loaded is an array and its elements.
-type loaded struct {
-	Array
-	data []byte
-}
-
-func collect(all *[]loaded) Take {
-	return func(a Array, elements io.Reader) error {
-		data, err := io.ReadAll(elements)
-		*all = append(*all, loaded{a, data})
-		return err
-	}
-}
-
-func ignore(Array, io.Reader) error { return nil }
-
-// inMemory stands in for a file with that content.
-func inMemory(t testing.TB, file []byte) *input {
-	j := begin("Loading", "memory", int64(len(file)))
-	t.Cleanup(j.end)
-	return &input{bytes.NewReader(file), int64(len(file)), j, nil}
-}
-
-func saveOne(path string, t kernel.DType, shape []int, write func(io.Writer) error) error {
-	return Save(path, Array{DType: t, Shape: shape}, func(_ *sharedfile.File, use func(Stream) error) error {
-		return use(func(_ string, w io.Writer, _ *sharedfile.Elements) (bool, error) { return false, write(w) })
-	})
-}
-
-func wantError(t *testing.T, err error, words ...string) {
-	t.Helper()
-	for _, word := range words {
-		if err == nil || !strings.Contains(err.Error(), word) {
-			t.Errorf("got the error %v, want one with %q", err, word)
-		}
-	}
-}
 
 func npy(header, data string) []byte {
 	return slices.Concat([]byte(magic+"\x02\x00"), littleEndian(uint32(len(header))), []byte(header+data))
@@ -172,74 +113,13 @@ func TestBadFilesAreErrorsThatNameThem(t *testing.T) {
 	if err := Load("missing.npy", kernel.Float64, ignore); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("a missing file: error %v", err)
 	}
-	if err := Load("a.mat", kernel.Float64, ignore); err == nil || !strings.Contains(err.Error(), "supported: .npy") {
-		t.Errorf("another extension: error %v", err)
-	}
+	wantError(t, Load("a.mat", kernel.Float64, ignore), "supported: .npy")
 }
 
 func TestAFileThatShrinksIsAnError(t *testing.T) {
 	_, err := io.ReadAll(newElementReader(strings.NewReader("1234"), 8, kernel.Int32, false))
 	if !errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("error %v", err)
-	}
-}
-
-func TestAFailedSaveLeavesOnlyTheOldFile(t *testing.T) {
-	folder := t.TempDir()
-	path := filepath.Join(folder, "a.npy")
-	if err := saveOne(path, kernel.Uint8, []int{2}, writing([]byte{1, 2})); err != nil {
-		t.Fatal(err)
-	}
-	old := must(os.ReadFile(path))
-	for want, err := range map[string]error{
-		"device lost":      saveOne(path, kernel.Uint8, []int{2}, func(io.Writer) error { return errors.New("device lost") }),
-		"but 1 were given": saveOne(path, kernel.Uint8, []int{2}, writing([]byte{1})),
-		".safetensors":     saveOne(path, kernel.BFloat16, []int{1}, writing([]byte{1, 2})),
-		"no extension":     saveOne(filepath.Join(folder, "a"), kernel.Uint8, nil, writing([]byte{1})),
-	} {
-		if err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("error %v, want %q", err, want)
-		}
-	}
-	if !bytes.Equal(must(os.ReadFile(path)), old) || len(must(os.ReadDir(folder))) != 1 {
-		t.Errorf("the folder has changed: %v", must(os.ReadDir(folder)))
-	}
-}
-
-func TestSaveKeepsPermissionsAndLinks(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("Windows has no permission bits")
-	}
-	t.Chdir(t.TempDir())
-	err := errors.Join(os.WriteFile("usual", nil, 0o666), os.WriteFile("private.npy", nil, 0o600), os.Symlink("private.npy", "link.npy"),
-		saveOne("link.npy", kernel.Uint8, nil, writing([]byte{1})), saveOne("new.npy", kernel.Uint8, nil, writing([]byte{1})))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if private := must(os.Stat("private.npy")); private.Mode() != 0o600 || private.Size() == 0 {
-		t.Errorf("the link's target has mode %v and %d bytes", private.Mode(), private.Size())
-	}
-	if got, want := must(os.Stat("new.npy")).Mode(), must(os.Stat("usual")).Mode(); got != want {
-		t.Errorf("a new file has mode %v, want %v", got, want)
-	}
-}
-
-func TestSavingFollowsALinkToAFileThatIsYetToBe(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("Windows makes symbolic links only with a privilege")
-	}
-	t.Chdir(t.TempDir())
-	save := func(path string) error { return saveOne(path, kernel.Uint8, nil, writing([]byte{1})) }
-	err := errors.Join(os.Mkdir("disk", 0o700), os.Symlink("disk/next.npy", "link.npy"), os.Symlink("real.npy", "disk/next.npy"),
-		os.Symlink("loop.npy", "loop.npy"), os.Symlink("unmounted/real.npy", "astray.npy"), save("link.npy"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if _, err := os.Stat("disk/real.npy"); err != nil {
-		t.Error(err)
-	}
-	if save("loop.npy") == nil || save("astray.npy") == nil {
-		t.Error("a link that leads nowhere has been replaced")
 	}
 }
 
