@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/xrepl-go/xrepl/interp/internal/symbols/source"
@@ -123,11 +124,12 @@ func outcome(name string, function any, seed uint64) (text string) {
 		call = f.CallSlice
 	}
 	for _, result := range call(args) {
-		text += describe(result, name[0] == 'm') + "; "
+		text += describe(result, strings.HasPrefix(name, "maps.")) + "; "
 	}
 	return text
 }
 
+// describe shows a slice with its spare capacity, and a sequence by its first five items, so that it is also stopped early.
 func describe(v reflect.Value, unordered bool) string {
 	var items []string
 	switch {
@@ -190,6 +192,7 @@ func (m *maker) table() (made table) {
 	return made
 }
 
+// make returns a random value of a type.
 func (m *maker) make(t reflect.Type) any {
 	for _, candidate := range []any{
 		m.IntN(8) - 1, m.number(), m.list(), []list{m.list(), m.list()}, m.table(),

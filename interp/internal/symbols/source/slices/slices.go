@@ -70,20 +70,20 @@ func Reverse[S ~[]E, E any](s S) {
 
 // Insert returns s with v before index i. It works in place if there is room.
 func Insert[S ~[]E, E any](s S, i int, v ...E) S {
-	_ = s[i:]
+	_ = s[i:] // a bad index panics with the standard version's message
 	return Replace(s, i, i, v...)
 }
 
 // Delete returns s without s[i:j]. It works in place, and zeroes the elements that fall free.
 func Delete[S ~[]E, E any](s S, i, j int) S {
-	_ = s[i:j:len(s)]
+	_ = s[i:j:len(s)] // a bad index panics with the standard version's message
 	return Replace(s, i, j)
 }
 
 // Replace returns s with v in place of s[i:j]. It works in place if there is room, and zeroes the
 // elements that fall free.
 func Replace[S ~[]E, E any](s S, i, j int, v ...E) S {
-	_ = s[i:j]
+	_ = s[i:j] // a bad index panics with the standard version's message
 	tail := s[j:]
 	length := i + len(v) + len(tail)
 	var result S
