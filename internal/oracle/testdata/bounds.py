@@ -19,21 +19,21 @@ class Near:
 
     def wrong(self, got):
         want, got = wide(self.value), wide(got)
+        fine = self.part_is_fine(want.real, got.real) & self.part_is_fine(want.imag, got.imag)
         if want.dtype.kind == "c" and not self.signed:  # Which part of a product with Inf is NaN depends on the formula.
-            same = ~np.isfinite(want) & ~np.isfinite(got)
-        else:
-            same = False
+            fine = fine | ~np.isfinite(want) & ~np.isfinite(got)
+        return ~(fine | self.free)
+
+    def part_is_fine(self, x, y):
+        """Where only one of two values has overflowed, it counts as the greatest finite one, unless there is no bound."""
         top = wide(np.asarray(limits(self.value.dtype).max))
-        for part in (np.real, np.imag):
-            x, y = part(want), part(got)
-            beyond = np.isinf(x) != np.isinf(y)
-            near = np.abs(np.where(beyond, np.clip(x, -top, top) - np.clip(y, -top, top), x - y)) <= self.bound
-            near &= ~beyond | (np.asarray(self.bound) > 0)
-            fine = near | (x == y) | np.isnan(x) & np.isnan(y)
-            if self.signed and want.dtype.kind == "f":
-                fine &= (x != 0) | (y != 0) | (np.signbit(x) == np.signbit(y))
-            both = fine if part is np.real else both & fine
-        return ~(both | same | self.free)
+        beyond = np.isinf(x) != np.isinf(y)
+        near = np.abs(np.where(beyond, np.clip(x, -top, top) - np.clip(y, -top, top), x - y)) <= self.bound
+        near &= ~beyond | (np.asarray(self.bound) > 0)
+        fine = near | (x == y) | np.isnan(x) & np.isnan(y)
+        if self.signed and self.value.dtype.kind != "c":
+            fine &= (x != 0) | (y != 0) | (np.signbit(x) == np.signbit(y))
+        return fine
 
 
 @dataclass
@@ -71,33 +71,37 @@ def size(x):
     return sum(np.where(np.isfinite(part), np.abs(part), 0) for part in (x.real, x.imag))
 
 
-def ulps(value, count, free=False):
+def ulps(value, count, free=False, signed=True):
     """Within some units in the last place of NumPy. The 16-bit floats are computed wider, and get one."""
     t = value.dtype
     if kind(t) not in "fc":
         return value
     unit = np.maximum(size(value) * eps(t), least(t))
-    return Near(value, unit * (1 if t.itemsize == 2 else count), free, signed=True)
+    return Near(value, unit * (1 if t.itemsize == 2 else count), free, signed)
 
 
 def whole(x, scale):
+    """Whether all finite values of x are multiples of 1/scale."""
     x = wide(x) * scale
     return bool(np.all((x == np.rint(x)) | ~np.isfinite(x)))
 
 
-def summed(truth, magnitude, t, roundings, exact=False):
-    """A sum in any order, whose error is at most half an eps of the magnitude for each rounding (Higham, 4.4).
+def summed(truth, magnitude, t, count, exact=False):
+    """A sum in any order, whose error is at most half an eps of the magnitude for each of count roundings (Higham, 4.4).
 
     Terms that are exact multiples of 1/16 have no error at all, until their magnitude needs more digits than t has.
     """
-    bound = (roundings + 1) * (magnitude * eps(t) / 2 + least(t))
+    bound = (count + 1) * (magnitude * eps(t) / 2 + least(t))
     if exact:
         bound = np.where(magnitude * 16 * eps(t) <= 1, 0, bound)
     return Near(cast(truth, t), bound, magnitude + bound > float(limits(t).max), magnitude=magnitude)
 
 
 def roundings(t, terms, parts):
-    """A narrow float accumulates in 64 bits, after a GPU has added in fours, and is rounded twice for each block."""
+    """How often a sum of so many terms, in so many blocks, may be rounded to t.
+
+    A narrow float accumulates in 64 bits, after a GPU has added in fours, and is rounded twice for each block.
+    """
     return terms if eps(t) < 1e-10 else min(terms, 2 * parts + 3)
 
 

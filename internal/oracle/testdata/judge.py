@@ -10,7 +10,7 @@ import numpy as np
 
 from bounds import differs
 from dtypes import BF16, Slice, is_array
-from meanings import MEANINGS, VIEWS, Step, means_rows
+from meanings import MEANINGS, VIEWS, Step, means_as_in_table
 
 REFUSALS = (ValueError, TypeError, IndexError, OverflowError, ZeroDivisionError, FileNotFoundError)
 
@@ -30,6 +30,7 @@ def values(array):
 
 
 def decode(arg, arrays, keeps_slices=False):
+    """Undoes encode in python_test.go."""
     match arg:
         case {"variable": v}:
             return arrays[v]
@@ -74,6 +75,7 @@ def compare(want, got):
 
 
 def replay(call, arrays, memory):
+    """Checks the error or the results of one call, and keeps its arrays under their variables."""
     step = Step(call["blocks"], call["parts"], any(r["partial"] for r in call["results"]), memory)
     name = call["name"]
     args = [decode(arg, arrays, name in ("Set", "SetWhere", "Put", "From", "Full")) for arg in call["args"]]
@@ -116,7 +118,7 @@ def judge(program):
 if __name__ == "__main__":
     if int(np.__version__.split(".")[0]) < 2:
         sys.exit(f"NumPy {np.__version__} promotes by other rules than NumPy 2")
-    means_rows(json.loads(sys.argv[1]))
+    means_as_in_table(json.loads(sys.argv[1]))
     warnings.simplefilter("ignore")
     np.seterr(all="ignore")
     print(json.dumps(np.__version__), flush=True)
