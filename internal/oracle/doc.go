@@ -1,7 +1,7 @@
 // Package oracle is a test: it runs seeded random programs on xarray, and has NumPy judge them.
 //
 // A program is a list of calls, on 1 to 7 devices that are joined by any kind of route. Each operation is
-// a row of operations_test.go, which draws its arguments, and an entry of testdata/meanings.py, which says
+// a row of operations_test.go, which draws its arguments, and an entry in testdata/meanings, which says
 // what it means. One Python process replays each program, and compares shapes, dtypes, values and whether
 // a call is an error.
 //
