@@ -2,7 +2,9 @@ package gpu
 
 import (
 	"math"
+	"math/cmplx"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -68,6 +70,16 @@ func tolerance(operation string, x, y float64) (share float64, held bool) {
 	return 1e-11, !tiny(x)
 }
 
+// fusedByGo are the operations within which Go fuses products with sums, on processors other than x86-64. No GPU does.
+var fusedByGo = []string{"Mul complex128", "Div complex64", "Div complex128", "math.Hypot float64", "math/cmplx.Abs complex128"}
+
+// differByFusing reports whether two results are as near as those of such an operation must be.
+func differByFusing(operation string, got, want kernel.Scalar) bool {
+	x, y := got.Complex128(), want.Complex128()
+	near := cmplx.IsInf(x) == cmplx.IsInf(y) && (cmplx.IsInf(y) || cmplx.Abs(x-y) <= 1e-15*cmplx.Abs(y))
+	return near && runtime.GOARCH != "amd64" && slices.Contains(fusedByGo, operation)
+}
+
 // same takes all NaNs for one. Zeros and infinities must be Go's, whatever the tolerance.
 func same(got, want kernel.Scalar, tolerance float64) bool {
 	if got.Type.Kind() < kernel.KindFloat {
@@ -103,7 +115,7 @@ func TestEveryOperationGivesWhatGoDoes(t *testing.T) {
 			dtype := k.Arrays[o.Array].DType
 			for i := range threads {
 				x, y := kernel.ScalarAt(got[o.Array], dtype, o.Row*threads+i), kernel.ScalarAt(want[o.Array], dtype, o.Row*threads+i)
-				if x == y {
+				if x == y || differByFusing(o.Name, x, y) {
 					continue
 				}
 				if share, held := tolerance(o.Name, floats[i%edges], floats[i/edges]); held && !same(x, y, share) {
