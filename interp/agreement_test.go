@@ -17,6 +17,9 @@ import (
 	"github.com/xrepl-go/xrepl/xarray"
 )
 
+// These tests hold %explain and dry devices to what really runs. They collect hundreds of times, which takes a third of
+// the time while Go's heap is still small. So this file's name sorts first: a session that has declared methods is never freed.
+
 var plannedRounds = flag.Int("planned", 1, "how often all statements are shuffled into programs, which are explained, and run on dry devices")
 
 var (
