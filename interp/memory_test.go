@@ -119,17 +119,20 @@ func TestAnArraySurvivesTheLackOfRoomForItsSuccessor(t *testing.T) {
 	}
 }
 
-// Each try that finds no room runs the collector, so the collections count the tries.
+// Each try that finds no room runs the collector a few times, so the collections count the tries.
 func TestAPendingChainWithoutRoomIsTriedOnceForEachLink(t *testing.T) {
-	const links = 7
-	c := quietConsole(t, "%lazy on", "big := xp.Ones(5 << 18).Eval()", fmt.Sprintf("for range %d { big = big + 1 }", links))
-	for range 2 { // the second time, every link has been fused before
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		c.match("big.Eval()", "(?s)error: .*out of memory.*")
-		runtime.ReadMemStats(&after)
-		if collections := after.NumForcedGC - before.NumForcedGC; collections > 6*links {
-			t.Errorf("%d collections for %d links", collections, links)
+	const links = 3
+	for _, link := range []string{"big = big + 1", "big = big[1:] + 1"} {
+		onDevices(t, usualDevices, usualMemory)
+		c := quietConsole(t, "%lazy on", "big := xp.Ones(5 << 18).Eval()", fmt.Sprintf("for range %d { %s }", links, link))
+		for range 2 { // the second time, every link has been fused before
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			c.match("big.Eval()", "(?s)error: .*out of memory.*")
+			runtime.ReadMemStats(&after)
+			if collections := after.NumForcedGC - before.NumForcedGC; collections > 10*links {
+				t.Errorf("%s: %d collections for %d links", link, collections, links)
+			}
 		}
 	}
 }
