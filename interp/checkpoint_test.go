@@ -24,14 +24,12 @@ func useDevices(t *testing.T, count int) { onDevices(t, fmt.Sprint("cpu:", count
 
 // quietSession returns a function that runs a cell, and gives what that prints.
 func quietSession(t *testing.T) (*interp.Session, func(cell string) string) {
-	var out strings.Builder
-	s := interp.NewSession(interp.Options{Stdout: &out})
-	execute(t, s, "%status off")
-	return s, func(cell string) string {
+	c := quietConsole(t)
+	return c.Session, func(cell string) string {
 		t.Helper()
-		out.Reset()
-		execute(t, s, cell)
-		return out.String()
+		c.out.Reset()
+		c.prepare(cell)
+		return c.out.String()
 	}
 }
 

@@ -103,6 +103,8 @@ func (x *explanation) follow(r *engine.Rehearsal, cell *linked) {
 	}
 	if x.ending == nil {
 		x.noteEffects()
+	} else if _, cut := errors.AsType[*engine.Cut](x.ending); cut {
+		x.effects = nil // an error among the results is the rehearsal's own, and a real run would not give it
 	}
 	x.ending = x.userError(x.ending)
 }

@@ -80,8 +80,8 @@ func TestExplainLeavesFilesAndTheProcessAlone(t *testing.T) {
 		`xp.Spawn(func(*xp.Task) { a.Set(1); a.At(0) }, xp.InOut(a))`: "ends at At",
 		`collective.Run(func(c *collective.Comm) { if c.Rank() == 0 { a.At(0) }; c.Barrier() })`: "ends at At",
 	} {
-		if got := s.shows("%explain "+statement, want); strings.Contains("\n"+got, "\nerror: ") {
-			t.Errorf("%s: the explanation fails:\n%s", statement, got)
+		if got := s.shows("%explain "+statement, want); strings.Contains(got, "error: ") {
+			t.Errorf("%s: the explanation tells of an error:\n%s", statement, got)
 		}
 	}
 	s.shows(`b, _ := xp.Load("old.npy"); info, _ := open.Stat(); files, _ := filepath.Glob("*"); fmt.Println(a, b, info.Size(), files); open.Close()`,
