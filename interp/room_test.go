@@ -55,3 +55,14 @@ func TestArraysTakeRoomFromGoValues(t *testing.T) {
 	}
 	execute(t, s, "%reset")
 }
+
+func TestACellThatTakesNoRoomRunsThoughThereIsNone(t *testing.T) {
+	s := interp.NewSession(interp.Options{})
+	execute(t, s, "type node struct { load [1 << 14]byte }; kept := map[int]*node{}")
+	leaveRoom(t, -room.Heap())
+	execute(t, s, "time.Sleep(350 * time.Millisecond)")
+	if err := s.Execute("for { kept[len(kept)] = new(node) }"); err == nil || !strings.Contains(err.Error(), "out of memory") {
+		t.Errorf("a loop that grows without end gives %v", err)
+	}
+	execute(t, s, "%reset")
+}

@@ -13,6 +13,9 @@ import (
 // largeBytes is where an allocation begins to cost more than measuring the heap does.
 const largeBytes = 1 << 20
 
+// leeway is what a run may add to a heap that it finds past the limit.
+const leeway = 64 << 20
+
 // Memory is the machine's, in bytes. Tests lower it.
 var Memory atomic.Int64
 
@@ -23,20 +26,39 @@ func For(bytes float64) error {
 	if bytes < largeBytes {
 		return nil
 	}
-	return check(bytes)
+	if fits(bytes, limit()) {
+		return nil
+	}
+	return exceeded()
 }
 
-// Check returns an error if the heap has outgrown its room.
-func Check() error { return check(0) }
+// A Gauge follows the heap through one run.
+type Gauge struct {
+	tolerated float64 // 0 until the first check
+}
 
-func check(bytes float64) error {
-	if bytes+Heap() <= limit() {
-		return nil
+// Check returns an error if the run has grown the heap past the limit. Earlier values, or arrays, may have left no room at all,
+// and a run that takes none must still work: it may be the one that saves them.
+func (g *Gauge) Check() error {
+	first := g.tolerated == 0
+	within := fits(0, max(limit(), g.tolerated))
+	switch {
+	case first:
+		g.tolerated = Heap() + leeway
+	case !within:
+		return exceeded()
 	}
-	debug.FreeOSMemory() // garbage does not count
-	if bytes+Heap() <= limit() {
-		return nil
+	return nil
+}
+
+func fits(bytes, bound float64) bool {
+	if bytes+Heap() > bound {
+		debug.FreeOSMemory() // garbage does not count
 	}
+	return bytes+Heap() <= bound
+}
+
+func exceeded() error {
 	return fmt.Errorf("out of memory: Go values may take %s in all; drop some, or look for a loop that grows one without end", bytesize.Format(int64(limit())))
 }
 

@@ -78,7 +78,7 @@ func (m *Machine) await(current *epoch, f func()) error {
 		err = failure(t.run(f))
 	}(m.newThread(current))
 
-	measure := time.Tick(measureEvery)
+	measure, gauge := time.Tick(measureEvery), room.Gauge{}
 	var watch <-chan time.Time
 	if m.watching || m.panicked.Load() {
 		watch = time.Tick(watchEvery)
@@ -96,7 +96,7 @@ func (m *Machine) await(current *epoch, f func()) error {
 		case <-current.Done():
 			return m.unwind(current, ended)
 		case <-measure:
-			if err := room.Check(); err != nil && len(ended) == 0 {
+			if err := gauge.Check(); err != nil && len(ended) == 0 {
 				m.Stop(err)
 			}
 		case <-watch:
