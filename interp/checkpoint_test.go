@@ -106,7 +106,7 @@ func TestARestoreThatFillsADeviceChangesNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
 	useDevices(t, 2)
 	_, run := quietSession(t)
-	run("a, b, n := xp.Ones(1 << 20, xp.Int8), xp.Ones(9 << 20, xp.Int8), 1\n%checkpoint state")
+	run("a, b, n := xp.Ones(1 << 20, xp.Int8), xp.Ones(9 << 20, xp.Int8).WithMode(xp.PartialMax), 1\n%checkpoint state")
 	useDevices(t, 1)
 	s, run := quietSession(t)
 	run("a, n := xp.Full(2, 1), 2")
@@ -131,6 +131,24 @@ func TestWhatWasEvictedOrFindsNoRoomIsRestoredToHost(t *testing.T) {
 		{"fmt.Println(b[0], b.Min()); b = nil; v += 1; fmt.Println(a[1, 999], a.Sum())", "1 1\n2000 179999701000\n"},
 		{"%reset\n%restore state", "restored 3 names from state\n"},
 		{places, "split(1) order 1,0 Invalid\non(0) Modified\n"},
+	} {
+		if got := run(step[0]); got != step[1] {
+			t.Errorf("%s gives %q, want %q", step[0], got, step[1])
+		}
+	}
+}
+
+func TestAnArrayTooLargeForFewerDevicesIsRestoredToHost(t *testing.T) {
+	t.Chdir(t.TempDir())
+	useDevices(t, 2)
+	_, run := quietSession(t)
+	run("a := xp.Ones(9 << 20, xp.Int8); v := a[:3]\n%checkpoint state")
+	useDevices(t, 1)
+	_, run = quietSession(t)
+	for _, step := range [][2]string{
+		{"%restore state", "restored 2 names from state\na: its devices have no room, so it lies on Host, as after Evict\n"},
+		{"%checkpoint again", "saved 2 names in again\n"},
+		{"fmt.Println(v, a.Reshard(xp.On(xp.Host)).Sum())", "[1 1 1] 9437184\n"},
 	} {
 		if got := run(step[0]); got != step[1] {
 			t.Errorf("%s gives %q, want %q", step[0], got, step[1])

@@ -96,7 +96,7 @@ func TestAnAbsurdManifestIsRefusedWithItsCause(t *testing.T) {
 		{`"version":1`, `"version":2,"arrays":"of another kind"`, "version 2 of the format.*install a newer xrepl"},
 		{`"version":1`, `"version":0`, "no version"},
 		{`"version":1`, `"x":` + strings.Repeat("[", 1e6), "max depth"},
-		{`"shape":[6]`, `"shape":[1000000000000000]`, "cpu:0"},
+		{`"shape":[6]`, `"shape":[1000000000000000]`, `is not the int64\[10+\]`},
 		{`"shape":[6]`, `"shape":[7]`, `is not the int64\[7\]`},
 		{`"shape":[6]`, `"shape":[-6]`, "negative"},
 		{`"devices":2`, `"devices":2000000000`, "absurd"},

@@ -71,7 +71,7 @@ func (l *loader) value(s storage, t kernel.DType, rule plan.Layout) (*engine.Arr
 		}
 	}
 	f, err := l.op.Place(t, s.Shape, now)
-	if err != nil {
+	if err != nil && !engine.IsFull(err) { // Host may hold what a device never could
 		return nil, err
 	}
 	a, err := l.receive(s.Member, f, s.Evicted)

@@ -17,7 +17,7 @@ type Form struct {
 	Order []int       // of the axes in memory, the slowest first; nil for row-major
 }
 
-// Place returns the form of a new array in a layout. It refuses one that no device could ever hold.
+// Place returns the form of a new array in a layout. One that its devices could never hold comes with an error that IsFull.
 func (op *Op) Place(t kernel.DType, shape []int, l plan.Layout) (Form, error) {
 	if err := plan.CheckShape(shape); err != nil {
 		return Form{}, err
