@@ -23,8 +23,8 @@ var (
 // twoRanks runs the test again in two processes. There it returns their world, and here nothing.
 func twoRanks(t *testing.T) *World {
 	if !*asRank {
-		words := append(mpitest.Launcher(t, 2), os.Args[0], "-test.run=^"+t.Name()+"$", "-test.timeout=2m", "-test.v", "-rank")
-		output, err := exec.CommandContext(t.Context(), words[0], append(words[1:], os.Args[1:]...)...).CombinedOutput()
+		words := slices.Concat(mpitest.Launcher(t, 2), os.Args, []string{"-test.run=^" + t.Name() + "$", "-test.timeout=2m", "-test.v", "-rank"})
+		output, err := exec.CommandContext(t.Context(), words[0], words[1:]...).CombinedOutput()
 		if t.Logf("%s", output); err != nil {
 			t.Fatal(err)
 		}
