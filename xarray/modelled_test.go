@@ -199,16 +199,20 @@ func TestMeasureModelsALongLoopWithoutKeepingIt(t *testing.T) {
 	whole.Run(journalOf(loop(3000)))
 	same(t, "the time of a journal in parts", xp.Measure(loop(3000)).Modeled, whole.Total())
 
-	var before, after runtime.MemStats
+	heapAfter := func(n int) int64 {
+		loop(n)()
+		xp.Collect() // or else the leases of dropped arrays would count, and more of them on a busy machine
+		runtime.GC()
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	var grown int64
 	xp.Measure(func() {
-		loop(3000)()
-		runtime.GC()
-		runtime.ReadMemStats(&before)
-		loop(10_000)() // whose entries are some 6 MiB
-		runtime.GC()
-		runtime.ReadMemStats(&after)
+		before := heapAfter(3000)
+		grown = heapAfter(10_000) - before // their entries are some 6 MiB
 	})
-	if grown := int64(after.HeapAlloc - before.HeapAlloc); grown > 2<<20 {
+	if grown > 2<<20 {
 		t.Errorf("the heap grew by %d bytes", grown)
 	}
 }
