@@ -45,7 +45,7 @@ type lineReader struct {
 
 func newLineReader(file io.Reader) *lineReader {
 	scanner := bufio.NewScanner(transform.NewReader(bufio.NewReaderSize(file, readBytes), unicode.BOMOverride(transform.Nop)))
-	scanner.Buffer(make([]byte, readBytes), maxLineBytes)
+	scanner.Buffer(make([]byte, readBytes), maxLineBytes+1) // the split looks one byte past a line's end
 	scanner.Split(splitAtAnyLineEnd())
 	return &lineReader{scanner: scanner}
 }

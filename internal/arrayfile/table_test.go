@@ -149,6 +149,12 @@ func TestAnEndlessLineIsRefused(t *testing.T) {
 	wantError(t, err, "line 2:", "limit of 64")
 }
 
+func TestALineMayFillItsLimit(t *testing.T) {
+	comment := "#" + strings.Repeat("x", maxLineBytes-2) + "\n"
+	_, err := readTable(strings.NewReader("1\n"+comment+"2,3\n"), ',', kernel.Float64, 0)
+	wantError(t, err, "line 3")
+}
+
 func TestALineEndMayStraddleTwoReads(t *testing.T) {
 	_, err := readTable(iotest.OneByteReader(strings.NewReader("1\r\n2\r\r\n3\nx\r")), ',', kernel.Float64, 0)
 	wantError(t, err, "line 5:")
