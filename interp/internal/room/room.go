@@ -23,10 +23,7 @@ func init() { Memory.Store(cpu.MachineMemory()) }
 
 // For returns an error if the heap has no room for so many more bytes. They are a float so that products cannot overflow.
 func For(bytes float64) error {
-	if bytes < largeBytes {
-		return nil
-	}
-	if fits(bytes, limit()) {
+	if bytes < largeBytes || fits(bytes, limit()) {
 		return nil
 	}
 	return exceeded()
@@ -52,9 +49,10 @@ func (g *Gauge) Check() error {
 }
 
 func fits(bytes, bound float64) bool {
-	if bytes+Heap() > bound {
-		debug.FreeOSMemory() // garbage does not count
+	if bytes+Heap() <= bound {
+		return true
 	}
+	debug.FreeOSMemory() // garbage does not count
 	return bytes+Heap() <= bound
 }
 
