@@ -18,25 +18,20 @@ func (size TooLarge) Error() string {
 	return fmt.Sprintf("a Go value of %.0f bytes is not supported; the limit is the machine's memory", float64(size))
 }
 
-// checkSize returns a TooLarge or nil. The size is a float so that the products that give it cannot overflow.
-func checkSize(bytes float64) error {
+// checkSize panics past MaxBytes. The size is a float so that the products that give it cannot overflow.
+func checkSize(bytes float64) {
 	if bytes > float64(MaxBytes) {
-		return TooLarge(bytes)
+		panic(TooLarge(bytes))
 	}
-	return nil
 }
 
 func arrayOf(length int64, element reflect.Type) reflect.Type {
-	if err := checkSize(float64(length) * float64(element.Size())); err != nil {
-		panic(err)
-	}
+	checkSize(float64(length) * float64(element.Size()))
 	return reflect.ArrayOf(int(length), element)
 }
 
 func structOf(fields []reflect.StructField) reflect.Type {
 	t := reflect.StructOf(fields)
-	if err := checkSize(float64(t.Size())); err != nil {
-		panic(err)
-	}
+	checkSize(float64(t.Size()))
 	return t
 }
