@@ -5,8 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/xrepl-go/xrepl/internal/version"
@@ -65,49 +65,31 @@ func (b *build) pack(packages map[string][]byte) error {
 // manual matches the pages of the manual, and the examples that they link to.
 var manual = []string{"README.md", "CONTRIBUTING.md", "docs/*.md", "scripts/*", "internal/lessons/course/*.md"}
 
-// manualIn returns the manual under a folder, laid out as in the source so that its links hold.
-func (b *build) manualIn(folder string) (files []file, err error) {
-	for _, pattern := range manual {
-		within, _ := path.Split(pattern)
-		copied, err := b.copies(pattern, folder+within)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, copied...)
-	}
-	return files, nil
-}
-
 // archiveFiles returns what an archive holds in its one folder.
 func (b *build) archiveFiles(folder string) ([]file, error) {
-	binary, sources := "xrepl.exe", [][2]string{{"LICENSE", ""}}
+	binary, sources := "xrepl.exe", []string{"LICENSE"}
 	if b.system != "windows" {
-		binary, sources = "xrepl", append(sources, [2]string{"packaging/xrepl.1", ""}, [2]string{"packaging/completions/*", "completions/"})
+		binary, sources = "xrepl", append(sources, "packaging/xrepl.1", "packaging/completions/*")
 	}
-	files := []file{{folder + binary, executable, b.binary}, {folder + "NOTICES", readable, b.notices}}
-	for _, source := range sources {
-		copied, err := b.copies(source[0], folder+source[1])
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, copied...)
-	}
-	pages, err := b.manualIn(folder)
-	return append(files, pages...), err
+	copied, err := b.copies(append(sources, manual...), folder)
+	return append([]file{{folder + binary, executable, b.binary}, {folder + "NOTICES", readable, b.notices}}, copied...), err
 }
 
-// copies returns the module's files that match a pattern, each with a prefix before its own name.
-func (b *build) copies(pattern, prefix string) (files []file, err error) {
-	paths, _ := fs.Glob(b.source, pattern) // a malformed pattern matches nothing
-	if len(paths) == 0 {
-		return nil, fmt.Errorf("no file matches %s; run this in the module's root", pattern)
-	}
-	for _, path := range paths {
-		content, err := fs.ReadFile(b.source, path)
-		if err != nil {
-			return nil, err
+// copies returns the module's files that match some patterns. They lie under a folder as they do in the source, so that
+// the manual's links hold; those of this package move up a level.
+func (b *build) copies(patterns []string, folder string) (files []file, err error) {
+	for _, pattern := range patterns {
+		paths, _ := fs.Glob(b.source, pattern) // a malformed pattern matches nothing
+		if len(paths) == 0 {
+			return nil, fmt.Errorf("no file matches %s; run this in the module's root", pattern)
 		}
-		files = append(files, file{prefix + filepath.Base(path), readable, content})
+		for _, path := range paths {
+			content, err := fs.ReadFile(b.source, path)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, file{folder + strings.TrimPrefix(path, "packaging/"), readable, content})
+		}
 	}
 	return files, nil
 }

@@ -81,6 +81,6 @@ func (b *build) installedFiles() ([]file, error) {
 		{doc + "NOTICES.gz", readable, gzipped(b.notices)},
 		{doc + "changelog.gz", readable, gzipped(fmt.Appendf(nil, changelog, version.Number, b.date.Format(time.RFC1123Z)))},
 	}
-	pages, err := b.manualIn(doc)
+	pages, err := b.copies(manual, doc)
 	return append(files, pages...), errors.Join(failures, err)
 }
